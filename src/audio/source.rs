@@ -1,0 +1,104 @@
+//! What a voice can play: a sound in the chip's memory, or music that streams from the cartridge.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::SAMPLE_RATE;
+use super::codec::{self, PAGE_FRAMES};
+
+/// A recording keeps its own rate, up to the console's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Layout {
+    pub rate: u32,
+    pub channels: u8,
+    pub frames: u32,
+    /// A loop plays from the start to `loop_end`, and then again and again from `loop_start`.
+    pub loop_start: u32,
+    pub loop_end: u32,
+}
+
+impl Layout {
+    pub fn is_sound(&self) -> bool {
+        (1..=SAMPLE_RATE).contains(&self.rate)
+            && matches!(self.channels, 1 | 2)
+            && self.frames < 1 << 30
+            && self.loop_start < self.loop_end
+            && self.loop_end <= self.frames
+    }
+
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.frames) / f64::from(self.rate)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Sound {
+    pub layout: Layout,
+    /// Interleaved.
+    pub samples: Vec<i16>,
+}
+
+impl Sound {
+    pub fn sound_bytes(&self) -> usize {
+        self.samples.len() * 2
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.layout.is_sound() && self.samples.len() == self.layout.frames as usize * usize::from(self.layout.channels)
+    }
+}
+
+/// Fetches one encoded page of a track, or says why it cannot.
+pub type PageReader = dyn Fn(u32) -> Result<Vec<u8>, String> + Send + Sync;
+
+#[derive(Clone)]
+pub struct Track {
+    pub name: Arc<str>,
+    pub layout: Layout,
+    pub read_page: Arc<PageReader>,
+}
+
+#[derive(Clone)]
+pub(super) enum Source {
+    Sound(Arc<Sound>),
+    /// With the decoded pages that this tick needs.
+    Music(Track, Vec<(u32, Arc<[i16]>)>),
+}
+
+impl Source {
+    pub fn layout(&self) -> Layout {
+        match self {
+            Self::Sound(sound) => sound.layout,
+            Self::Music(track, _) => track.layout,
+        }
+    }
+
+    /// Makes sure that [`Self::samples_from`] can give each of `frames`.
+    pub fn fetch(&mut self, frames: impl Iterator<Item = u32>) -> Result<(), String> {
+        let Self::Music(track, pages) = self else { return Ok(()) };
+        let mut wanted: Vec<u32> = frames.map(|frame| frame / PAGE_FRAMES).collect();
+        wanted.dedup();
+        pages.retain(|(page, _)| wanted.contains(page));
+        for page in wanted {
+            if pages.iter().all(|&(held, _)| held != page) {
+                let frames = PAGE_FRAMES.min(track.layout.frames - page * PAGE_FRAMES);
+                let samples = codec::decode(&(track.read_page)(page)?, frames as usize, track.layout.channels.into());
+                pages.push((page, samples.ok_or_else(|| format!("the music \"{}\" is damaged", track.name))?.into()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Interleaved samples from a frame on, as far as they lie together.
+    pub fn samples_from(&self, frame: u32) -> &[i16] {
+        let channels = usize::from(self.layout().channels);
+        match self {
+            Self::Sound(sound) => &sound.samples[frame as usize * channels..],
+            Self::Music(_, pages) => {
+                let page = pages.iter().find(|&&(page, _)| page == frame / PAGE_FRAMES);
+                page.map_or(&[], |(_, samples)| &samples[(frame % PAGE_FRAMES) as usize * channels..])
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! One playing sound.
+
+use std::ops::Range;
+
+use super::interpolation::{HISTORY, TAPS, sample_at};
+use super::source::Source;
+use super::{FRAMES_PER_TICK, SAMPLE_RATE};
+
+pub const MAX_VOLUME: f64 = 4.0;
+pub const MAX_PITCH: f64 = 16.0;
+
+const GAIN_BITS: u32 = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    pub volume: f64,
+    /// From -1, left only, to 1. At 0 both sides have the full volume.
+    pub pan: f64,
+    /// A multiple of the recorded speed.
+    pub pitch: f64,
+    pub looping: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { volume: 1.0, pan: 0.0, pitch: 1.0, looping: false }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Voice {
+    pub source: Source,
+    settings: Settings,
+    /// In frames with 32 bits of fraction. A loop counts on past its end.
+    position: u64,
+    /// Left and right, at the start of this tick. They glide to `target` over `fade` ticks, so changes never click.
+    gains: [i32; 2],
+    target: [i32; 2],
+    fade: u32,
+    pub stopping: bool,
+}
+
+impl Voice {
+    pub fn new(source: Source, settings: Settings, fade: u32) -> Self {
+        let target = gains(settings);
+        let gains = if fade == 0 { target } else { [0; 2] };
+        Self { source, settings, position: 0, gains, target, fade: fade.max(1), stopping: false }
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    pub fn change(&mut self, settings: Settings, fade: u32) {
+        if self.settings.looping && !settings.looping {
+            let frame = self.frame_at(self.position as i64 >> 32).unwrap_or(0);
+            self.position = u64::from(frame) << 32 | self.position & u64::from(u32::MAX);
+        }
+        if gains(settings) != self.target {
+            (self.target, self.fade) = (gains(settings), fade.max(1));
+        }
+        self.settings = settings;
+    }
+
+    pub fn stop(&mut self, fade: u32) {
+        let fade = if self.stopping { fade.min(self.fade) } else { fade };
+        (self.target, self.fade, self.stopping) = ([0; 2], fade.max(1), true);
+    }
+
+    fn step(&self) -> u64 {
+        let speed = self.settings.pitch * f64::from(self.source.layout().rate) / f64::from(SAMPLE_RATE);
+        (speed * (1u64 << 32) as f64).round() as u64
+    }
+
+    fn gains_after_tick(&self) -> [i32; 2] {
+        [0, 1].map(|side| self.gains[side] + (self.target[side] - self.gains[side]) / self.fade as i32)
+    }
+
+    /// Moves on by one tick, and says whether there is more to play.
+    pub fn advance(&mut self) -> bool {
+        let layout = self.source.layout();
+        self.position += self.step() * FRAMES_PER_TICK as u64;
+        self.gains = self.gains_after_tick();
+        let faded_out = self.stopping && self.fade == 1;
+        self.fade = (self.fade - 1).max(1);
+        if self.settings.looping {
+            // Staying a little past the end tells the filter that the loop's end, not the intro, came before.
+            let past_end = (u64::from(layout.loop_end) + TAPS as u64) << 32;
+            let excess = self.position.saturating_sub(past_end);
+            self.position -= excess - excess % (u64::from(layout.loop_end - layout.loop_start) << 32);
+        }
+        !faded_out && (self.settings.looping || self.position >> 32 < u64::from(layout.frames))
+    }
+
+    /// The frame of the recording that plays at `index`, or `None` for silence.
+    fn frame_at(&self, index: i64) -> Option<u32> {
+        let layout = self.source.layout();
+        let (start, end) = (i64::from(layout.loop_start), i64::from(layout.loop_end));
+        let frame = if self.settings.looping && index >= end { start + (index - start) % (end - start) } else { index };
+        u32::try_from(frame).ok().filter(|&frame| frame < layout.frames)
+    }
+
+    /// The indices that this tick reads.
+    fn window(&self) -> Range<i64> {
+        let last = (self.position + self.step() * FRAMES_PER_TICK as u64) >> 32;
+        (self.position >> 32) as i64 - HISTORY as i64..(last as usize + TAPS - HISTORY) as i64
+    }
+
+    pub fn fetch(&mut self) -> Result<(), String> {
+        if let Source::Music(..) = self.source {
+            let frames: Vec<u32> = self.window().filter_map(|index| self.frame_at(index)).collect();
+            self.source.fetch(frames.into_iter())?;
+        }
+        Ok(())
+    }
+
+    /// Adds this tick's samples to `out`. `scratch` is for one channel's window.
+    pub fn mix(&self, out: &mut [[i32; 2]; FRAMES_PER_TICK], scratch: &mut Vec<i16>) {
+        let (stereo, step, after) = (self.source.layout().channels == 2, self.step(), self.gains_after_tick());
+        for side in 0..2 {
+            if side == 0 || stereo {
+                scratch.clear();
+                scratch.extend(self.window().map(|index| {
+                    let samples = self.frame_at(index).map_or(&[][..], |frame| self.source.samples_from(frame));
+                    samples.get(side).copied().unwrap_or(0)
+                }));
+            }
+            let mut position = self.position & u64::from(u32::MAX);
+            for (elapsed, frame) in (0..).zip(out.iter_mut()) {
+                let gain = self.gains[side] + (after[side] - self.gains[side]) * elapsed / FRAMES_PER_TICK as i32;
+                frame[side] += ((i64::from(sample_at(scratch, position)) * i64::from(gain)) >> GAIN_BITS) as i32;
+                position += step;
+            }
+        }
+    }
+}
+
+fn gains(settings: Settings) -> [i32; 2] {
+    let sides = [1.0 - settings.pan, 1.0 + settings.pan];
+    sides.map(|side| (side.min(1.0) * settings.volume * f64::from(1 << GAIN_BITS)).round() as i32)
+}

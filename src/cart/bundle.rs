@@ -1,0 +1,88 @@
+//! Things that are loaded together and dropped together.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::audio::Sound;
+use crate::map::Level;
+use crate::video::{Font, Image, MAX_TEXT_SIZE};
+
+/// Assets of one kind in order of name, so that an index stands for a name.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Shelf<T>(Vec<(String, T)>);
+
+impl<T> Shelf<T> {
+    /// Returns `false`, and adds nothing, if the name is taken.
+    pub fn insert(&mut self, name: String, item: T) -> bool {
+        let place = self.0.binary_search_by(|(other, _)| other.cmp(&name));
+        place.map_err(|index| self.0.insert(index, (name, item))).is_err()
+    }
+
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.0.binary_search_by(|(other, _)| other.as_str().cmp(name)).ok()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.index_of(name).map(|index| &self.0[index].1)
+    }
+
+    #[inline]
+    pub fn at(&self, index: usize) -> &(String, T) {
+        &self.0[index]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.0.iter().map(|(name, item)| (name.as_str(), item))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|(name, _)| name)
+    }
+}
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+/// Stored as its file and its default size.
+#[derive(Debug)]
+pub struct StoredFont(pub Arc<Font>);
+
+impl Serialize for StoredFont {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.0.file(), self.0.default_size).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for StoredFont {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (file, size) = <(Vec<u8>, u16)>::deserialize(deserializer)?;
+        Font::new(file, size.clamp(1, MAX_TEXT_SIZE)).map(|font| Self(Arc::new(font))).map_err(de::Error::custom)
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Assets {
+    /// Source text, named by its path in the cartridge's folder.
+    pub scripts: Shelf<Vec<u8>>,
+    pub images: Shelf<Arc<Image>>,
+    pub sounds: Shelf<Arc<Sound>>,
+    pub fonts: Shelf<StoredFont>,
+}
+
+impl Assets {
+    pub(super) fn is_sound(&self) -> bool {
+        self.images.iter().all(|(_, image)| image.is_sound() && !image.frames.is_empty())
+            && self.sounds.iter().all(|(_, sound)| sound.is_sound())
+    }
+}
+
+/// A level, with the assets that only it uses.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Bundle {
+    pub assets: Assets,
+    pub level: Level,
+}

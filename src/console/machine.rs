@@ -1,0 +1,48 @@
+//! All of the console's state that is outside Lua. It holds no pointer into Lua, so a clone is a snapshot.
+
+use super::{Fault, Library, MemoryCard, Watches};
+use crate::audio::Mixer;
+use crate::cart::Cartridge;
+use crate::input::Controls;
+use crate::video::DisplayList;
+
+#[derive(Clone)]
+pub struct Machine {
+    /// 0 while `main.lua` and `init` run.
+    pub tick: u64,
+    pub seed: u64,
+    pub library: Library,
+    pub controls: Controls,
+    pub list: DisplayList,
+    pub mixer: Mixer,
+    pub card: MemoryCard,
+    pub watches: Watches,
+    /// During this tick.
+    pub printed: String,
+    /// The CPU that the latest tick took.
+    pub work: u64,
+    pub fault: Option<Fault>,
+}
+
+impl Machine {
+    pub fn new(cartridge: Cartridge, seed: u64, card: MemoryCard) -> Self {
+        Self {
+            tick: 0,
+            seed,
+            list: DisplayList::new(cartridge.manifest().screen),
+            library: Library { cartridge, stage: None },
+            controls: Controls::default(),
+            mixer: Mixer::default(),
+            card,
+            watches: Watches::default(),
+            printed: String::new(),
+            work: 0,
+            fault: None,
+        }
+    }
+
+    /// What it takes of main RAM, beside Lua.
+    pub fn ram_bytes(&self) -> usize {
+        self.library.stage.as_ref().map_or(0, |stage| stage.ram_bytes)
+    }
+}

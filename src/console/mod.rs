@@ -1,0 +1,161 @@
+//! The machine, with no host in it: no files, no clock, no environment.
+
+mod card;
+mod fault;
+mod library;
+mod machine;
+mod meters;
+mod watches;
+
+use std::fmt;
+
+pub use self::card::{CARD_BYTES, MemoryCard};
+pub use self::fault::{Fault, FaultKind};
+pub use self::library::{Library, Owner, Stage};
+pub use self::machine::Machine;
+pub use self::meters::{Meter, Meters};
+pub use self::watches::Watches;
+use crate::audio::FRAMES_PER_TICK;
+use crate::cart::Cartridge;
+use crate::input::Input;
+use crate::script::{self, Vm, VmSnapshot};
+use crate::video::{Frame, Rasterizer};
+
+pub const TICKS_PER_SECOND: u32 = 60;
+
+/// The work that the CPU meter shows as 100%. A unit is about one Lua instruction.
+const CPU_PER_TICK: u64 = 4_000_000;
+
+/// The work after which a tick, or the start-up before the first, is a fault.
+const TICK_FUEL: u64 = 20 * CPU_PER_TICK;
+const BOOT_FUEL: u64 = 50 * CPU_PER_TICK;
+
+/// One running game.
+///
+/// A run is a function of the cartridge, the seed, the memory card and the input: given those, every console on
+/// every machine makes the same pixels and samples. Consoles share nothing, so each can have a thread of its own.
+pub struct Console {
+    vm: Vm,
+    machine: Machine,
+    rasterizer: Rasterizer,
+    /// Whether the rasterizer holds the latest tick's frame.
+    drawn: bool,
+}
+
+/// A copy of a whole [`Console`] between two ticks, coroutines and playing sounds included.
+///
+/// It can only go back into the console that it came from. What goes to disk is a replay.
+pub struct Snapshot {
+    vm: VmSnapshot,
+    machine: Machine,
+}
+
+impl Console {
+    /// Switches a console on, with an empty memory card. `seed` seeds `math.random`.
+    pub fn new(cartridge: &Cartridge, seed: u64) -> Self {
+        Self::with_card(cartridge, seed, MemoryCard::default())
+    }
+
+    /// Switches a console on, with a memory card in it.
+    pub fn with_card(cartridge: &Cartridge, seed: u64, card: MemoryCard) -> Self {
+        let machine = Machine::new(cartridge.clone(), seed, card);
+        Self { vm: Vm::new(seed), machine, rasterizer: Rasterizer::new(), drawn: false }
+    }
+
+    /// Runs a sixtieth of a second. The first tick also runs `main.lua` and `init`.
+    ///
+    /// # Errors
+    /// If the game fails or passes a limit. Every later tick then gives the same fault, until a restore.
+    pub fn tick(&mut self, input: Input) -> Result<(), Fault> {
+        self.machine.printed.clear();
+        if self.machine.fault.is_none() {
+            self.drawn = false;
+            self.machine.fault = self.advance(input).err();
+        }
+        self.machine.fault.clone().map_or(Ok(()), Err)
+    }
+
+    fn advance(&mut self, input: Input) -> Result<(), Fault> {
+        let (vm, machine) = (&mut self.vm, &mut self.machine);
+        if machine.tick == 0 {
+            vm.visit(machine, BOOT_FUEL, script::boot).map_err(|failure| Fault::new(0, failure))?;
+        } else {
+            machine.mixer.advance();
+        }
+        machine.tick += 1;
+        machine.controls.advance(input);
+        machine.list.reset();
+        machine.work =
+            vm.visit(machine, TICK_FUEL, script::tick).map_err(|failure| Fault::new(machine.tick, failure))?;
+        machine.mixer.fetch_music().map_err(|message| Fault::damaged(machine.tick, message))
+    }
+
+    /// How many ticks have begun.
+    pub fn ticks(&self) -> u64 {
+        self.machine.tick
+    }
+
+    /// The latest tick's picture. It is only drawn when it is asked for, so ticks that nobody looks at are cheap.
+    pub fn frame(&mut self) -> Frame<'_> {
+        if !std::mem::replace(&mut self.drawn, true) {
+            self.rasterizer.draw(&self.machine.list);
+        }
+        self.rasterizer.frame()
+    }
+
+    /// The latest tick's sound: 800 pairs of left and right at 48 kHz. Like the frame, it is made on request.
+    pub fn samples(&self) -> [[i16; 2]; FRAMES_PER_TICK] {
+        if self.machine.fault.is_some() { [[0; 2]; FRAMES_PER_TICK] } else { self.machine.mixer.mix() }
+    }
+
+    /// What the game printed during the latest tick.
+    pub fn printed(&self) -> &str {
+        &self.machine.printed
+    }
+
+    /// The value that the game last gave `test.watch` under a name, written as Lua would: `30`, `true`, `"cave"`.
+    pub fn watched(&self, name: &str) -> Option<&str> {
+        self.machine.watches.get(name)
+    }
+
+    pub(crate) fn watches(&self) -> &Watches {
+        &self.machine.watches
+    }
+
+    /// The memory card as the game has left it.
+    pub fn card(&self) -> &MemoryCard {
+        &self.machine.card
+    }
+
+    /// How much of the hardware the latest tick used. Games cannot see this, as it may differ between releases.
+    pub fn meters(&self) -> Meters {
+        Meters::of(&self.machine, self.vm.ram_used())
+    }
+
+    /// Copies the console.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { vm: self.vm.snapshot(), machine: self.machine.clone() }
+    }
+
+    /// Goes back, or forward, to a snapshot.
+    ///
+    /// # Panics
+    /// If the snapshot is of another console.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        assert!(self.vm.restore(&snapshot.vm), "a snapshot can only be restored into the console that it came from");
+        self.machine.clone_from(&snapshot.machine);
+        self.drawn = false;
+    }
+}
+
+impl fmt::Debug for Console {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Console").field("ticks", &self.ticks()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Snapshot").field("ticks", &self.machine.tick).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,11 @@
+//! x
+#![allow(dead_code, unused_imports)]
+mod audio;
+mod cart;
+mod console;
+mod input;
+mod map;
+mod script;
+mod value;
+mod video;
+mod wording;

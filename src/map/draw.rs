@@ -1,0 +1,169 @@
+//! Puts layers on a display list.
+
+use std::f64::consts::FRAC_PI_3;
+
+use glam::{DAffine2, DVec2, IVec2};
+
+use super::{Area, Cell, CellFlags, Content, Grid, Layer, Level, Object, Projection, Tiles, Tileset};
+use crate::video::{DisplayList, MAX_PRIMITIVES, Orientation, Paint, Rect, Style, to_pixel};
+
+/// An area at one moment.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub level: &'a Level,
+    pub area: &'a Area,
+    /// Times the animated tiles.
+    pub tick: u64,
+    pub parallax: bool,
+}
+
+impl Scene<'_> {
+    /// Where a layer's origin is drawn, in the world that the list's camera looks at.
+    pub fn origin(&self, list: &DisplayList, layer: &Layer) -> IVec2 {
+        let middle = (list.camera + list.screen().size() / 2).as_dvec2() - self.area.parallax_origin;
+        let origin = layer.offset + if self.parallax { middle * (1.0 - layer.parallax) } else { DVec2::ZERO };
+        IVec2::new(to_pixel(origin.x + 0.5), to_pixel(origin.y + 0.5))
+    }
+
+    /// Draws a layer, visible or not, and returns how many cells and objects it looked at.
+    pub fn draw_layer(&self, list: &mut DisplayList, layer: &Layer) -> usize {
+        let (camera, origin) = (list.camera, self.origin(list, layer));
+        let period = match layer.content {
+            Content::Image(_, size) => Rect::around([DVec2::ZERO, size]),
+            _ => self.area.bounds,
+        };
+        let mut work = 0;
+        for copy in copies(period, layer.repeat, list.view().moved(-origin)).take(MAX_PRIMITIVES) {
+            list.camera = camera - origin - copy;
+            work += 1 + self.draw_content(list, layer);
+            if list.is_overfull() || work > 16 * MAX_PRIMITIVES {
+                break;
+            }
+        }
+        list.camera = camera;
+        work
+    }
+
+    fn draw_content(&self, list: &mut DisplayList, layer: &Layer) -> usize {
+        let paint = layer.style.into();
+        match &layer.content {
+            Content::Tiles(tiles) => {
+                let view = list.view();
+                let visited =
+                    self.for_each_tile(tiles, view, |at, cell| self.draw_cell(list, &tiles.grid, at, cell, paint));
+                for tile in &tiles.loose {
+                    let Some((tileset, frame)) = self.frame(tile.cell) else { continue };
+                    let paint = if tile.alpha == 1.0 { paint } else { faded(layer.style, tile.alpha.into()) };
+                    list.sprite(&tileset.image, frame, tile.at, tile.cell.flags.orientation(), paint);
+                }
+                visited + tiles.loose.len()
+            }
+            &Content::Image(tileset, size) => {
+                let tileset = &self.level.tilesets[tileset as usize];
+                stretch(list, tileset, 0, Orientation::empty(), size, DAffine2::from_translation(size / 2.0), paint);
+                0
+            }
+            Content::Objects(objects) => {
+                objects
+                    .iter()
+                    .filter(|object| object.visible)
+                    .for_each(|object| self.draw_object(list, object, layer.style));
+                objects.len()
+            }
+        }
+    }
+
+    /// Visits, in drawing order, each cell whose tile may show in `view`. Returns how many it looked at.
+    #[inline]
+    pub fn for_each_tile(&self, tiles: &Tiles, view: Rect, mut visit: impl FnMut(IVec2, Cell)) -> usize {
+        let (reach, cell) = (self.area.tile_reach, tiles.grid.cell);
+        let boxes = Rect {
+            left: view.left - (reach.right - cell.x).max(0),
+            right: view.right - reach.left.min(0),
+            top: view.top - reach.bottom.max(0),
+            bottom: view.bottom + (-reach.top - cell.y).max(0),
+        };
+        let (mut read, mut visited) = (tiles.cells.reader(), 0);
+        tiles.grid.for_each_cell(boxes, tiles.cells.extent(), |at| {
+            visited += 1;
+            let cell = read(at);
+            if cell.tile != 0 {
+                visit(at, cell);
+            }
+        });
+        visited
+    }
+
+    #[inline]
+    fn frame(&self, cell: Cell) -> Option<(&Tileset, u32)> {
+        self.level.locate(self.area, cell.tile).map(|(tileset, tile)| (tileset, tileset.frame_at(tile, self.tick)))
+    }
+
+    #[inline]
+    pub fn draw_cell(&self, list: &mut DisplayList, grid: &Grid, at: IVec2, cell: Cell, paint: Paint) {
+        let Some((tileset, frame)) = self.frame(cell) else { return };
+        let (mut orientation, mut sixths) = (cell.flags.orientation(), 0);
+        if let Projection::Hexagonal { .. } = grid.projection {
+            orientation.remove(Orientation::TRANSPOSE);
+            sixths = u8::from(cell.flags.contains(CellFlags::TRANSPOSE))
+                + 2 * u8::from(cell.flags.contains(CellFlags::TURN_120));
+        }
+        let own_size = tileset.image.frames[frame as usize].size();
+        let size = orientation.size(if tileset.fit.to_cell { grid.cell } else { own_size });
+        let cell_box = grid.cell_box(at);
+        let corner = IVec2::new(cell_box.left, cell_box.bottom - size.y) + tileset.offset;
+        if sixths == 0 && !tileset.fit.to_cell {
+            return list.sprite(&tileset.image, frame, corner, orientation, paint);
+        }
+        let center = corner.as_dvec2() + size.as_dvec2() / 2.0;
+        let place = DAffine2::from_angle_translation(f64::from(sixths) * FRAC_PI_3, center);
+        stretch(list, tileset, frame, orientation, size.as_dvec2(), place, paint);
+    }
+
+    /// Draws an object's tile, if it has one.
+    pub fn draw_object(&self, list: &mut DisplayList, object: &Object, style: Style) {
+        let Some((cell, (tileset, frame))) = object.tile.and_then(|cell| Some((cell, self.frame(cell)?))) else {
+            return;
+        };
+        let scale = object.size / tileset.image.frames[frame as usize].size().as_dvec2();
+        let place = DAffine2::from_angle_translation(object.angle, object.center)
+            * DAffine2::from_translation(tileset.offset.as_dvec2() * scale);
+        stretch(list, tileset, frame, cell.flags.orientation(), object.size, place, faded(style, object.alpha));
+    }
+}
+
+fn faded(style: Style, alpha: f64) -> Paint {
+    Style { alpha: style.alpha * alpha, ..style }.into()
+}
+
+/// Draws a frame over a box of `size` whose centre `place` takes into the world.
+fn stretch(
+    list: &mut DisplayList,
+    tileset: &Tileset,
+    frame: u32,
+    orientation: Orientation,
+    size: DVec2,
+    place: DAffine2,
+    paint: Paint,
+) {
+    let upright = tileset.image.frames[frame as usize].size();
+    let oriented = orientation.size(upright).as_dvec2();
+    let scale = size / oriented;
+    let scale = if tileset.fit.keep_aspect { DVec2::splat(scale.min_element()) } else { scale };
+    let to_world = place * DAffine2::from_scale(scale) * DAffine2::from_translation(-oriented / 2.0);
+    if to_world.matrix2 == DAffine2::IDENTITY.matrix2 {
+        let corner = to_world.translation + 0.5;
+        list.sprite(&tileset.image, frame, IVec2::new(to_pixel(corner.x), to_pixel(corner.y)), orientation, paint);
+    } else {
+        let whole = Rect::new(0, 0, upright.x, upright.y);
+        list.warped(&tileset.image, frame, whole, to_world * orientation.transform(upright), paint);
+    }
+}
+
+/// How far to move each copy of `period` that `view` touches.
+fn copies(period: Rect, repeat: [bool; 2], view: Rect) -> impl Iterator<Item = IVec2> {
+    let (size, repeat) = (period.size().max(IVec2::ONE), IVec2::from(repeat.map(i32::from)));
+    let first = (view.origin() - period.origin()).div_euclid(size) * repeat;
+    let last = (view.origin() + view.size() - 1 - period.origin()).div_euclid(size) * repeat;
+    Rect { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 }.points().map(move |copy| copy * size)
+}

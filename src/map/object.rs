@@ -1,0 +1,67 @@
+//! Things placed freely on a map, and the collision shapes of tiles.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::Cell;
+use crate::value::{self, Properties};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Outline {
+    #[default]
+    Box,
+    Ellipse,
+    Point,
+    /// The points of these two are where they show: moved, turned and projected already.
+    Polygon(Vec<DVec2>),
+    Polyline(Vec<DVec2>),
+}
+
+impl Outline {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Box => "box",
+            Self::Ellipse => "ellipse",
+            Self::Point => "point",
+            Self::Polygon(_) => "polygon",
+            Self::Polyline(_) => "polyline",
+        }
+    }
+
+    pub fn points(&self) -> &[DVec2] {
+        match self {
+            Self::Polygon(points) | Self::Polyline(points) => points,
+            _ => &[],
+        }
+    }
+}
+
+/// Whatever corner its editor measures from, here it is a box of `size` about `center`, turned by `angle`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Object {
+    pub id: u32,
+    pub name: String,
+    pub class: String,
+    /// In the pixels of its layer, or of its tile.
+    pub center: DVec2,
+    pub size: DVec2,
+    /// Radians clockwise.
+    pub angle: f64,
+    pub outline: Outline,
+    /// Stretched over the box.
+    pub tile: Option<Cell>,
+    pub visible: bool,
+    pub alpha: f64,
+    pub properties: Properties,
+}
+
+impl Object {
+    pub fn is_sound(&self) -> bool {
+        let near = |point: &DVec2| point.abs().cmple(DVec2::splat(1e9)).all();
+        [self.center, self.size].iter().chain(self.outline.points()).all(near) && self.angle.is_finite()
+    }
+
+    pub fn ram_bytes(&self) -> usize {
+        96 + self.name.len() + self.class.len() + self.outline.points().len() * 16 + value::ram_bytes(&self.properties)
+    }
+}

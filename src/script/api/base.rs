@@ -1,0 +1,80 @@
+//! Global functions: `print` and `require`.
+
+use crate::console::Owner;
+use crate::script::lua::{Lua, Native, Private, Reply, Result, Stack, Table, Value};
+use crate::wording::{shortened, unknown};
+
+pub const NATIVES: &[Native] = natives!("": print, require);
+
+/// Text costs more than other work, which holds a tick's output to about five megabytes.
+const WORK_PER_BYTE: usize = 16;
+const MAX_LINE: usize = 1 << 20;
+
+fn print(lua: &mut Lua) -> Result<Reply> {
+    let mut line = Vec::new();
+    for number in 1..=lua.argument_count() {
+        line.extend((number > 1).then_some(b'\t'));
+        line.extend(to_text(lua, lua.argument(number))?);
+        if line.len() > MAX_LINE {
+            return Err("a line can be at most 1 MiB long".into());
+        }
+    }
+    line.push(b'\n');
+    lua.charge(line.len() * WORK_PER_BYTE);
+    lua.machine().printed += &String::from_utf8_lossy(&line);
+    Ok(Reply::NOTHING)
+}
+
+/// As `tostring` gives it.
+pub fn to_text<'f>(lua: &mut Lua<'f>, value: Value<'f>) -> Result<&'f [u8]> {
+    let shown = match (value, lua.get(lua.private(Private::Stock), "tostring")) {
+        (Value::Text(_), _) => value,
+        (_, Value::Function(tostring)) => lua.call(tostring, &[value])?,
+        _ => unreachable!("tostring is kept when the API is installed"),
+    };
+    let Value::Text(text) = shown else { unreachable!("tostring gives a string or an error") };
+    lua.charge(text.len() / 16);
+    Ok(text)
+}
+
+fn require(lua: &mut Lua) -> Result<Reply> {
+    let module = require_module(lua, lua.arg(1)?)?;
+    lua.reply(module)
+}
+
+/// Runs a script of the cartridge once, and returns what it returned.
+pub fn require_module<'f>(lua: &mut Lua<'f>, name: &str) -> Result<Value<'f>> {
+    let (stack, machine) = lua.split();
+    let stem = name.replace(['.', '\\'], "/");
+    let found = [format!("{stem}.lua"), format!("{stem}/init.lua")].into_iter().find_map(|path| {
+        machine.library.loaded().find_map(|(owner, assets)| Some((owner, assets.scripts.get(&path)?, path.clone())))
+    });
+    let Some((owner, source, path)) = found else {
+        let scripts = machine.library.loaded().flat_map(|(_, assets)| assets.scripts.names());
+        return Err(unknown("module", name, scripts.map(|path| path.trim_end_matches(".lua").replace('/', "."))).into());
+    };
+    let modules = modules_of(stack, owner);
+    match stack.get(modules, path.as_str()) {
+        Value::Nil => {}
+        Value::Table(finished) => return Ok(stack.get(finished, 1)),
+        _ => return Err(format!("\"{}\" is still loading: it requires itself, or it failed", shortened(name)).into()),
+    }
+    stack.charge(source.len() * 4);
+    let chunk = stack.compile(&format!("@{path}"), source).map_err(|message| lua.throw(&message))?;
+    lua.set(modules, path.as_str(), false);
+    let result = lua.call(chunk, &[Value::Text(name.as_bytes()), Value::Text(path.as_bytes())])?;
+    let (module, finished) = (if result.is_nil() { Value::Bool(true) } else { result }, lua.new_table());
+    lua.set(finished, 1, module);
+    lua.set(modules, path.as_str(), finished);
+    Ok(module)
+}
+
+/// From each script's path to `false` while it runs, and then to a table that holds its result.
+fn modules_of<'f>(lua: &Stack<'f>, owner: Owner) -> Table<'f> {
+    lua.subtable(lua.private(Private::Modules), owner == Owner::SHARED)
+}
+
+/// A level's scripts go with it, and run again when it is next loaded.
+pub fn forget_level_modules(lua: &Stack) {
+    lua.set(lua.private(Private::Modules), false, Value::Nil);
+}

@@ -1,0 +1,136 @@
+//! `gfx`: images.
+
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2, IVec2};
+
+use super::assets::{self, no_such_field};
+use super::gfx::drawn;
+use crate::script::lua::{Lua, Native, Options, Reply, Result};
+use crate::video::{Animation, DisplayList, Image, Orientation, Paint, Rect, Slice, Style};
+use crate::wording::{counted, unknown};
+
+pub const NATIVES: &[Native] = natives!("gfx.": image, slice, sprite);
+
+/// An image with its name, for messages.
+pub type Named = (String, Arc<Image>);
+
+fn image(lua: &mut Lua) -> Result<Reply> {
+    assets::open::<Arc<Image>>(lua)
+}
+
+pub fn image_field(lua: &mut Lua) -> Result<Reply> {
+    let (lua, machine) = lua.split();
+    let (name, image) = assets::image(&machine.library, lua.argument(1))?;
+    match lua.arg(2)? {
+        "name" => lua.reply(name.as_str()),
+        "width" => lua.reply(image.frames[0].size().x),
+        "height" => lua.reply(image.frames[0].size().y),
+        "frames" => lua.reply(image.frames.len() as i64),
+        other => no_such_field::<Arc<Image>>(other, &["name", "width", "height", "frames"]),
+    }
+}
+
+/// Takes a frame counted from 1, and gives it counted from 0.
+#[inline]
+pub fn frame_index((name, image): &Named, frame: i64) -> Result<u32> {
+    if !(1..=image.frames.len() as i64).contains(&frame) {
+        let frames = counted(image.frames.len(), "frame");
+        let hint =
+            if image.frames.len() == 1 { ". To cut it into frames, give its `frame` size in cart.toml" } else { "" };
+        return Err(format!("there is no frame {frame}: \"{name}\" has {frames}, counted from 1{hint}").into());
+    }
+    Ok(frame as u32 - 1)
+}
+
+pub fn find_animation<'a>((name, image): &'a Named, wanted: &str) -> Result<&'a Animation> {
+    let missing = || format!("in \"{name}\", {}", unknown("animation", wanted, image.animations.keys())).into();
+    image.animations.get(wanted).ok_or_else(missing)
+}
+
+fn find_slice<'a>((name, image): &'a Named, wanted: &str, frame: u32) -> Result<&'a Slice> {
+    let missing = || format!("in \"{name}\", {}", unknown("slice", wanted, image.slices.keys())).into();
+    image.slice(wanted, frame).ok_or_else(missing)
+}
+
+fn slice(lua: &mut Lua) -> Result<Reply> {
+    let (lua, machine) = lua.split();
+    let image = assets::image(&machine.library, lua.argument(1))?;
+    let slice = find_slice(image, lua.arg(2)?, frame_index(image, lua.arg::<Option<i64>>(3)?.unwrap_or(1))?)?;
+    let (table, bounds) = (lua.new_table(), slice.bounds);
+    for (field, value) in [("x", bounds.left), ("y", bounds.top), ("w", bounds.width()), ("h", bounds.height())] {
+        lua.set(table, field, value);
+    }
+    lua.set(table, "pivot_x", slice.pivot.map(|pivot| pivot.x));
+    lua.set(table, "pivot_y", slice.pivot.map(|pivot| pivot.y));
+    lua.reply(table)
+}
+
+/// How one sprite is drawn.
+pub struct Pose {
+    pub frame: u32,
+    /// The part of the frame to draw, or all of it.
+    pub part: Option<Rect>,
+    pub orientation: Orientation,
+    pub angle: f64,
+    pub scale: DVec2,
+    /// The point that stays put as it turns and scales, from its top left. The default is its centre.
+    pub pivot: [Option<f64>; 2],
+    pub paint: Paint,
+}
+
+impl Pose {
+    #[inline]
+    fn read(options: &mut Options, image: &Named, tick: u64) -> Result<Self> {
+        let (frame, animation, time) = (options.get("frame")?, options.get("animation")?, options.get::<i64>("time")?);
+        let frame = match (frame, animation) {
+            (Some(frame), None) => frame_index(image, frame)?,
+            (None, Some(name)) => find_animation(image, name)?.frame_at(time.map_or(tick, |time| time.max(0) as u64)),
+            (None, None) => 0,
+            _ => return Err("give a frame or an animation, not both".into()),
+        };
+        let slice = options.get("slice")?.map(|name| find_slice(image, name, frame)).transpose()?;
+        let (own_pivot, scale) = (slice.and_then(|slice| slice.pivot), options.get("scale")?.unwrap_or(1.0));
+        let style = options.style(Style::default())?;
+        Ok(Self {
+            frame,
+            part: slice.map(|slice| slice.bounds),
+            orientation: options.orientation()?,
+            angle: options.get("angle")?.unwrap_or(0.0),
+            scale: DVec2::new(options.get("scale_x")?.unwrap_or(1.0), options.get("scale_y")?.unwrap_or(1.0)) * scale,
+            pivot: [
+                options.get("pivot_x")?.or(own_pivot.map(|pivot| pivot.x.into())),
+                options.get("pivot_y")?.or(own_pivot.map(|pivot| pivot.y.into())),
+            ],
+            paint: if style == Style::default() { Paint::PLAIN } else { style.into() },
+        })
+    }
+
+    /// `at` is where the top left would be, were it neither turned by an angle nor scaled.
+    #[inline]
+    pub fn draw(&self, list: &mut DisplayList, image: &Arc<Image>, at: IVec2) {
+        if self.angle == 0.0 && self.scale == DVec2::ONE && self.part.is_none() {
+            return list.sprite(image, self.frame, at, self.orientation, self.paint);
+        }
+        let size = image.frames[self.frame as usize].size();
+        let part = self.part.unwrap_or(Rect::new(0, 0, size.x, size.y));
+        let center = self.orientation.size(part.size()).as_dvec2() / 2.0;
+        let pivot = DVec2::new(self.pivot[0].unwrap_or(center.x), self.pivot[1].unwrap_or(center.y));
+        let to_world = DAffine2::from_scale_angle_translation(self.scale, self.angle, at.as_dvec2() + pivot)
+            * DAffine2::from_translation(-pivot)
+            * self.orientation.transform(part.size())
+            * DAffine2::from_translation(-part.origin().as_dvec2());
+        list.warped(image, self.frame, part, to_world, self.paint);
+    }
+}
+
+fn sprite(lua: &mut Lua) -> Result<Reply> {
+    let (lua, machine) = lua.split();
+    let (image, at) = (assets::image(&machine.library, lua.argument(1))?, lua.point(2)?);
+    if lua.argument_count() < 4 {
+        machine.list.sprite(&image.1, 0, at, Orientation::empty(), Paint::PLAIN);
+    } else {
+        lua.options(4, |options| Pose::read(options, image, machine.tick))?.draw(&mut machine.list, &image.1, at);
+    }
+    drawn(&machine.list)
+}

@@ -1,0 +1,206 @@
+/* `next` and `#` that do not depend on how a table is laid out, since its layout follows addresses and the collector.
+
+   next(t, k) is the least key of t that is greater than k. The array part is in order already. A small hash part is
+   searched; a large one gets a sorted list of its nodes, which lasts until a key is added. */
+
+#define DT_SEARCHED_NODES 8
+
+/* The spare bit of Table.flags: the table has held a key that the collector can remove. */
+#define DT_HELD_OBJECT_KEY (1 << 7)
+
+static inline void dt_set_node_key(Table *table, Node *node, const TValue *key) {
+  setnodekey(node, key);
+  dt_stamp(table) &= ~DT_SORTED;
+  if (iscollectable(key)) table->flags |= DT_HELD_OBJECT_KEY;
+}
+
+static inline int dt_has_index(Table *table, lua_Unsigned index) {
+  TValue value;
+  return !tagisempty(luaH_getint(table, l_castU2S(index), &value));
+}
+
+/* With holes, Lua's answer depends on the size of the array part, and so on when the table was last rebuilt. Once
+   the collector can have a say in that, find a border from the contents alone. */
+static inline lua_Unsigned dt_length(lua_State *L, Table *table) {
+  if (!(table->flags & DT_HELD_OBJECT_KEY)) return luaH_getn(L, table);
+  lua_Unsigned present = 0, absent = 1;
+  while (dt_has_index(table, absent)) {
+    if (absent == (lua_Unsigned)LUA_MAXINTEGER) return absent;
+    present = absent;
+    absent = absent > (lua_Unsigned)LUA_MAXINTEGER / 2 ? (lua_Unsigned)LUA_MAXINTEGER : absent * 2;
+  }
+  while (absent - present > 1) {
+    lua_Unsigned middle = present + (absent - present) / 2;
+    if (dt_has_index(table, middle)) present = middle;
+    else absent = middle;
+  }
+  return present;
+}
+
+enum { DT_RANK_NIL, DT_RANK_NUMBER, DT_RANK_STRING, DT_RANK_FALSE, DT_RANK_TRUE, DT_RANK_OBJECT };
+
+static inline int dt_rank(const TValue *key) {
+  switch (ttype(key)) {
+    case LUA_TNIL: return DT_RANK_NIL;
+    case LUA_TNUMBER: return DT_RANK_NUMBER;
+    case LUA_TSTRING: return DT_RANK_STRING;
+    case LUA_TBOOLEAN: return ttisfalse(key) ? DT_RANK_FALSE : DT_RANK_TRUE;
+    default: return DT_RANK_OBJECT;
+  }
+}
+
+static inline uint64_t dt_birth(lua_State *L, const TValue *object) {
+  DtMachine *machine = dt_machine(L);
+  if (ttislcf(object)) {
+    int index = 0;
+    while (index < machine->builtin_count && machine->builtins[index] != fvalue(object)) index++;
+    return (uint64_t)index;
+  }
+  void *block = ttisthread(object) ? lua_getextraspace(thvalue(object)) : (void *)gcvalue(object);
+  return DT_MAX_BUILTINS + (dt_stamp(block) >> DT_SERIAL_SHIFT);
+}
+
+static inline int dt_before(lua_State *L, const TValue *a, const TValue *b) {
+  int rank = dt_rank(a);
+  dt_machine(L)->fuel--;
+  if (rank != dt_rank(b)) return rank < dt_rank(b);
+  if (rank == DT_RANK_NUMBER) return luaV_lessthan(L, a, b);
+  if (rank == DT_RANK_OBJECT) return dt_birth(L, a) < dt_birth(L, b);
+  if (rank != DT_RANK_STRING || tsvalue(a) == tsvalue(b)) return 0;
+  size_t a_length = tsslen(tsvalue(a)), b_length = tsslen(tsvalue(b));
+  size_t shared = a_length < b_length ? a_length : b_length;
+  int difference = memcmp(getstr(tsvalue(a)), getstr(tsvalue(b)), shared);
+  dt_machine(L)->fuel -= (int64_t)(shared / 32);
+  return difference ? difference < 0 : a_length < b_length;
+}
+
+static inline TValue dt_key(const Node *node) {
+  TValue key;
+  key.value_ = keyval(node);
+  key.tt_ = keytt(node);
+  return key;
+}
+
+/* Dead keys point at freed objects. Light userdata keys are the console's own, and hidden. */
+static inline int dt_has_key(const Node *node) {
+  return !keyisnil(node) && !keyisdead(node) && keytt(node) != LUA_VLIGHTUSERDATA;
+}
+
+static inline int dt_node_before(lua_State *L, Table *table, uint32_t a, uint32_t b) {
+  TValue a_key = dt_key(gnode(table, a)), b_key = dt_key(gnode(table, b));
+  return dt_before(L, &a_key, &b_key);
+}
+
+static inline void dt_sift_down(lua_State *L, Table *table, uint32_t *heap, uint32_t at, uint32_t count) {
+  uint32_t sinking = heap[at];
+  for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
+    if (child + 1 < count && dt_node_before(L, table, heap[child], heap[child + 1])) child++;
+    if (!dt_node_before(L, table, sinking, heap[child])) break;
+    heap[at] = heap[child];
+  }
+  heap[at] = sinking;
+}
+
+/* Keys without a value are listed too, because they can get one back without being added. */
+static inline DtOrder *dt_sorted_nodes(lua_State *L, Table *table) {
+  if (dt_stamp(table) & DT_SORTED) return dt_order_of(table);
+  DtOrder *order = dt_new_order(L, table, sizenode(table));
+  for (uint32_t index = 0; index < sizenode(table); index++) {
+    if (dt_has_key(gnode(table, index))) order->nodes[order->count++] = index;
+    order->has_fractions |= keytt(gnode(table, index)) == LUA_VNUMFLT;
+  }
+  dt_burn(L, sizenode(table) / 2);
+  for (uint32_t at = order->count / 2; at-- > 0;) dt_sift_down(L, table, order->nodes, at, order->count);
+  for (uint32_t count = order->count; count-- > 1;) {
+    uint32_t greatest = order->nodes[0];
+    order->nodes[0] = order->nodes[count];
+    order->nodes[count] = greatest;
+    dt_sift_down(L, table, order->nodes, 0, count);
+    dt_burn(L, 0);
+  }
+  dt_stamp(table) |= DT_SORTED;
+  return order;
+}
+
+static inline uint32_t dt_position_after(lua_State *L, Table *table, const DtOrder *order, const TValue *key) {
+  if (ttisnil(key) || order->count == 0) return 0;
+  TValue last = dt_key(gnode(table, order->nodes[order->last_returned]));
+  if (rawtt(&last) == rawtt(key) && luaV_rawequalobj(&last, key)) return order->last_returned + 1;
+  uint32_t low = 0, high = order->count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2, probe = middle;
+    while (probe < high && !dt_has_key(gnode(table, order->nodes[probe]))) probe++;
+    dt_machine(L)->fuel -= (probe - middle) / 4;
+    TValue probed = dt_key(gnode(table, order->nodes[probe < high ? probe : middle]));
+    if (probe == high || dt_before(L, key, &probed)) high = middle;
+    else low = probe + 1;
+  }
+  return low;
+}
+
+static inline Node *dt_search_nodes(lua_State *L, Table *table, const TValue *key) {
+  Node *least = NULL;
+  TValue least_key;
+  for (Node *node = gnode(table, 0); node < gnode(table, sizenode(table)); node++) {
+    if (isempty(gval(node)) || !dt_has_key(node)) continue;
+    TValue candidate = dt_key(node);
+    if (dt_before(L, key, &candidate) && (!least || dt_before(L, &candidate, &least_key))) {
+      least = node;
+      least_key = candidate;
+    }
+  }
+  dt_machine(L)->fuel -= sizenode(table) / 4;
+  return least;
+}
+
+/* `next_integer` says that the integer after `key` is in the array part, so that only a fraction can come first. */
+static inline Node *dt_node_after(lua_State *L, Table *table, const TValue *key, int next_integer) {
+  /* next(t) is mostly a test for emptiness, and not worth a sort. */
+  if (sizenode(table) <= DT_SEARCHED_NODES || (ttisnil(key) && !(dt_stamp(table) & DT_SORTED)))
+    return dt_search_nodes(L, table, key);
+  DtOrder *order = dt_sorted_nodes(L, table);
+  if (next_integer && !order->has_fractions) return NULL;
+  uint32_t start = dt_position_after(L, table, order, key), at = start;
+  while (at < order->count && isempty(gval(gnode(table, order->nodes[at])))) at++;
+  dt_machine(L)->fuel -= (at - start) / 4;
+  if (at == order->count) return NULL;
+  order->last_returned = at;
+  return gnode(table, order->nodes[at]);
+}
+
+/* The first slot of the array part, from 0, whose index is greater than `key`. */
+static inline unsigned dt_slot_after(const Table *table, const TValue *key) {
+  if (ttisnil(key)) return 0;
+  if (!ttisnumber(key) || nvalue(key) >= table->asize) return table->asize;
+  return nvalue(key) < 0 ? 0 : (unsigned)nvalue(key);
+}
+
+static inline int dt_next(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  if (lua_gettop(L) != 2) lua_settop(L, 2);
+  Table *table = hvalue(s2v(L->top.p - 2));
+  TValue key = *s2v(L->top.p - 1), index;
+  if (ttisfloat(&key) && luai_numisnan(fltvalue(&key))) return luaL_error(L, "invalid key to 'next'");
+
+  unsigned first = dt_slot_after(table, &key), slot = first;
+  while (slot < table->asize && tagisempty(*getArrTag(table, slot))) slot++;
+  dt_machine(L)->fuel -= (slot - first) / 8;
+  int in_array = slot < table->asize;
+  setivalue(&index, (lua_Integer)slot + 1);
+
+  int next_integer = in_array && ttisinteger(&key) && ivalue(&key) == (lua_Integer)slot;
+  Node *node = isdummy(table) ? NULL : dt_node_after(L, table, &key, next_integer);
+  if (node) key = dt_key(node);
+  if (node && !(in_array && dt_before(L, &index, &key))) {
+    setobj2s(L, L->top.p - 1, &key);
+    setobj2s(L, L->top.p, gval(node));
+  } else if (in_array) {
+    setobj2s(L, L->top.p - 1, &index);
+    arr2obj(table, slot, s2v(L->top.p));
+  } else {
+    setnilvalue(s2v(L->top.p - 1));
+    return 1;
+  }
+  L->top.p++;
+  return 2;
+}

@@ -1,0 +1,30 @@
+//! What `c/host.c` offers.
+
+use std::ffi::{c_int, c_void};
+
+use mlua_sys::lua_State;
+
+/// C's `DtMachine`, at the start of RAM.
+#[repr(C)]
+pub struct Header {
+    _opaque: [u8; 0],
+}
+
+pub const OUT_OF_CPU: c_int = 1;
+pub const OUT_OF_RAM: c_int = 2;
+pub const STOPPED_BY_HOST: c_int = 3;
+
+/// What `dt_call` returns after a fault.
+pub const ESCAPED: c_int = -1;
+
+unsafe extern "C" {
+    pub safe fn dt_machine_size() -> usize;
+    pub fn dt_init(header: *mut Header, heap: *mut c_void);
+    pub fn dt_open(header: *mut Header, seed: i64) -> *mut lua_State;
+    pub fn dt_enter(header: *mut Header, session: *mut c_void, body: extern "C" fn(*mut c_void), data: *mut c_void);
+    pub fn dt_fuel(header: *mut Header) -> *mut i64;
+    pub fn dt_fault(header: *const Header) -> c_int;
+    pub fn dt_stop(header: *mut Header, fault: c_int);
+    pub fn dt_push_native(state: *mut lua_State, native: *const c_void);
+    pub fn dt_call(state: *mut lua_State, arguments: c_int, results: c_int, handler: c_int) -> c_int;
+}

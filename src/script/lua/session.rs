@@ -1,0 +1,223 @@
+//! Calls in both directions between Lua and Rust, and the errors that travel with them.
+
+use std::ffi::{c_int, c_void};
+use std::ops::Deref;
+
+use mlua_sys::{LUA_OK, lua_State, lua_gettop, lua_rawequal, lua_settop};
+
+use super::heap::RamView;
+use super::trace::Trace;
+use super::{Function, Private, Reply, Stack, Value, ffi};
+use crate::console::{FaultKind, Machine};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Keys of [`Private::Errors`].
+const HANDLER: i64 = 1;
+const THROWN: i64 = 2;
+
+pub enum Error {
+    /// A mistake in a call. It becomes an ordinary Lua error at the caller's line.
+    Mistake(String),
+    /// Stops the console. `pcall` cannot catch it.
+    Fault(FaultKind, String),
+    /// Lua code that Rust called has failed, and the failure goes on up.
+    Thrown,
+}
+
+impl From<String> for Error {
+    fn from(message: String) -> Self {
+        Self::Mistake(message)
+    }
+}
+
+impl From<&str> for Error {
+    fn from(message: &str) -> Self {
+        Self::Mistake(message.into())
+    }
+}
+
+/// A Lua function written in Rust.
+pub struct Native {
+    /// With its module, as in `gfx.rect`. If it is not empty, mistakes are reported under it.
+    pub name: &'static str,
+    pub run: fn(&mut Lua) -> Result<Reply>,
+}
+
+/// What lasts for one visit to the VM. It is outside RAM, and so not in snapshots.
+pub(super) struct Session {
+    pub machine: *mut Machine,
+    pub ram: RamView,
+    /// Where the latest error or fault began.
+    pub trace: Trace,
+    pub fault: Option<(FaultKind, String)>,
+    /// An error is passing through Rust, so the trace already taken is the one to keep.
+    pub rethrowing: bool,
+    /// Memory lent to Lua after it has run out.
+    pub borrowed: Vec<Box<[u64]>>,
+}
+
+/// A running Lua function's view of Lua and of the machine.
+pub struct Lua<'f> {
+    stack: Stack<'f>,
+    session: *mut Session,
+}
+
+impl<'f> Deref for Lua<'f> {
+    type Target = Stack<'f>;
+
+    fn deref(&self) -> &Stack<'f> {
+        &self.stack
+    }
+}
+
+impl<'f> Lua<'f> {
+    /// # Safety
+    /// As for [`Stack::new`], and `session` outlives `'f`.
+    pub(super) unsafe fn new(state: *mut lua_State, session: *mut Session) -> Self {
+        // SAFETY: the caller's promise.
+        Self { stack: unsafe { Stack::new(state, (*session).ram, lua_gettop(state)) }, session }
+    }
+
+    /// The machine, and the stack beside it.
+    #[inline]
+    pub fn split(&mut self) -> (&Stack<'f>, &mut Machine) {
+        // SAFETY: the session holds the machine exclusively. Another `Lua` can only come about inside `call` or
+        // `scope`, which also borrow `self` mutably.
+        (&self.stack, unsafe { &mut *(*self.session).machine })
+    }
+
+    #[inline]
+    pub fn machine(&mut self) -> &mut Machine {
+        self.split().1
+    }
+
+    /// Frees the slots that `body` uses, as a loop over many values must.
+    #[inline]
+    pub fn scope<T>(&mut self, body: impl for<'s> FnOnce(&mut Lua<'s>) -> T) -> T {
+        let height = self.height();
+        // SAFETY: no value of the inner lifetime can leave `body`, and `self` can make none meanwhile.
+        unsafe {
+            let stack = Stack::new(self.state, self.ram, self.argument_count() as c_int);
+            let result = body(&mut Lua { stack, session: self.session });
+            lua_settop(self.state, height);
+            result
+        }
+    }
+
+    /// Calls a function, and returns its first result.
+    #[inline]
+    pub fn call(&mut self, function: Function, arguments: &[Value]) -> Result<Value<'f>> {
+        let errors = self.private(Private::Errors);
+        self.get(errors, HANDLER);
+        let handler = self.height();
+        self.push(Value::Function(function));
+        arguments.iter().for_each(|&argument| self.push(argument));
+        // SAFETY: the handler, the function and its arguments are on the stack, and every jump lands inside the call.
+        match unsafe { ffi::dt_call(self.state, arguments.len() as c_int, 1, handler) } {
+            LUA_OK => Ok(self.value_at(self.height())),
+            ffi::ESCAPED => Err(Error::Thrown),
+            _ => {
+                self.set(errors, THROWN, self.value_at(self.height()));
+                Err(Error::Thrown)
+            }
+        }
+    }
+
+    /// The value of the error behind [`Error::Thrown`].
+    pub(super) fn thrown(&self) -> Value<'f> {
+        self.get(self.private(Private::Errors), THROWN)
+    }
+
+    /// Raises an error whose message already says where it is.
+    pub fn throw(&mut self, message: &str) -> Error {
+        self.set(self.private(Private::Errors), THROWN, message);
+        self.note_trace();
+        Error::Thrown
+    }
+
+    pub(super) fn install_handler(&self) {
+        static TRACE: Native = Native { name: "", run: handle_error };
+        self.set(self.private(Private::Errors), HANDLER, self.new_function(&TRACE));
+    }
+
+    fn session(&mut self) -> &mut Session {
+        // SAFETY: it outlives `'f`, and other references to it last no longer than one call from C or one like this.
+        unsafe { &mut *self.session }
+    }
+
+    fn note_trace(&mut self) {
+        // SAFETY: the state is the running thread.
+        self.session().trace = unsafe { Trace::of(self.state) };
+    }
+
+    pub(super) fn stop(&mut self, kind: FaultKind, message: String) {
+        self.session().fault.get_or_insert((kind, message));
+        // SAFETY: RAM is live.
+        unsafe { ffi::dt_stop(self.ram.header(), ffi::STOPPED_BY_HOST) };
+    }
+
+    /// Leaves the error's value on the stack for C to raise, and returns what tells C to do so.
+    #[cold]
+    fn raise(&mut self, error: Error, name: &str) -> c_int {
+        match error {
+            Error::Mistake(message) => {
+                // SAFETY: the state is the running thread.
+                let place = unsafe { Trace::place_in(self.state) };
+                let parts = [place.as_deref().unwrap_or(""), name, &message];
+                let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+                self.push(Value::Text(parts.join(": ").as_bytes()));
+            }
+            Error::Fault(kind, message) => self.stop(kind, message),
+            Error::Thrown => {
+                self.session().rethrowing = true;
+                self.thrown();
+            }
+        }
+        -1
+    }
+}
+
+/// Runs where an error begins, while the calls that led to it are still on the stack.
+fn handle_error(lua: &mut Lua) -> Result<Reply> {
+    lua.thrown();
+    // SAFETY: the error is argument 1, and the earlier one is on top.
+    let same = unsafe { lua_rawequal(lua.state, 1, -1) } != 0;
+    if !(std::mem::take(&mut lua.session().rethrowing) && same) {
+        lua.note_trace();
+    }
+    lua.reply(lua.argument(1))
+}
+
+/// Returns the number of results, or -1 to raise the value on top of the stack.
+///
+/// # Safety
+/// Only `call_native` in `host.c` calls this, with the pointers that it was given.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dreamtick_run_native(state: *mut lua_State, session: *mut Session, native: &Native) -> c_int {
+    // SAFETY: C has put Rust on top of the stack, and frees the slots after we return.
+    let mut lua = unsafe { Lua::new(state, session) };
+    match (native.run)(&mut lua) {
+        Ok(Reply(0)) => 0,
+        Ok(Reply(count)) => count.min(lua.height()),
+        Err(error) => lua.raise(error, native.name),
+    }
+}
+
+/// # Safety
+/// `state` is the running thread, at a point where its calls can be read.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dreamtick_note_escape(state: *mut lua_State, session: &mut Session) {
+    // The first escape is the deepest. Later ones only leave the functions that Rust had called on the way there.
+    if !session.trace.is_final {
+        // SAFETY: the caller's promise.
+        session.trace = Trace { is_final: true, ..unsafe { Trace::of(state) } };
+    }
+}
+
+// SAFETY: the `dreamtick_` prefix keeps the symbol from clashing with another.
+#[unsafe(no_mangle)]
+extern "C" fn dreamtick_borrow_memory(session: &mut Session, size: usize) -> *mut c_void {
+    session.borrowed.push(vec![0; size.div_ceil(8)].into());
+    session.borrowed.last_mut().expect("one was pushed").as_mut_ptr().cast()
+}

@@ -1,0 +1,329 @@
+//! Lua's values, seen from Rust.
+//!
+//! A table, function or string is held by a slot of the running function's stack, and its lifetime `'f` says for
+//! how long. Slots are only ever freed by [`Lua::scope`](super::Lua::scope), and by returning to Lua.
+//!
+//! Every `unsafe` block here calls Lua's C API on a live state, with slots that `'f` keeps valid, and after making
+//! room for what it pushes. None of the calls can jump: see the rule in `mod.rs`.
+
+use std::ffi::{CString, c_int};
+use std::marker::PhantomData;
+
+use mlua_sys::*;
+
+use super::heap::RamView;
+use super::{Native, ToLua, ffi};
+
+/// A place on the stack that stays filled for `'f`.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot<'f>(pub(super) c_int, PhantomData<&'f ()>);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Table<'f>(pub(super) Slot<'f>);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Function<'f>(pub(super) Slot<'f>);
+
+/// The contents of the only kind of userdata that a cartridge can reach. It names something that Rust holds, so it
+/// means the same after a restore, and a cartridge cannot forge one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Handle {
+    pub kind: u32,
+    pub owner: u32,
+    pub index: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Value<'f> {
+    Nil,
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(&'f [u8]),
+    Table(Table<'f>),
+    Function(Function<'f>),
+    Handle(Handle, Slot<'f>),
+    Coroutine(Slot<'f>),
+}
+
+impl Value<'_> {
+    pub fn is_nil(self) -> bool {
+        matches!(self, Self::Nil)
+    }
+
+    pub fn is_truthy(self) -> bool {
+        !matches!(self, Self::Nil | Self::Bool(false))
+    }
+}
+
+/// Tables in the registry, which cartridges cannot reach.
+#[derive(Clone, Copy)]
+pub enum Private {
+    /// The error value on its way through Rust, and the message handler.
+    Errors,
+    Modules,
+    Handles,
+    Metatables,
+    /// Library functions as they were before the cartridge could replace them.
+    Stock,
+}
+
+/// How many values a function has left for Lua.
+#[must_use]
+pub struct Reply(pub(super) c_int);
+
+impl Reply {
+    pub const NOTHING: Self = Self(0);
+}
+
+/// A value that is always a legal key.
+pub trait Key: ToLua {}
+impl Key for &str {}
+impl Key for &[u8] {}
+impl Key for i64 {}
+impl Key for bool {}
+
+pub struct Stack<'f> {
+    pub(super) state: *mut lua_State,
+    pub(super) ram: RamView,
+    arguments: c_int,
+    _frame: PhantomData<fn(&'f ()) -> &'f ()>,
+}
+
+impl<'f> Stack<'f> {
+    /// # Safety
+    /// `state` is the running thread, Rust is on top of the C stack, and `'f` ends before slots are freed.
+    pub(super) unsafe fn new(state: *mut lua_State, ram: RamView, arguments: c_int) -> Self {
+        Self { state, ram, arguments, _frame: PhantomData }
+    }
+
+    pub fn argument_count(&self) -> usize {
+        self.arguments as usize
+    }
+
+    /// Counted from 1.
+    #[inline]
+    pub fn argument(&self, number: usize) -> Value<'f> {
+        if (1..=self.argument_count()).contains(&number) { self.value_at(number as c_int) } else { Value::Nil }
+    }
+
+    pub(super) fn height(&self) -> c_int {
+        // SAFETY: see the top of this file.
+        unsafe { lua_gettop(self.state) }
+    }
+
+    #[inline]
+    pub(super) fn make_room(&self) {
+        // SAFETY: see the top of this file.
+        assert!(unsafe { lua_checkstack(self.state, 4) } != 0, "Rust has filled Lua's stack");
+    }
+
+    pub(super) fn top(&self) -> Slot<'f> {
+        Slot(self.height(), PhantomData)
+    }
+
+    #[inline]
+    pub(super) fn value_at(&self, index: c_int) -> Value<'f> {
+        let (state, slot) = (self.state, Slot(index, PhantomData));
+        // SAFETY: see the top of this file. A string does not move, and each userdata was made by `new_handle`.
+        unsafe {
+            match lua_type(state, index) {
+                LUA_TNUMBER if lua_isinteger(state, index) != 0 => Value::Integer(lua_tointeger(state, index)),
+                LUA_TNUMBER => {
+                    // The sign and payload of a NaN depend on the processor.
+                    Value::Float(Some(lua_tonumber(state, index)).filter(|number| !number.is_nan()).unwrap_or(f64::NAN))
+                }
+                LUA_TSTRING => {
+                    let mut length = 0;
+                    let start = lua_tolstring(state, index, &mut length);
+                    Value::Text(std::slice::from_raw_parts(start.cast(), length))
+                }
+                LUA_TBOOLEAN => Value::Bool(lua_toboolean(state, index) != 0),
+                LUA_TTABLE => Value::Table(Table(slot)),
+                LUA_TFUNCTION => Value::Function(Function(slot)),
+                LUA_TUSERDATA => Value::Handle(*lua_touserdata(state, index).cast(), slot),
+                LUA_TTHREAD => Value::Coroutine(slot),
+                _ => Value::Nil,
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn push(&self, value: Value) {
+        let state = self.state;
+        self.make_room();
+        // SAFETY: see the top of this file.
+        unsafe {
+            match value {
+                Value::Nil => lua_pushnil(state),
+                Value::Bool(truth) => lua_pushboolean(state, truth.into()),
+                Value::Integer(number) => lua_pushinteger(state, number),
+                Value::Float(number) => lua_pushnumber(state, number),
+                Value::Text(bytes) => _ = lua_pushlstring(state, bytes.as_ptr().cast(), bytes.len()),
+                Value::Table(Table(slot))
+                | Value::Function(Function(slot))
+                | Value::Handle(_, slot)
+                | Value::Coroutine(slot) => lua_pushvalue(state, slot.0),
+            }
+        }
+    }
+
+    /// Ends a Lua function with one value.
+    #[inline]
+    pub fn reply(&self, value: impl ToLua) -> super::Result<Reply> {
+        self.reply_all([value])
+    }
+
+    pub fn reply_all<T: ToLua, const N: usize>(&self, values: [T; N]) -> super::Result<Reply> {
+        values.iter().for_each(|value| self.push(value.to_lua()));
+        Ok(Reply(N as c_int))
+    }
+
+    pub fn new_table(&self) -> Table<'f> {
+        self.make_room();
+        // SAFETY: see the top of this file.
+        unsafe { lua_createtable(self.state, 0, 0) };
+        Table(self.top())
+    }
+
+    pub fn globals(&self) -> Table<'f> {
+        self.make_room();
+        // SAFETY: see the top of this file.
+        unsafe { lua_rawgeti(self.state, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS) };
+        Table(self.top())
+    }
+
+    pub fn private(&self, which: Private) -> Table<'f> {
+        let key = LUA_RIDX_LAST + 1 + which as i64;
+        self.make_room();
+        // SAFETY: see the top of this file.
+        unsafe {
+            if lua_rawgeti(self.state, LUA_REGISTRYINDEX, key) != LUA_TTABLE {
+                lua_pop(self.state, 1);
+                lua_createtable(self.state, 0, 0);
+                lua_pushvalue(self.state, -1);
+                lua_rawseti(self.state, LUA_REGISTRYINDEX, key);
+            }
+        }
+        Table(self.top())
+    }
+
+    /// Without metamethods, like every access from Rust.
+    #[inline]
+    pub fn get(&self, table: Table, key: impl Key) -> Value<'f> {
+        self.push(key.to_lua());
+        // SAFETY: see the top of this file.
+        unsafe { lua_rawget(self.state, table.0.0) };
+        self.value_at(self.height())
+    }
+
+    #[inline]
+    pub fn set(&self, table: Table, key: impl Key, value: impl ToLua) {
+        self.set_any(table, key.to_lua(), value.to_lua());
+    }
+
+    /// Returns `false`, and does nothing, if the key is nil or NaN.
+    pub fn set_any(&self, table: Table, key: Value, value: Value) -> bool {
+        let legal = !matches!(key, Value::Nil) && !matches!(key, Value::Float(number) if number.is_nan());
+        if legal {
+            self.push(key);
+            self.push(value);
+            // SAFETY: see the top of this file. The key is legal.
+            unsafe { lua_rawset(self.state, table.0.0) };
+        }
+        legal
+    }
+
+    /// The table under `key`, which is made if there is none.
+    pub fn subtable(&self, outer: Table, key: impl Key + Copy) -> Table<'f> {
+        if let Value::Table(inner) = self.get(outer, key) {
+            return inner;
+        }
+        let inner = self.new_table();
+        self.set(outer, key, inner);
+        inner
+    }
+
+    pub fn length(&self, table: Table) -> i64 {
+        // SAFETY: see the top of this file.
+        unsafe { lua_rawlen(self.state, table.0.0) as i64 }
+    }
+
+    /// Gives `visit` the entries of a table, in an order that must not show. Each takes two slots. `visit` returns
+    /// whether to go on.
+    #[inline]
+    pub fn collect<C>(&self, table: Table, into: &mut C, visit: fn(&mut C, Value<'f>, Value<'f>) -> bool)
+    where
+        C: Send,
+    {
+        self.push(Value::Nil);
+        // SAFETY: see the top of this file. The key is one that `lua_next` gave, and the table has not changed:
+        // `into` is `Send`, so it holds no `Stack`.
+        while unsafe { lua_next(self.state, table.0.0) } != 0 {
+            let (key, value) = (self.value_at(self.height() - 1), self.value_at(self.height()));
+            if !key.is_nil() && !visit(into, key, value) {
+                return;
+            }
+            self.make_room();
+            // SAFETY: see the top of this file.
+            unsafe { lua_pushvalue(self.state, -2) };
+        }
+    }
+
+    pub fn set_metatable(&self, table: Table, metatable: Table) {
+        self.push(Value::Table(metatable));
+        // SAFETY: see the top of this file.
+        unsafe { lua_setmetatable(self.state, table.0.0) };
+    }
+
+    /// `metatable` must stay out of the cartridge's reach, by having a `__metatable` field.
+    pub fn new_handle(&self, handle: Handle, metatable: Table) -> Value<'f> {
+        self.make_room();
+        // SAFETY: see the top of this file. Userdata is aligned for any number.
+        unsafe {
+            lua_newuserdatauv(self.state, size_of::<Handle>(), 0).cast::<Handle>().write(handle);
+            lua_pushvalue(self.state, metatable.0.0);
+            lua_setmetatable(self.state, -2);
+        }
+        Value::Handle(handle, self.top())
+    }
+
+    pub fn new_function(&self, native: &'static Native) -> Function<'f> {
+        self.make_room();
+        // SAFETY: see the top of this file. `dreamtick_run_native` gets the pointer back, and it is `'static`.
+        unsafe { ffi::dt_push_native(self.state, std::ptr::from_ref(native).cast()) };
+        Function(self.top())
+    }
+
+    /// Compiles source text. `name` starts with `@` for a cartridge's file, and with `=` for the console's own Lua.
+    pub fn compile(&self, name: &str, source: &[u8]) -> Result<Function<'f>, String> {
+        let name = CString::new(name.replace('\0', "")).expect("there is no NUL");
+        self.make_room();
+        // SAFETY: see the top of this file. A syntax error jumps only inside this call.
+        unsafe { luaL_loadbufferx(self.state, source.as_ptr().cast(), source.len(), name.as_ptr(), c"t".as_ptr()) };
+        match self.value_at(self.height()) {
+            Value::Function(function) => Ok(function),
+            Value::Text(message) => Err(String::from_utf8_lossy(message).into_owned()),
+            _ => Err("the script cannot be compiled".into()),
+        }
+    }
+
+    /// Counts work done in Rust against the tick's CPU, in units of about one Lua instruction.
+    #[inline]
+    pub fn charge(&self, work: usize) {
+        // SAFETY: the counter is in the header of live RAM, and C is not using it while Rust runs.
+        unsafe { *ffi::dt_fuel(self.ram.header()) -= work.min(1 << 40) as i64 }
+    }
+
+    /// Sets how much of main RAM is taken outside Lua. Returns `false` if that and Lua's objects do not fit together.
+    pub fn reserve_ram(&self, bytes: usize) -> bool {
+        self.ram.reserve(bytes);
+        if self.ram.used() > crate::cart::MAIN_RAM {
+            self.charge(self.ram.used() / 16);
+            // SAFETY: see the top of this file.
+            unsafe { lua_gc(self.state, LUA_GCCOLLECT) };
+        }
+        self.ram.used() <= crate::cart::MAIN_RAM
+    }
+}

@@ -1,0 +1,34 @@
+//! The graphics chip.
+//!
+//! A game records a [`DisplayList`], and a [`Rasterizer`] turns that into a [`Frame`]. The frame depends on nothing
+//! else. What each command means is spelled out, one pixel at a time, in `reference.rs`; `raster/` gives the same
+//! bytes quickly.
+
+mod color;
+mod command;
+mod frame;
+mod geometry;
+mod image;
+mod list;
+mod paint;
+mod raster;
+mod reference;
+mod text;
+mod texture;
+mod warp;
+
+#[cfg(test)]
+mod tests;
+
+pub use color::Color;
+pub use frame::Frame;
+pub use geometry::{Orientation, Rect, to_pixel};
+pub use image::{Animation, Image, Playback, Slice};
+pub use list::{DisplayList, MAX_COVERED_PIXELS, MAX_PRIMITIVES};
+pub use paint::{Blend, Paint, Style};
+pub use raster::Rasterizer;
+pub use text::{Align, Font, MAX_TEXT_SIZE, TextStyle};
+pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture};
+
+/// The size of the larger screen mode, and the most that one display list can cover.
+pub const SCREEN: (u32, u32) = (640, 480);

@@ -1,0 +1,137 @@
+//! Sprites and tiles that keep their size.
+
+use fearless_simd::{prelude::*, u16x16};
+
+use super::canvas::{Canvas, LANES, vectors_across};
+use super::cover::{Cover, block};
+use super::forms::{Opacity, Row, Strips};
+use super::ink::{Ink, added, lane_mask, load, over, update};
+use crate::video::color::ONE;
+use crate::video::command::Bounds;
+use crate::video::{Blend, Paint};
+
+/// Tall pictures are drawn this many rows at a time, so that neighbouring strips find their cache lines still there.
+const BAND: usize = 64;
+
+#[inline(always)]
+pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, bounds: Bounds, strips: &Strips, offset: [u16; 2], paint: Paint) {
+    let [u, v] = offset.map(usize::from);
+    for band in (0..bounds.height()).step_by(BAND) {
+        let (first, last) = (v + band, v + bounds.height().min(band + BAND));
+        for (strip, (x, lanes)) in (u / LANES..).zip(vectors_across(bounds, u % LANES)) {
+            let start = strip * strips.height;
+            if paint == Paint::PLAIN && strips.opacity != Opacity::Translucent {
+                let screen = canvas.column(x, usize::from(bounds.top) + band);
+                copy(simd, screen, &strips.colors[start + first..start + last], strips, lanes);
+                continue;
+            }
+            let used = &strips.used_rows[strip];
+            let (first, last) = (first.max(used.start.into()), last.min(used.end.into()));
+            if first < last {
+                let screen = canvas.column(x, usize::from(bounds.top) + first - v);
+                simd.vectorize(
+                    #[inline(always)]
+                    || blend(simd, screen, strips, start + first..start + last, lanes, paint),
+                );
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn copy<'a, S: Simd>(
+    simd: S,
+    screen: impl Iterator<Item = &'a mut [u16; LANES]>,
+    colors: &[Row],
+    strips: &Strips,
+    lanes: u16,
+) {
+    let (rows, inside) = (screen.zip(colors), lane_mask(simd, lanes));
+    if strips.opacity == Opacity::Keyed {
+        for (pixels, Row(colors)) in rows {
+            let colors = load(simd, colors);
+            (colors.simd_eq(strips.key) | !inside).select(load(simd, pixels), colors).store_array(pixels);
+        }
+    } else if lanes == u16::MAX {
+        for (pixels, Row(colors)) in rows {
+            load(simd, colors).store_array(pixels);
+        }
+    } else {
+        for (pixels, Row(colors)) in rows {
+            inside.select(load(simd, colors), load(simd, pixels)).store_array(pixels);
+        }
+    }
+}
+
+#[inline(always)]
+fn blend<'a, S: Simd>(
+    simd: S,
+    screen: impl Iterator<Item = &'a mut [u16; LANES]>,
+    strips: &Strips,
+    rows: std::ops::Range<usize>,
+    lanes: u16,
+    paint: Paint,
+) {
+    let (inside, one) = (lane_mask(simd, lanes), u16x16::splat(simd, ONE));
+    let colors = screen.zip(&strips.colors[rows.clone()]);
+    if strips.opacity != Opacity::Translucent {
+        for ((pixels, Row(colors)), &mask) in colors.zip(&strips.masks[rows]) {
+            let (ink, old) = (Ink::new(load(simd, colors), one).painted(paint), load(simd, pixels));
+            lane_mask(simd, mask & lanes).select(ink.blended(old, paint.blend), old).store_array(pixels);
+        }
+        return;
+    }
+    // A clear texel changes nothing, so whole vectors need no mask.
+    let unmasked = paint.keeps_colors() && lanes == u16::MAX;
+    if unmasked && paint.blend == Blend::Add {
+        for (pixels, Row(colors)) in colors {
+            added(load(simd, colors), load(simd, pixels)).store_array(pixels);
+        }
+        return;
+    }
+    let texels = colors.zip(&strips.transparencies[rows]);
+    if unmasked && paint.blend == Blend::Alpha {
+        for ((pixels, Row(colors)), Row(transparency)) in texels {
+            over(load(simd, colors), load(simd, transparency), load(simd, pixels)).store_array(pixels);
+        }
+        return;
+    }
+    for ((pixels, Row(colors)), Row(transparency)) in texels {
+        let ink = Ink::new(load(simd, colors), one - load(simd, transparency)).painted(paint);
+        let old = load(simd, pixels);
+        inside.select(ink.blended(old, paint.blend), old).store_array(pixels);
+    }
+}
+
+/// Draws an opaque or keyed picture wherever nothing has been drawn yet.
+#[inline(always)]
+pub fn draw_uncovered<S: Simd>(
+    simd: S,
+    canvas: &mut Canvas,
+    cover: &mut Cover,
+    bounds: Bounds,
+    strips: &Strips,
+    offset: [u16; 2],
+    paint: Paint,
+) {
+    let [u, v] = offset.map(usize::from);
+    for (strip, (x, lanes)) in (u / LANES..).zip(vectors_across(bounds, u % LANES)) {
+        for band in (0..bounds.height()).step_by(LANES) {
+            let (y, start) = (usize::from(bounds.top) + band, strip * strips.height + v + band);
+            let masks = u16x16::from_slice(simd, &strips.masks[start..start + LANES]);
+            cover.claim(
+                x,
+                y,
+                masks & block(simd, lanes, bounds.height() - band),
+                #[inline(always)]
+                |row, gained| {
+                    let mut colors = load(simd, &strips.colors[start + row].0);
+                    if paint != Paint::PLAIN {
+                        colors = Ink::new(colors, u16x16::splat(simd, ONE)).painted(paint).color();
+                    }
+                    update(simd, canvas.vector(x, y + row), lane_mask(simd, gained), |_| colors);
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A font's outlines and metrics.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::IVec2;
+use twox_hash::XxHash3_64;
+
+use super::kerning::Kerning;
+use crate::video::Rect;
+use crate::video::color::{ONE, rescale};
+
+/// A glyph wider or taller than this is left out. Only a damaged font has one.
+const MAX_GLYPH_SIDE: usize = 2048;
+
+pub struct Font {
+    outlines: fontdue::Font,
+    file: Vec<u8>,
+    has_positioning: bool,
+    /// Tells fonts apart in the glyph cache.
+    id: u64,
+    pub default_size: u16,
+}
+
+impl Font {
+    pub fn new(file: Vec<u8>, default_size: u16) -> Result<Self, &'static str> {
+        let settings = fontdue::FontSettings { scale: 96.0, load_substitutions: false, ..Default::default() };
+        let outlines = fontdue::Font::from_bytes(file.as_slice(), settings)?;
+        let has_positioning = Kerning::new(&file).is_some();
+        Ok(Self { outlines, has_positioning, id: XxHash3_64::oneshot(&file), file, default_size })
+    }
+
+    /// A pixel font for Latin-1, crisp at every multiple of 16.
+    pub fn builtin() -> &'static Arc<Self> {
+        static FONT: LazyLock<Arc<Font>> = LazyLock::new(|| {
+            let file = include_bytes!(concat!(env!("OUT_DIR"), "/builtin.ttf"));
+            Arc::new(Font::new(file.to_vec(), 16).expect("the built-in font is well formed"))
+        });
+        &FONT
+    }
+
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub fn file(&self) -> &[u8] {
+        &self.file
+    }
+
+    pub(super) fn glyph_for(&self, character: char) -> u16 {
+        Some(self.outlines.lookup_glyph_index(character))
+            .filter(|&glyph| glyph < self.outlines.glyph_count())
+            .unwrap_or(0)
+    }
+
+    /// The distance from the top of a line to its baseline, and to the top of the next.
+    pub(super) fn line_metrics(&self, size: u16) -> (i32, i32) {
+        let line = self.outlines.horizontal_line_metrics(size.into());
+        let (ascent, height) = line.map_or((size.into(), size.into()), |line| (line.ascent, line.new_line_size));
+        let pixels = |length: f32| length.clamp(0.0, MAX_GLYPH_SIDE as f32).round() as i32;
+        (pixels(ascent), pixels(height))
+    }
+
+    /// A glyph's pixels from the pen on the baseline, and how far it moves the pen.
+    pub(super) fn glyph_metrics(&self, glyph: u16, size: u16) -> (Rect, f32) {
+        let metrics = self.outlines.metrics_indexed(glyph, size.into());
+        if metrics.width.max(metrics.height) > MAX_GLYPH_SIDE {
+            return (Rect::default(), metrics.advance_width);
+        }
+        let (width, height) = (metrics.width as i32, metrics.height as i32);
+        (Rect::new(metrics.xmin, -height.saturating_add(metrics.ymin), width, height), metrics.advance_width)
+    }
+
+    /// The pixels to add between two glyphs.
+    pub(super) fn kerning(&self, size: u16) -> impl Fn(u16, u16) -> f32 {
+        let positioning = self.has_positioning.then(|| Kerning::new(&self.file)).flatten();
+        let scale = self.outlines.scale_factor(size.into());
+        move |left, right| match &positioning {
+            Some(positioning) => positioning.between(left, right) as f32 * scale,
+            None => self.outlines.horizontal_kern_indexed(left, right, size.into()).unwrap_or(0.0),
+        }
+    }
+
+    pub(in crate::video) fn coverage(&self, glyph: u16, size: u16, outline: u8) -> Coverage {
+        let (metrics, bytes) = self.outlines.rasterize_indexed(glyph, size.into());
+        let values = bytes.into_iter().map(|byte| rescale(byte.into(), 255, ONE) as u8).collect();
+        let plain = Coverage { size: IVec2::new(metrics.width as i32, metrics.height as i32), values };
+        (0..outline).fold(plain, |thinner, step| thinner.thickened(step % 2 == 0))
+    }
+}
+
+impl std::fmt::Debug for Font {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Font({:016x})", self.id)
+    }
+}
+
+/// How much of each pixel a glyph covers, out of [`ONE`].
+pub struct Coverage {
+    pub size: IVec2,
+    values: Vec<u8>,
+}
+
+impl Coverage {
+    pub fn at(&self, pixel: IVec2) -> u8 {
+        let inside = pixel.cmpge(IVec2::ZERO).all() && pixel.cmplt(self.size).all();
+        if inside { self.values[(pixel.y * self.size.x + pixel.x) as usize] } else { 0 }
+    }
+
+    /// One pixel larger on each side. Taking the diagonals on every other step keeps thick outlines round.
+    fn thickened(&self, diagonals: bool) -> Self {
+        let size = self.size + 2;
+        let neighbours = || Rect::new(-1, -1, 3, 3).points().filter(|step| diagonals || step.x * step.y == 0);
+        let strongest = |pixel: IVec2| neighbours().map(|step| self.at(pixel + step - 1)).max().unwrap_or(0);
+        Self { size, values: Rect::new(0, 0, size.x, size.y).points().map(strongest).collect() }
+    }
+}

@@ -1,0 +1,11 @@
+//! Fonts, and the placing of glyphs.
+
+mod font;
+mod kerning;
+mod layout;
+
+pub use font::{Coverage, Font};
+pub use layout::{Align, TextStyle};
+
+/// In pixels to the em.
+pub const MAX_TEXT_SIZE: u16 = 512;

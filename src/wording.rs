@@ -1,0 +1,90 @@
+//! Small helpers for messages.
+
+use std::fmt::Write;
+
+/// At most this many choices are listed when none is close.
+const LISTED: usize = 12;
+
+/// The end of a message about an unknown name: the near match if there is one, or else what there is.
+pub fn suggest<T: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = T>) -> String {
+    let known: Vec<T> = known.into_iter().collect();
+    let wanted: String = wanted.chars().take(100).flat_map(char::to_lowercase).collect();
+    let last_part = |name: &str| name.rsplit('/').next().unwrap_or(name).to_owned();
+    let distance = |name: &str| {
+        let name = name.to_lowercase();
+        let stem = wanted.rsplit_once('.').map_or(wanted.as_str(), |(stem, _)| stem);
+        if last_part(stem) == last_part(&name) { 1 } else { strsim::damerau_levenshtein(&wanted, &name) }
+    };
+    let nearest = known.iter().map(|name| (distance(name.as_ref()), name.as_ref())).min();
+    match nearest {
+        None => "there are none".into(),
+        Some((distance, name)) if distance <= wanted.len().div_ceil(3) => format!("did you mean \"{name}\"?"),
+        Some(_) => {
+            let mut names: Vec<String> =
+                known.iter().take(LISTED).map(|name| format!("\"{}\"", name.as_ref())).collect();
+            names.extend((known.len() > LISTED).then(|| format!("and {} more", known.len() - LISTED)));
+            format!("the choices are {}", names.join(", "))
+        }
+    }
+}
+
+/// Finds a name among a fixed set, or says what it should have been.
+pub fn choose<T: Copy>(what: &str, wanted: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let found = choices.iter().find(|(name, _)| *name == wanted).map(|&(_, value)| value);
+    found.ok_or_else(|| unknown(what, wanted, choices.iter().map(|(name, _)| name)))
+}
+
+pub fn unknown<T: AsRef<str>>(what: &str, wanted: &str, known: impl IntoIterator<Item = T>) -> String {
+    format!("there is no {what} \"{}\"; {}", shortened(wanted), suggest(wanted, known))
+}
+
+/// The start of a text that may be too long to quote.
+pub fn shortened(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.into(),
+    }
+}
+
+pub fn bytes(count: usize) -> String {
+    match count {
+        ..1024 => format!("{count} B"),
+        1024..0x10_0000 => format!("{:.1} KiB", count as f64 / 1024.0),
+        _ => format!("{:.2} MiB", count as f64 / 1048576.0),
+    }
+}
+
+/// "1 replay", "2 replays".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Spells out control characters, so that text from a cartridge cannot drive the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().fold(String::with_capacity(text.len()), |mut safe, character| {
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            let _ = write!(safe, "{}", character.escape_default());
+        } else {
+            safe.push(character);
+        }
+        safe
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_names_are_suggested_and_far_ones_listed() {
+        let known = ["hero", "ui/heart"];
+        assert_eq!(suggest("hreo", known), "did you mean \"hero\"?");
+        assert_eq!(suggest("Heart.png", known), "did you mean \"ui/heart\"?");
+        assert_eq!(suggest("dragon", known), "the choices are \"hero\", \"ui/heart\"");
+    }
+
+    #[test]
+    fn escape_sequences_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\r\n\té"), "a\\u{1b}[2J\\u{9b}\\r\n\té");
+    }
+}

@@ -1,0 +1,83 @@
+//! Turns the text art of `font.txt` into outlines, one square for each pixel.
+
+use std::collections::BTreeMap;
+
+use crate::truetype::{Font, Glyph};
+
+/// A power of two, so that edges fall exactly on pixels at every multiple of the design size.
+const PIXEL: i16 = 64;
+const ASCENT: i16 = 13;
+const DESCENT: i16 = 3;
+const SPACE: i16 = 4;
+
+#[derive(Clone, Default)]
+struct Bitmap {
+    width: i16,
+    /// Bottom left corners, with y up from the baseline.
+    pixels: Vec<(i16, i16)>,
+}
+
+pub fn from_art(art: &str) -> Font {
+    let mut bitmaps = BTreeMap::new();
+    let mut kerning = Vec::new();
+    for paragraph in art.split("\n\n") {
+        let lines: Vec<Vec<&str>> =
+            paragraph.lines().filter(|line| !line.starts_with("--")).map(|line| line.split(' ').collect()).collect();
+        for (number, line) in lines.iter().enumerate() {
+            match line[..] {
+                ["top", top, characters] => {
+                    let top = top.parse().expect("a height");
+                    let rows = &lines[number + 1..];
+                    bitmaps.extend(characters.chars().enumerate().map(|(column, c)| (c, read(rows, column, top))));
+                }
+                ["accent", accent, letters, results] => {
+                    let accent = bitmaps[&accent.parse().expect("one character")].clone();
+                    for (letter, result) in letters.chars().zip(results.chars()) {
+                        bitmaps.insert(result, accented(&bitmaps[&letter], &accent));
+                    }
+                }
+                ["same", original, copies] => {
+                    let original = bitmaps[&original.parse().expect("one character")].clone();
+                    bitmaps.extend(copies.chars().map(|copy| (copy, original.clone())));
+                }
+                ["kern", lefts, rights, pixels] => {
+                    let by = pixels.parse::<i16>().expect("a distance") * PIXEL;
+                    kerning.extend(lefts.chars().flat_map(|left| rights.chars().map(move |right| (left, right, by))));
+                }
+                _ => {}
+            }
+        }
+    }
+    bitmaps.extend([' ', '\u{a0}'].map(|space| (space, Bitmap { width: SPACE, pixels: Vec::new() })));
+    bitmaps.insert('\u{ad}', bitmaps[&'-'].clone());
+    bitmaps.insert('\0', bitmaps[&'□'].clone());
+    let glyphs = bitmaps.into_iter().map(|(character, bitmap)| outline(character, &bitmap)).collect();
+    Font { units_per_em: (ASCENT + DESCENT) * PIXEL, ascent: ASCENT * PIXEL, descent: DESCENT * PIXEL, glyphs, kerning }
+}
+
+fn read(rows: &[Vec<&str>], column: usize, top: i16) -> Bitmap {
+    let width = rows[0][column].len();
+    let mut pixels = Vec::new();
+    for (row, y) in rows.iter().zip((i16::MIN..top).rev()) {
+        assert_eq!(row[column].len(), width, "a ragged glyph in column {column} of {row:?}");
+        pixels.extend(row[column].match_indices('#').map(|(x, _)| (x as i16, y)));
+    }
+    Bitmap { width: width as i16, pixels }
+}
+
+/// Centres `accent` one pixel above `letter`, or leaves it where it is if it hangs below the baseline.
+fn accented(letter: &Bitmap, accent: &Bitmap) -> Bitmap {
+    let letter_top = letter.pixels.iter().map(|&(_, y)| y + 1).max().unwrap_or(0);
+    let accent_bottom = accent.pixels.iter().map(|&(_, y)| y).min().unwrap_or(0);
+    let lift = if accent_bottom < 0 { 0 } else { letter_top + 1 - accent_bottom };
+    let width = letter.width.max(accent.width);
+    let place = |part: &Bitmap, lift| -> Vec<_> {
+        part.pixels.iter().map(|&(x, y)| (x + (width - part.width) / 2, y + lift)).collect()
+    };
+    Bitmap { width, pixels: [place(letter, 0), place(accent, lift)].concat() }
+}
+
+fn outline(character: char, bitmap: &Bitmap) -> Glyph {
+    let blocks = bitmap.pixels.iter().map(|&(x, y)| [x, y, x + 1, y + 1].map(|edge| edge * PIXEL)).collect();
+    Glyph { character, advance: (bitmap.width + 1) * PIXEL, blocks }
+}
