@@ -1,11 +1,58 @@
-//! x
-#![allow(dead_code, unused_imports)]
-mod audio;
-mod cart;
+//! Dreamtick is a fantasy console of the Dreamcast's class in which any play-through is a test.
+//!
+//! This crate is the machine, and the `dreamtick` command. A [`Console`] has no window, speakers or clock: give it one
+//! [`Input`] for each tick, and ask it for pixels and samples.
+//!
+//! ```
+//! use dreamtick::{Button, Cartridge, Console, Input};
+//!
+//! let cartridge = Cartridge::open("roms/starter")?;
+//! let mut console = Console::new(&cartridge, 0);
+//! for _ in 0..30 {
+//!     console.tick(Input::NONE.with(1, Button::Right))?;
+//! }
+//! assert_eq!(console.watched("x"), Some("410"));
+//! assert_eq!(console.frame().pixel(0, 479), 0x101829);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The same cartridge, seed, memory card and input give the same bytes on every machine. [`Console::snapshot`] copies
+//! the whole machine, and [`Console::restore`] goes back to the copy.
+
+// Each group uses only the groups after it. `docs/architecture.md` says what each is for.
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
+mod cli;
+
+#[cfg(feature = "desktop")]
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
+mod desktop;
+
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
+mod import;
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
+mod replay;
+
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "writes files")]
+mod disk;
+
 mod console;
-mod input;
-mod map;
 mod script;
-mod value;
+
+mod cart;
+mod world;
+
+mod map;
+
+mod audio;
+mod input;
 mod video;
+
+mod value;
 mod wording;
+
+pub use cart::{Cartridge, LoadError};
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use console::{Console, Fault, MemoryCard, Meter, Meters, Snapshot};
+pub use input::{Button, Input, ParseInputError};
+pub use video::Frame;

@@ -11,7 +11,7 @@ mod voice;
 
 pub use interpolation::windowed_sinc;
 pub use mixer::{MAX_VOICES, Mixer, VoiceId};
-pub use source::{Layout, PageReader, Sound, Track};
+pub use source::{Layout, Sound, Track};
 pub use voice::{MAX_PITCH, MAX_VOLUME, Settings};
 
 pub const SAMPLE_RATE: u32 = 48_000;

@@ -59,6 +59,12 @@ pub struct Track {
     pub read_page: Arc<PageReader>,
 }
 
+impl Track {
+    pub fn page_count(&self) -> u32 {
+        self.layout.frames.div_ceil(PAGE_FRAMES)
+    }
+}
+
 #[derive(Clone)]
 pub(super) enum Source {
     Sound(Arc<Sound>),

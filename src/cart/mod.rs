@@ -13,10 +13,10 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::budget::{LUA_RESERVE, MAIN_RAM, Memory, SOUND_RAM, Usage, VIDEO_RAM};
+pub use self::budget::{MAIN_RAM, SOUND_RAM, Usage, VIDEO_RAM};
 pub use self::bundle::{Assets, Bundle, Shelf, StoredFont};
-pub use self::container::{MAX_SECTION_BYTES, VERSION, Writer};
 use self::container::{Section, read_directory};
+pub use self::container::{VERSION, Writer};
 use crate::audio::codec::PAGE_FRAMES;
 use crate::audio::{Layout, Track};
 use crate::video::SCREEN;

@@ -1,10 +1,12 @@
 //! What is loaded: the cartridge's shared assets, and at most one level's bundle.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::cart::{Assets, Bundle, Cartridge, Shelf, Usage};
-use crate::map::{Area, Content, Level, Scene, Tiles};
+use crate::map::{Area, Content, Level, Object, Scene, Tiles};
 use crate::wording::unknown;
+use crate::world::{Ground, Terrain};
 
 /// The bundle that an asset is in: the shared one, or else a level's index plus one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +53,10 @@ pub struct Stage {
     pub assets: Arc<Assets>,
     pub level: Arc<Level>,
     area: usize,
+    /// Made anew on each visit to an area.
+    terrain: Arc<Terrain>,
+    /// The areas and ids of objects that are not to be spawned again.
+    spent: Arc<BTreeSet<(u32, u32)>>,
     pub ram_bytes: usize,
     pub video_bytes: usize,
     pub sound_bytes: usize,
@@ -66,6 +72,8 @@ impl Stage {
             assets: Arc::new(bundle.assets),
             level: Arc::new(bundle.level),
             area: 0,
+            terrain: Arc::default(),
+            spent: Arc::default(),
             ram_bytes: usage.maps.used(),
             video_bytes: usage.video.used(),
             sound_bytes: usage.sound.used(),
@@ -75,6 +83,7 @@ impl Stage {
     pub fn enter(&mut self, name: &str) -> Result<(), String> {
         let names = || self.level.areas.iter().map(|area| area.name.as_str());
         self.area = names().position(|area| area == name).ok_or_else(|| unknown("area", name, names()))?;
+        self.terrain = Arc::default();
         Ok(())
     }
 
@@ -92,6 +101,38 @@ impl Stage {
         let (before, result, after) = (tiles.ram_bytes(), edit(Arc::make_mut(tiles)), tiles.ram_bytes());
         self.ram_bytes = self.ram_bytes + after - before;
         result
+    }
+
+    /// Marks the objects that become entities, and makes the terrain from the rest. Returns the terrain's size.
+    pub fn hand_over_objects(&mut self, mut is_entity: impl FnMut(&Object) -> bool) -> usize {
+        for layer in &mut self.area_mut().layers {
+            if let Content::Objects(objects) = &mut layer.content {
+                Arc::make_mut(objects).iter_mut().for_each(|object| object.is_spawned = is_entity(object));
+            }
+        }
+        self.terrain = Arc::new(Terrain::new(&self.level, self.area()));
+        self.terrain.size()
+    }
+
+    pub fn is_same_visit(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.terrain, &other.terrain)
+    }
+
+    /// Names an object of this area within the level.
+    pub fn origin_of(&self, object: u32) -> (u32, u32) {
+        (self.area as u32, object)
+    }
+
+    pub fn spend(&mut self, origin: (u32, u32)) {
+        Arc::make_mut(&mut self.spent).insert(origin);
+    }
+
+    pub fn is_spent(&self, object: u32) -> bool {
+        self.spent.contains(&self.origin_of(object))
+    }
+
+    pub fn ground(&self, tick: u64) -> Ground<'_> {
+        Ground { scene: self.scene(tick), terrain: &self.terrain }
     }
 
     pub fn scene(&self, tick: u64) -> Scene<'_> {

@@ -1,10 +1,11 @@
 //! All of the console's state that is outside Lua. It holds no pointer into Lua, so a clone is a snapshot.
 
-use super::{Fault, Library, MemoryCard, Watches};
+use super::{Cast, Fault, Library, MemoryCard, Watches};
 use crate::audio::Mixer;
 use crate::cart::Cartridge;
 use crate::input::Controls;
 use crate::video::DisplayList;
+use crate::world::Ground;
 
 #[derive(Clone)]
 pub struct Machine {
@@ -12,6 +13,7 @@ pub struct Machine {
     pub tick: u64,
     pub seed: u64,
     pub library: Library,
+    pub cast: Cast,
     pub controls: Controls,
     pub list: DisplayList,
     pub mixer: Mixer,
@@ -31,6 +33,7 @@ impl Machine {
             seed,
             list: DisplayList::new(cartridge.manifest().screen),
             library: Library { cartridge, stage: None },
+            cast: Cast::default(),
             controls: Controls::default(),
             mixer: Mixer::default(),
             card,
@@ -43,6 +46,10 @@ impl Machine {
 
     /// What it takes of main RAM, beside Lua.
     pub fn ram_bytes(&self) -> usize {
-        self.library.stage.as_ref().map_or(0, |stage| stage.ram_bytes)
+        self.library.stage.as_ref().map_or(0, |stage| stage.ram_bytes) + self.cast.ram_bytes()
+    }
+
+    pub fn ground(&self) -> Option<Ground<'_>> {
+        self.library.stage.as_ref().map(|stage| stage.ground(self.tick))
     }
 }

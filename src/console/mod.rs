@@ -1,6 +1,7 @@
 //! The machine, with no host in it: no files, no clock, no environment.
 
 mod card;
+mod cast;
 mod fault;
 mod library;
 mod machine;
@@ -10,6 +11,7 @@ mod watches;
 use std::fmt;
 
 pub use self::card::{CARD_BYTES, MemoryCard};
+pub use self::cast::{Arrival, Cast, Figure, Kind, Sorted, Subject, Warp};
 pub use self::fault::{Fault, FaultKind};
 pub use self::library::{Library, Owner, Stage};
 pub use self::machine::Machine;

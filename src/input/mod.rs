@@ -97,7 +97,7 @@ pub struct Axes {
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Input {
-    held: [u64; 3],
+    pub(crate) held: [u64; 3],
     pub(crate) axes: [Axes; PLAYERS],
     /// In screen pixels.
     pub(crate) mouse: [i16; 2],

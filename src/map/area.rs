@@ -132,6 +132,11 @@ impl Layer {
         value::flag(&self.properties, "solid").unwrap_or_else(|| tile.is_some_and(Tile::is_solid))
     }
 
+    /// Whether it is drawn among the entities, by depth, and not with the other layers.
+    pub fn is_sorted(&self) -> bool {
+        !matches!(self.content, Content::Image(..)) && value::flag(&self.properties, "sorted") == Some(true)
+    }
+
     pub fn tiles(&self) -> Option<&Tiles> {
         match &self.content {
             Content::Tiles(tiles) => Some(tiles),

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_3;
 
 use glam::{DAffine2, DVec2, IVec2};
 
-use super::{Area, Cell, CellFlags, Content, Grid, Layer, Level, Object, Projection, Tiles, Tileset};
+use super::{Area, Cell, CellFlags, Content, Grid, Layer, Level, LooseTile, Object, Projection, Tiles, Tileset};
 use crate::video::{DisplayList, MAX_PRIMITIVES, Orientation, Paint, Rect, Style, to_pixel};
 
 /// An area at one moment.
@@ -51,11 +51,7 @@ impl Scene<'_> {
                 let view = list.view();
                 let visited =
                     self.for_each_tile(tiles, view, |at, cell| self.draw_cell(list, &tiles.grid, at, cell, paint));
-                for tile in &tiles.loose {
-                    let Some((tileset, frame)) = self.frame(tile.cell) else { continue };
-                    let paint = if tile.alpha == 1.0 { paint } else { faded(layer.style, tile.alpha.into()) };
-                    list.sprite(&tileset.image, frame, tile.at, tile.cell.flags.orientation(), paint);
-                }
+                tiles.loose.iter().for_each(|tile| self.draw_loose(list, tile, layer.style));
                 visited + tiles.loose.len()
             }
             &Content::Image(tileset, size) => {
@@ -66,7 +62,7 @@ impl Scene<'_> {
             Content::Objects(objects) => {
                 objects
                     .iter()
-                    .filter(|object| object.visible)
+                    .filter(|object| object.is_drawn())
                     .for_each(|object| self.draw_object(list, object, layer.style));
                 objects.len()
             }
@@ -76,13 +72,7 @@ impl Scene<'_> {
     /// Visits, in drawing order, each cell whose tile may show in `view`. Returns how many it looked at.
     #[inline]
     pub fn for_each_tile(&self, tiles: &Tiles, view: Rect, mut visit: impl FnMut(IVec2, Cell)) -> usize {
-        let (reach, cell) = (self.area.tile_reach, tiles.grid.cell);
-        let boxes = Rect {
-            left: view.left - (reach.right - cell.x).max(0),
-            right: view.right - reach.left.min(0),
-            top: view.top - reach.bottom.max(0),
-            bottom: view.bottom + (-reach.top - cell.y).max(0),
-        };
+        let boxes = tiles.grid.boxes_reaching(view, self.area.tile_reach);
         let (mut read, mut visited) = (tiles.cells.reader(), 0);
         tiles.grid.for_each_cell(boxes, tiles.cells.extent(), |at| {
             visited += 1;
@@ -102,22 +92,27 @@ impl Scene<'_> {
     #[inline]
     pub fn draw_cell(&self, list: &mut DisplayList, grid: &Grid, at: IVec2, cell: Cell, paint: Paint) {
         let Some((tileset, frame)) = self.frame(cell) else { return };
-        let (mut orientation, mut sixths) = (cell.flags.orientation(), 0);
-        if let Projection::Hexagonal { .. } = grid.projection {
-            orientation.remove(Orientation::TRANSPOSE);
-            sixths = u8::from(cell.flags.contains(CellFlags::TRANSPOSE))
-                + 2 * u8::from(cell.flags.contains(CellFlags::TURN_120));
+        let stance = Stance::in_cell(grid, at, cell, tileset, frame);
+        if stance.sixths == 0 && !tileset.fit.to_cell {
+            list.sprite(&tileset.image, frame, stance.area.origin(), stance.orientation, paint);
+        } else {
+            stretch(list, tileset, frame, stance.orientation, stance.area.size().as_dvec2(), stance.place(), paint);
         }
-        let own_size = tileset.image.frames[frame as usize].size();
-        let size = orientation.size(if tileset.fit.to_cell { grid.cell } else { own_size });
-        let cell_box = grid.cell_box(at);
-        let corner = IVec2::new(cell_box.left, cell_box.bottom - size.y) + tileset.offset;
-        if sixths == 0 && !tileset.fit.to_cell {
-            return list.sprite(&tileset.image, frame, corner, orientation, paint);
+    }
+
+    /// Takes the pixels of a cell's upright tile to where they show in its layer.
+    pub fn tile_to_layer(&self, grid: &Grid, at: IVec2, cell: Cell) -> Option<DAffine2> {
+        let (tileset, tile) = self.level.locate(self.area, cell.tile)?;
+        let (stance, upright) =
+            (Stance::in_cell(grid, at, cell, tileset, tile), tileset.image.frames[tile as usize].size());
+        let fitted = fitted(tileset, stance.orientation.size(upright), stance.area.size().as_dvec2(), stance.place());
+        Some(fitted * stance.orientation.transform(upright)).filter(DAffine2::is_finite)
+    }
+
+    pub fn draw_loose(&self, list: &mut DisplayList, tile: &LooseTile, style: Style) {
+        if let Some((tileset, frame)) = self.frame(tile.cell) {
+            list.sprite(&tileset.image, frame, tile.at, tile.cell.flags.orientation(), faded(style, tile.alpha.into()));
         }
-        let center = corner.as_dvec2() + size.as_dvec2() / 2.0;
-        let place = DAffine2::from_angle_translation(f64::from(sixths) * FRAC_PI_3, center);
-        stretch(list, tileset, frame, orientation, size.as_dvec2(), place, paint);
     }
 
     /// Draws an object's tile, if it has one.
@@ -130,6 +125,46 @@ impl Scene<'_> {
             * DAffine2::from_translation(tileset.offset.as_dvec2() * scale);
         stretch(list, tileset, frame, cell.flags.orientation(), object.size, place, faded(style, object.alpha));
     }
+}
+
+/// How a tile stands in its cell.
+struct Stance {
+    orientation: Orientation,
+    /// Before it is turned about its centre by sixths of a circle, as on a hexagonal grid.
+    area: Rect,
+    sixths: u8,
+}
+
+impl Stance {
+    #[inline]
+    fn in_cell(grid: &Grid, at: IVec2, cell: Cell, tileset: &Tileset, frame: u32) -> Self {
+        let (mut orientation, mut sixths) = (cell.flags.orientation(), 0);
+        if let Projection::Hexagonal { .. } = grid.projection {
+            orientation.remove(Orientation::TRANSPOSE);
+            sixths = u8::from(cell.flags.contains(CellFlags::TRANSPOSE))
+                + 2 * u8::from(cell.flags.contains(CellFlags::TURN_120));
+        }
+        let size =
+            orientation.size(if tileset.fit.to_cell { grid.cell } else { tileset.image.frames[frame as usize].size() });
+        let cell_box = grid.cell_box(at);
+        Self {
+            orientation,
+            area: Rect::new(cell_box.left, cell_box.bottom - size.y, size.x, size.y).moved(tileset.offset),
+            sixths,
+        }
+    }
+
+    fn place(&self) -> DAffine2 {
+        let center = DAffine2::from_translation(self.area.origin().as_dvec2() + self.area.size().as_dvec2() / 2.0);
+        if self.sixths == 0 { center } else { center * DAffine2::from_angle(f64::from(self.sixths) * FRAC_PI_3) }
+    }
+}
+
+/// Takes a picture of the size `oriented` over a box of `size`, whose centre `place` takes into the world.
+fn fitted(tileset: &Tileset, oriented: IVec2, size: DVec2, place: DAffine2) -> DAffine2 {
+    let scale = size / oriented.as_dvec2();
+    let scale = if tileset.fit.keep_aspect { DVec2::splat(scale.min_element()) } else { scale };
+    place * DAffine2::from_scale(scale) * DAffine2::from_translation(-oriented.as_dvec2() / 2.0)
 }
 
 fn faded(style: Style, alpha: f64) -> Paint {
@@ -147,10 +182,7 @@ fn stretch(
     paint: Paint,
 ) {
     let upright = tileset.image.frames[frame as usize].size();
-    let oriented = orientation.size(upright).as_dvec2();
-    let scale = size / oriented;
-    let scale = if tileset.fit.keep_aspect { DVec2::splat(scale.min_element()) } else { scale };
-    let to_world = place * DAffine2::from_scale(scale) * DAffine2::from_translation(-oriented / 2.0);
+    let to_world = fitted(tileset, orientation.size(upright), size, place);
     if to_world.matrix2 == DAffine2::IDENTITY.matrix2 {
         let corner = to_world.translation + 0.5;
         list.sprite(&tileset.image, frame, IVec2::new(to_pixel(corner.x), to_pixel(corner.y)), orientation, paint);

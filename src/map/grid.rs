@@ -182,6 +182,17 @@ impl Grid {
         corners.as_flattened().iter().fold(Rect::default(), |bounds, &at| bounds.union(self.cell_box(at)))
     }
 
+    /// Where the boxes are of the cells whose tiles may touch `pixels`. `reach` holds any tile, from the bottom left
+    /// corner of its cell.
+    pub fn boxes_reaching(&self, pixels: Rect, reach: Rect) -> Rect {
+        Rect {
+            left: pixels.left - (reach.right - self.cell.x).max(0),
+            right: pixels.right - reach.left.min(0),
+            top: pixels.top - reach.bottom.max(0),
+            bottom: pixels.bottom + (-reach.top - self.cell.y).max(0),
+        }
+    }
+
     /// Visits, in drawing order, each cell of `cells` whose box may touch `pixels`, and few others.
     #[inline]
     pub fn for_each_cell(&self, pixels: Rect, cells: Rect, mut visit: impl FnMut(IVec2)) {

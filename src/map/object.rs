@@ -53,9 +53,16 @@ pub struct Object {
     pub visible: bool,
     pub alpha: f64,
     pub properties: Properties,
+    /// An entity stands for it, so it is neither drawn nor solid.
+    #[serde(skip)]
+    pub is_spawned: bool,
 }
 
 impl Object {
+    pub fn is_drawn(&self) -> bool {
+        self.tile.is_some() && self.visible && !self.is_spawned
+    }
+
     pub fn is_sound(&self) -> bool {
         let near = |point: &DVec2| point.abs().cmple(DVec2::splat(1e9)).all();
         [self.center, self.size].iter().chain(self.outline.points()).all(near) && self.angle.is_finite()

@@ -19,7 +19,7 @@ pub struct Fit {
     pub keep_aspect: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
     pub class: String,
     pub properties: Properties,

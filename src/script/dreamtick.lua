@@ -1,0 +1,803 @@
+---@meta
+-- Dreamtick's Lua API, for editors. Colours are 0xRRGGBB, angles are radians clockwise, speeds are pixels a tick,
+-- and frames and players count from 1. In a trailing table of options, an unknown key is an error.
+--
+-- A game may define the globals `init` (once, after main.lua), `update` and `draw` (on every tick).
+
+---Writes its arguments to the terminal, with tabs between them.
+---@param ... any
+function print(...) end
+
+---Runs a script of the cartridge once, and returns its result. `require("enemies.bat")` is enemies/bat.lua, or
+---enemies/bat/init.lua.
+---@param module string
+---@return unknown
+function require(module) end
+
+-- gfx ---------------------------------------------------------------------------------------------------------------
+
+---Drawing. A frame starts black, with no camera and no clip. Positions are rounded down to whole pixels.
+gfx = {}
+
+---@alias Blend "alpha"|"add"|"subtract"|"multiply"|"screen"
+
+---@class Image
+---@field name string
+---@field width integer Of one frame.
+---@field height integer
+---@field frames integer
+
+---@class Font
+---@field name string
+---@field size integer Its default size, from cart.toml.
+
+---@class PaintOptions
+---@field alpha? number From 0 to 1.
+---@field blend? Blend
+
+---@class ShapeOptions: PaintOptions
+---@field outline? number Draws only a border this thick, inside the shape.
+
+---@class ArtOptions: PaintOptions
+---@field tint? integer Multiplies each colour.
+---@field flash? number How far each colour moves to `flash_color`, from 0 to 1.
+---@field flash_color? integer White unless given.
+
+---@class OrientationOptions
+---@field flip_x? boolean
+---@field flip_y? boolean
+---@field transpose? boolean Swaps x and y, before the flips.
+---@field turns? integer Quarter turns clockwise, after the flips. The top left stays where it is.
+
+---@class SpriteOptions: ArtOptions, OrientationOptions
+---@field frame? integer
+---@field animation? string An Aseprite tag, or an animation from cart.toml.
+---@field time? integer Ticks since the animation began. The default is `sys.tick()`.
+---@field slice? string Draws only this part, about the slice's own pivot.
+---@field angle? number
+---@field scale? number
+---@field scale_x? number
+---@field scale_y? number
+---@field pivot_x? number The point that it turns and scales about, from its top left. The default is its centre.
+---@field pivot_y? number
+
+---@class TextOptions: PaintOptions
+---@field font? Font|string
+---@field size? integer Pixels to the em. The built-in font is crisp at multiples of 16.
+---@field width? number Lines wrap to fit this.
+---@field align? "left"|"center"|"right" Within `width`, or without one, about x.
+---@field line_height? number
+---@field outline? integer Up to 4 pixels.
+---@field outline_color? integer Black unless given.
+
+---@class Slice
+---@field x integer
+---@field y integer
+---@field w integer
+---@field h integer
+---@field pivot_x? integer
+---@field pivot_y? integer
+
+---The size of the screen.
+---@return integer width
+---@return integer height
+function gfx.size() end
+
+---Puts the point x, y at the top left of the screen, for what is drawn next. With no arguments, resets it.
+---@param x? number
+---@param y? number
+---@return integer x Where it was.
+---@return integer y
+function gfx.camera(x, y) end
+
+---Draws only inside a rectangle of the screen. With no arguments, resets it.
+---@param x? number
+---@param y? number
+---@param w? number
+---@param h? number
+function gfx.clip(x, y, w, h) end
+
+---Fills the screen, or the clip rectangle.
+---@param color? integer
+function gfx.clear(color) end
+
+---@param x number
+---@param y number
+---@param color integer
+---@param options? PaintOptions
+function gfx.pixel(x, y, color, options) end
+
+---Both ends are drawn.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param color integer
+---@param options? PaintOptions
+function gfx.line(x1, y1, x2, y2, color, options) end
+
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param color integer
+---@param options? ShapeOptions
+function gfx.rect(x, y, w, h, color, options) end
+
+---It is `2 * radius + 1` pixels across.
+---@param x number
+---@param y number
+---@param radius number
+---@param color integer
+---@param options? ShapeOptions
+function gfx.circle(x, y, radius, color, options) end
+
+---sprites/ui/heart.png is "ui/heart". Wherever an image is wanted, its name does as well.
+---@param name string
+---@return Image
+function gfx.image(name) end
+
+---Where a slice is on a frame.
+---@param image Image|string
+---@param name string
+---@param frame? integer
+---@return Slice
+function gfx.slice(image, name, frame) end
+
+---Draws an image with its top left at x, y.
+---@param image Image|string
+---@param x number
+---@param y number
+---@param options? SpriteOptions
+function gfx.sprite(image, x, y, options) end
+
+---fonts/title.ttf is "title".
+---@param name string
+---@return Font
+function gfx.font(name) end
+
+---Draws text with the top of its first line at y.
+---@param text string|number
+---@param x number
+---@param y number
+---@param color? integer White unless given.
+---@param options? TextOptions
+---@return integer width
+---@return integer height
+function gfx.text(text, x, y, color, options) end
+
+---The size that `gfx.text` would draw.
+---@param text string|number
+---@param options? TextOptions
+---@return integer width
+---@return integer height
+function gfx.measure(text, options) end
+
+-- input -------------------------------------------------------------------------------------------------------------
+
+---Four pads, a keyboard and a mouse. "Pressed" and "released" are true for one tick.
+input = {}
+
+---@alias Button "up"|"down"|"left"|"right"|"a"|"b"|"x"|"y"|"start"
+---@alias MouseButton "left"|"right"|"middle"
+
+---@param button Button
+---@param player? integer
+---@return boolean
+function input.down(button, player) end
+
+---@param button Button
+---@param player? integer
+---@return boolean
+function input.pressed(button, player) end
+
+---@param button Button
+---@param player? integer
+---@return boolean
+function input.released(button, player) end
+
+---@param player? integer
+---@return number x From -1 to 1.
+---@return number y Down is positive.
+function input.stick(player) end
+
+---@param player? integer
+---@return number left From 0 to 1.
+---@return number right
+function input.triggers(player) end
+
+---Keys are "a" to "z", "0" to "9", "up", "space", "enter", "escape", "left_shift", "page_up", "pad_0" and so on.
+---@param key string
+---@return boolean
+function input.key_down(key) end
+
+---@param key string
+---@return boolean
+function input.key_pressed(key) end
+
+---@param key string
+---@return boolean
+function input.key_released(key) end
+
+---The character typed in this tick, or "".
+---@return string
+function input.typed() end
+
+---In pixels of the screen.
+---@return integer x
+---@return integer y
+function input.mouse() end
+
+---@param button? MouseButton
+---@return boolean
+function input.mouse_down(button) end
+
+---@param button? MouseButton
+---@return boolean
+function input.mouse_pressed(button) end
+
+---@param button? MouseButton
+---@return boolean
+function input.mouse_released(button) end
+
+---Notches turned away from the player in this tick.
+---@return integer
+function input.wheel() end
+
+-- audio -------------------------------------------------------------------------------------------------------------
+
+---64 voices and music. With every voice busy, a new sound takes the oldest that is not looping.
+audio = {}
+
+---@class FadeOptions
+---@field fade? integer Ticks that the change of volume takes.
+
+---@class SoundOptions: FadeOptions
+---@field volume? number From 0 to 4.
+---@field pan? number From -1, left, to 1.
+---@field pitch? number A multiple of the recorded speed, up to 16.
+---@field loop? boolean
+
+---sounds/jump.wav is "jump".
+---@param name string
+---@param options? SoundOptions
+---@return integer voice
+function audio.play(name, options) end
+
+---Changes a sound while it plays. One that has ended is left alone.
+---@param voice integer
+---@param options SoundOptions
+function audio.set(voice, options) end
+
+---Stops one sound, or with nil, all.
+---@param voice? integer
+---@param options? FadeOptions
+function audio.stop(voice, options) end
+
+---@param voice integer
+---@return boolean
+function audio.playing(voice) end
+
+---Fades from the music that is playing to music/NAME, which loops unless told not to. If that is playing already, it
+---goes on with the new options.
+---@param name? string
+---@param options? SoundOptions
+---@return string? playing
+function audio.music(name, options) end
+
+---@param options? FadeOptions
+function audio.stop_music(options) end
+
+-- level -------------------------------------------------------------------------------------------------------------
+
+---Maps. A level holds areas, and an area holds layers. Cells count from 0 and tiles are numbered as in Tiled.
+---A layer goes by its name, or by its path through its groups, such as "town/roofs".
+level = {}
+
+---@class Area
+---@field name string
+---@field class string
+---@field projection "orthogonal"|"isometric"|"staggered"|"hexagonal"
+---@field x integer In pixels, like y, w and h.
+---@field y integer
+---@field w integer
+---@field h integer
+---@field first_column integer
+---@field first_row integer
+---@field columns integer
+---@field rows integer
+---@field cell_w integer
+---@field cell_h integer
+---@field world_x integer Its place in an LDtk world.
+---@field world_y integer
+---@field background? integer The editor's background colour, for `gfx.clear`.
+---@field properties table<string, any>
+
+---@class LayerOptions: ArtOptions
+---@field visible? boolean
+---@field front? boolean Whether `level.draw_front` draws it, and not `level.draw_back`.
+---@field x? number Its offset.
+---@field y? number
+---@field parallax_x? number 1 moves with the world, and 0 stays on the screen.
+---@field parallax_y? number
+---@field repeat_x? boolean
+---@field repeat_y? boolean
+
+---@class Layer: LayerOptions
+---@field name string
+---@field path string
+---@field class string
+---@field kind "tiles"|"image"|"objects"
+---@field properties table<string, any>
+
+---@class Point
+---@field x number
+---@field y number
+
+---Whatever corner its editor measures from, x and y are the top left of a box that is turned about its centre.
+---@class Object
+---@field id integer
+---@field name string
+---@field class string
+---@field layer? string
+---@field shape "box"|"ellipse"|"point"|"polygon"|"polyline"
+---@field x number
+---@field y number
+---@field w number
+---@field h number
+---@field angle number
+---@field points? Point[]
+---@field visible boolean
+---@field tile? integer
+---@field flip_x? boolean
+---@field flip_y? boolean
+---@field properties table<string, any>
+
+---@class CellOptions: OrientationOptions
+---@field solid? boolean The default is what the tile or the layer says.
+---@field value? integer For an LDtk IntGrid.
+
+---@class Cell
+---@field tile integer 0 is none.
+---@field value integer
+---@field flip_x boolean
+---@field flip_y boolean
+---@field transpose boolean
+---@field solid boolean
+
+---@class TileInfo
+---@field tileset string
+---@field id integer Within its tileset.
+---@field class string
+---@field w integer
+---@field h integer
+---@field shapes Object[]
+---@field properties table<string, any>
+
+---Drops the level that is loaded, loads one afresh, and enters an area of it: the first, unless one is given.
+---@param name string
+---@param area? string
+function level.load(name, area) end
+
+---Enters another area of the level. Entities that are not persistent go, and the area's objects are spawned.
+---@param area string
+function level.enter(area) end
+
+---@return string? level
+---@return string? area
+function level.name() end
+
+---@param name? string The default is the area that has been entered.
+---@return Area
+function level.area(name) end
+
+---@return string[]
+function level.areas() end
+
+---Back to front.
+---@return Layer[]
+function level.layers() end
+
+---Changes a layer, or each layer of a group.
+---@param layer string
+---@param options LayerOptions
+function level.set_layer(layer, options) end
+
+---@param layer? string
+---@return Object[]
+function level.objects(layer) end
+
+---@param name_or_id string|integer
+---@return Object?
+function level.object(name_or_id) end
+
+---@param tile integer
+---@return TileInfo?
+function level.tile_info(tile) end
+
+---@param layer string
+---@param column integer
+---@param row integer
+---@return integer tile 0 is none.
+function level.tile(layer, column, row) end
+
+---@param layer string
+---@param column integer
+---@param row integer
+---@return Cell
+function level.cell(layer, column, row) end
+
+---The change lasts until the level is loaded again.
+---@param layer string
+---@param column integer
+---@param row integer
+---@param tile integer
+---@param options? CellOptions
+function level.set_cell(layer, column, row, tile, options) end
+
+---Whether the cell under a point is solid on any layer.
+---@param x number
+---@param y number
+---@return boolean
+function level.solid(x, y) end
+
+---@param x number
+---@param y number
+---@param layer? string Takes that layer's grid and offset.
+---@return integer column
+---@return integer row
+function level.to_cell(x, y, layer) end
+
+---The centre of a cell.
+---@param column integer
+---@param row integer
+---@param layer? string
+---@return number x
+---@return number y
+function level.to_pixel(column, row, layer) end
+
+---Draws all visible layers, or the layers and groups that are named.
+---@param ... string
+function level.draw(...) end
+
+---Draws the layers that are behind the entities.
+function level.draw_back() end
+
+---Draws the layers that are in front of the entities.
+function level.draw_front() end
+
+-- world -------------------------------------------------------------------------------------------------------------
+
+---Entities, collision, the camera, scenes and timers. The world steps by itself, between `update` and `draw`.
+world = {}
+
+---A circle or a box, centred on the entity and turned by its angle.
+---@class Shape
+---@field radius? number
+---@field w? number
+---@field h? number
+---@field x? number From the entity's position.
+---@field y? number
+---@field angle? number
+---@field upright? boolean The box does not turn with the entity.
+
+---@class Hit
+---@field time number From 0 to 1, through the tick or along the ray.
+---@field x number Where they touch.
+---@field y number
+---@field nx number The normal, which points away from what was hit.
+---@field ny number
+---@field entity? Entity What a ray hit.
+---@field layer? string For terrain, with either a cell or an object.
+---@field column? integer
+---@field row? integer
+---@field tile? integer
+---@field object? integer
+
+---@class InputEvent
+---@field type "pressed"|"released"|"wheel"|"typed"
+---@field button? Button
+---@field player? integer
+---@field key? string
+---@field mouse? MouseButton
+---@field notches? integer
+---@field text? string
+
+---@class Task
+---@field done? boolean
+---@field cancel fun(self: Task)
+
+---An entity, or a kind of them.
+---@class Entity
+---@field id integer Read-only, like `kind`, `alive` and the four that start with `on_` or `wall_`.
+---@field kind string
+---@field alive boolean
+---@field x number Its centre.
+---@field y number
+---@field vx number
+---@field vy number
+---@field ax number
+---@field ay number
+---@field gravity number Above 0, it also makes a sliding entity stand on slopes and follow them.
+---@field angle number
+---@field spin number Added to the angle on each tick.
+---@field shape Shape|Shape[]|nil Reading gives a copy, so assign a whole new one.
+---@field terrain "slide"|"bounce"|"stop"|"pass"|"ignore" What it does on meeting terrain or a solid entity.
+---@field bounciness number
+---@field solid boolean Others treat it as terrain, and ride it.
+---@field one_way boolean Solid, but only from above.
+---@field drop_through boolean Falls through one-way platforms.
+---@field on_ground boolean
+---@field on_ceiling boolean
+---@field on_wall boolean
+---@field wall_side -1|0|1
+---@field group string|string[] "default" unless given.
+---@field collides string|string[]|nil The groups that it meets, or nil for all. Both sides must agree.
+---@field parent Entity? It never meets its parent.
+---@field ttl integer? Ticks until it is removed.
+---@field pause integer Ticks for which it neither updates, moves nor ages.
+---@field damage number Taken from the health of what it touches, on each tick that it does.
+---@field health number? When damage brings it to 0, the entity is removed.
+---@field persistent boolean Stays when the area changes.
+---@field once boolean Once removed, its map object stays empty until the level is loaded again.
+---@field warps boolean? Warps take it.
+---@field z number Greater is in front.
+---@field visible boolean
+---@field image Image|string|nil Drawn centred on it.
+---@field frame integer
+---@field animation string? Setting the one that is playing does not restart it.
+---@field flip_x boolean Flips its shapes too.
+---@field flip_y boolean
+---@field offset_x number Moves its image.
+---@field offset_y number
+---@field scale number Of its image.
+---@field alpha number
+---@field tint integer
+---@field flash number
+---@field blend Blend
+---@field margin number How far past its image and shapes its draw hook may draw. 64 unless given.
+---@field sounds table<string, string>? For `play`. Those under "spawn" and "removed" play by themselves.
+---@field object { id: integer, name: string, w: number, h: number, points: Point[]? }? What the map spawned it from.
+---@field spawn fun(self: Entity)?
+---@field listen fun(self: Entity, event: InputEvent)?
+---@field update fun(self: Entity)?
+---@field collide fun(self: Entity, other: Entity, hit: Hit)?
+---@field bump fun(self: Entity, hit: Hit)? It has met terrain.
+---@field animation_end fun(self: Entity, animation: string)?
+---@field draw fun(self: Entity)? In place of its image.
+---@field removed fun(self: Entity)?
+---@field [string] any
+local Entity = {}
+
+---Safe at any time, and more than once. The entity's fields can still be read.
+function Entity:remove() end
+
+---Whether it is of a kind, or of one that extends it.
+---@param kind Entity|string
+---@return boolean
+function Entity:is(kind) end
+
+---Takes from its health, and removes it if none is left.
+---@param damage number
+function Entity:hurt(damage) end
+
+---Plays an animation from its start.
+---@param animation string
+function Entity:animate(animation) end
+
+---Plays one of its `sounds`, or else the sound of that name.
+---@param name string
+---@param options? SoundOptions
+---@return integer? voice
+function Entity:play(name, options) end
+
+---Draws its image, as happens when it has no draw hook.
+function Entity:draw_sprite() end
+
+---Like `world.after`, but it ends with the entity.
+---@param ticks integer
+---@param action fun(self: Entity)
+---@return Task
+function Entity:after(ticks, action) end
+
+---@param ticks integer
+---@param action fun(self: Entity)
+---@return Task
+function Entity:every(ticks, action) end
+
+---@param body fun(self: Entity, ...: any)
+---@param ... any
+---@return Task
+function Entity:run(body, ...) end
+
+---@class FilterOptions
+---@field kind? Entity|string
+---@field group? string
+---@field ignore? Entity
+---@field entities? boolean False makes a ray see only terrain.
+---@field terrain? boolean False makes a ray see only entities.
+
+---A kind, with those that extend it, or a table of options.
+---@alias Filter string|Entity|FilterOptions
+
+---@class CameraOptions
+---@field follow? Entity|false
+---@field x? number Looks at a point, and stops following.
+---@field y? number
+---@field lead_x? number From the entity to the point that is followed.
+---@field lead_y? number
+---@field slack_w? number A box in which that point can move while the camera stays.
+---@field slack_h? number
+---@field lag? number The share of the way that is left for later ticks, from 0 to 1.
+---@field bounded? boolean Keeps inside the area. True unless given.
+
+---@class WarpOptions
+---@field level? string
+---@field area? string
+---@field to? string|integer The name or id of the object to arrive at.
+---@field x? number
+---@field y? number
+
+---@class Scene
+---@field enter fun(self: Scene, ...: any)?
+---@field update fun(self: Scene)?
+---@field draw fun(self: Scene)?
+---@field leave fun(self: Scene)?
+---@field [string] any
+
+---Defines a kind of entity. A map's object whose class is `name` is spawned as one.
+---@param name string
+---@param fields? table Any of `Entity`'s fields, the author's own, and `extends`, a kind.
+---@return Entity
+function world.kind(name, fields) end
+
+---@param kind Entity|string
+---@param fields? table
+---@return Entity
+function world.spawn(kind, fields) end
+
+---Takes out every entity, without hooks or sounds.
+function world.clear() end
+
+---Moves an entity, to another area or level if one is given, at the end of this tick's step.
+---@param entity Entity
+---@param options WarpOptions
+function world.warp(entity, options) end
+
+---Draws the entities in view by z, and by depth among the tiles of layers that have the property `sorted`.
+function world.draw() end
+
+---Outlines terrain in blue, one-way terrain in yellow, entities in green, and this tick's contacts in red.
+function world.debug() end
+
+---Sets the camera of `level.draw` and `world.draw`. False switches it off.
+---@param options? CameraOptions|false
+---@return integer x The point at the top left of the screen, for `gfx.camera`.
+---@return integer y
+function world.camera(options) end
+
+---@param pixels number
+---@param ticks? integer 20 unless given.
+function world.shake(pixels, ticks) end
+
+---@param id integer
+---@return Entity?
+function world.get(id) end
+
+---By id.
+---@param filter? Filter
+---@return Entity[]
+function world.all(filter) end
+
+---@param filter? Filter
+---@return Entity?
+function world.first(filter) end
+
+---@param filter? Filter
+---@return integer
+function world.count(filter) end
+
+---@param x number
+---@param y number
+---@param filter? Filter
+---@return Entity?
+---@return number? distance
+function world.nearest(x, y, filter) end
+
+---The entities that overlap a rectangle, by id.
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param filter? Filter
+---@return Entity[]
+function world.in_rect(x, y, w, h, filter) end
+
+---@param x number
+---@param y number
+---@param radius number
+---@param filter? Filter
+---@return Entity[]
+function world.in_circle(x, y, radius, filter) end
+
+---The first entity or terrain on the line between two points.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param filter? Filter
+---@return Hit?
+function world.raycast(x1, y1, x2, y2, filter) end
+
+---Calls a function once, some ticks from now.
+---@param ticks integer
+---@param action fun()
+---@return Task
+function world.after(ticks, action) end
+
+---@param ticks integer
+---@param action fun()
+---@return Task
+function world.every(ticks, action) end
+
+---Starts a function now, as a coroutine that can call `world.wait`.
+---@param body fun(...: any)
+---@param ... any
+---@return Task
+function world.run(body, ...) end
+
+---@param ticks? integer 1 unless given.
+function world.wait(ticks) end
+
+---Defines a scene. With no arguments, gives the name of the one that is playing.
+---@param name string
+---@param hooks? Scene
+---@return Scene
+---@overload fun(): string?
+function world.scene(name, hooks) end
+
+---Changes scene at the start of the next tick. Entities, timers and the camera go, and `enter` gets the arguments.
+---@param scene string
+---@param ... any
+function world.go(scene, ...) end
+
+-- save, sys, test ---------------------------------------------------------------------------------------------------
+
+---The memory card: 128 KiB that stay between runs.
+save = {}
+
+---Gives a copy.
+---@generic T
+---@param name string
+---@param default? T
+---@return T|any
+function save.get(name, default) end
+
+---Keeps a copy of a number, string, boolean or table of those. Nil removes it.
+---@param name string
+---@param value any
+function save.set(name, value) end
+
+sys = {}
+
+---0 while main.lua and `init` run. The first `update` is tick 1.
+---@return integer
+function sys.tick() end
+
+---The seed of `math.random`.
+---@return integer
+function sys.seed() end
+
+---What replays check, beside every frame.
+test = {}
+
+---Replays check the value under this name on every tick. It stays until it is watched again. Each field of a table
+---is checked by itself, as in `player.x`.
+---@param name string
+---@param value any
+function test.watch(name, value) end
+
+---A fault if the condition holds. `pcall` cannot catch it.
+---@param name string
+---@param condition any
+function test.never(name, condition) end

@@ -18,7 +18,9 @@ pub fn boot(lua: &mut Lua) -> Result<()> {
 
 /// The script's part of a tick, in order.
 pub fn tick(lua: &mut Lua) -> Result<()> {
+    api::begin_tick(lua)?;
     callback(lua, "update")?;
+    api::advance(lua)?;
     callback(lua, "draw")
 }
 

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Rect, Texture};
 
+const THIRDS_PER_TICK: u32 = 50;
+
 /// A sprite, a sheet or a tileset. Shared through `Arc`, so a display list keeps alive what it draws.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Image {
@@ -59,12 +61,22 @@ pub enum Playback {
 /// Reverse and ping-pong are spelled out in `steps`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Animation {
-    /// A frame, counted from 0, and its milliseconds.
+    /// A frame, counted from 0, and how long it shows in thirds of a millisecond. In those, a tick is whole too.
     pub steps: Vec<(u32, u32)>,
     pub playback: Playback,
 }
 
 impl Animation {
+    /// The length of a step.
+    pub fn milliseconds(count: u32) -> u32 {
+        count.saturating_mul(3)
+    }
+
+    /// The length of a step.
+    pub fn ticks(count: u32) -> u32 {
+        count.saturating_mul(THIRDS_PER_TICK)
+    }
+
     /// Goes through `steps` and back again, without showing either end twice.
     pub fn ping_pong(mut steps: Vec<(u32, u32)>) -> Vec<(u32, u32)> {
         let back: Vec<_> = steps.iter().skip(1).rev().skip(1).copied().collect();
@@ -76,20 +88,20 @@ impl Animation {
         !self.steps.is_empty() && self.steps.iter().all(|&(frame, _)| (frame as usize) < frames)
     }
 
-    fn milliseconds(&self) -> u64 {
+    fn length(&self) -> u64 {
         self.steps.iter().map(|&(_, duration)| u64::from(duration)).sum::<u64>().max(1)
     }
 
     /// How many times it has played through after `ticks`.
     pub fn passes(&self, ticks: u64) -> u64 {
-        let passes = ticks_to_milliseconds(ticks) / self.milliseconds();
+        let passes = ticks.saturating_mul(THIRDS_PER_TICK.into()) / self.length();
         if self.playback == Playback::Once { passes.min(1) } else { passes }
     }
 
     pub fn frame_at(&self, ticks: u64) -> u32 {
-        let mut time = ticks_to_milliseconds(ticks);
+        let mut time = ticks.saturating_mul(THIRDS_PER_TICK.into());
         if self.playback == Playback::Loop {
-            time %= self.milliseconds();
+            time %= self.length();
         }
         let showing = self.steps.iter().find(|&&(_, duration)| match time.checked_sub(duration.into()) {
             Some(rest) => {
@@ -102,17 +114,17 @@ impl Animation {
     }
 }
 
-fn ticks_to_milliseconds(ticks: u64) -> u64 {
-    ticks.saturating_mul(50) / 3
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn playback_follows_durations() {
-        let steps = Animation::ping_pong(vec![(0, 100), (1, 50), (2, 100)]);
+        let steps = Animation::ping_pong(vec![
+            (0, Animation::milliseconds(100)),
+            (1, Animation::ticks(3)),
+            (2, Animation::ticks(6)),
+        ]);
         let mut animation = Animation { steps, playback: Playback::Loop };
         assert_eq!([0, 5, 6, 8, 9, 15, 18].map(|tick| animation.frame_at(tick)), [0, 0, 1, 1, 2, 1, 0]);
         assert_eq!([17, 18, 36].map(|tick| animation.passes(tick)), [0, 1, 2]);

@@ -23,8 +23,10 @@ mod sprite;
 mod sys;
 mod test;
 mod text;
+mod world;
 
 pub use self::base::require_module;
+pub use self::world::{advance, begin_tick};
 use super::lua::{Lua, Native, Private, Result};
 
 const NATIVES: &[&[Native]] = &[
@@ -38,6 +40,7 @@ const NATIVES: &[&[Native]] = &[
     save::NATIVES,
     sys::NATIVES,
     test::NATIVES,
+    world::NATIVES,
 ];
 
 pub fn install(lua: &mut Lua) -> Result<()> {
@@ -52,5 +55,5 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     }
     lua.set(lua.private(Private::Stock), "tostring", lua.get(globals, "tostring"));
     assets::install(lua);
-    Ok(())
+    world::install(lua)
 }

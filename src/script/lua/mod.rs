@@ -19,5 +19,5 @@ mod vm;
 pub use convert::{FromLua, ToLua, mismatch};
 pub use options::Options;
 pub use session::{Error, Lua, Native, Result};
-pub use stack::{Function, Handle, Private, Reply, Stack, Table, Value};
+pub use stack::{Function, Handle, Key, Private, Reply, Stack, Table, Value};
 pub use vm::{Failure, Vm, VmSnapshot};

@@ -29,6 +29,17 @@ impl<'f> Options<'f> {
         value.map(Some).map_err(|problem| format!("option \"{name}\" {problem}").into())
     }
 
+    /// Refuses an option that has not been asked for. A reader calls this itself if a misspelt option would otherwise
+    /// show as a missing one.
+    #[inline]
+    pub fn finish(&self) -> Result<()> {
+        // The least, since the order in which they were found depends on the collector.
+        match self.given.iter().map(|&(name, _)| name).min() {
+            Some(name) => Err(unknown("option", &String::from_utf8_lossy(name), &self.known).into()),
+            None => Ok(()),
+        }
+    }
+
     /// Replaces `target` if the option is given.
     #[inline]
     pub fn read<T: FromLua<'f> + Into<U>, U>(&mut self, name: &'static str, target: &mut U) -> Result<()> {
@@ -59,10 +70,6 @@ impl<'f> Stack<'f> {
             return Err("options must be a few named values, as in { name = 1 }".into());
         }
         let result = read(&mut options)?;
-        // The least, since the order in which they were found depends on the collector.
-        match options.given.iter().map(|&(name, _)| name).min() {
-            Some(name) => Err(unknown("option", &String::from_utf8_lossy(name), options.known).into()),
-            None => Ok(result),
-        }
+        options.finish().map(|()| result)
     }
 }

@@ -129,6 +129,12 @@ impl<'f> Lua<'f> {
         self.get(self.private(Private::Errors), THROWN)
     }
 
+    /// The `file:line` of the cartridge's code that led to this call.
+    pub fn caller(&self) -> Option<String> {
+        // SAFETY: the state is the running thread.
+        unsafe { Trace::place_in(self.state) }
+    }
+
     /// Raises an error whose message already says where it is.
     pub fn throw(&mut self, message: &str) -> Error {
         self.set(self.private(Private::Errors), THROWN, message);
@@ -162,8 +168,7 @@ impl<'f> Lua<'f> {
     fn raise(&mut self, error: Error, name: &str) -> c_int {
         match error {
             Error::Mistake(message) => {
-                // SAFETY: the state is the running thread.
-                let place = unsafe { Trace::place_in(self.state) };
+                let place = self.caller();
                 let parts = [place.as_deref().unwrap_or(""), name, &message];
                 let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
                 self.push(Value::Text(parts.join(": ").as_bytes()));

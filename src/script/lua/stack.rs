@@ -52,6 +52,19 @@ impl Value<'_> {
         matches!(self, Self::Nil)
     }
 
+    /// Tables and functions never count as the same.
+    pub fn is_same_scalar(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Nil, Self::Nil) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Integer(a), Self::Integer(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Handle(a, _), Self::Handle(b, _)) => a == b,
+            _ => false,
+        }
+    }
+
     pub fn is_truthy(self) -> bool {
         !matches!(self, Self::Nil | Self::Bool(false))
     }
@@ -67,6 +80,9 @@ pub enum Private {
     Metatables,
     /// Library functions as they were before the cartridge could replace them.
     Stock,
+    /// The table of each entity by its slot, and of each kind by its index, both counted from 1.
+    Entities,
+    Kinds,
 }
 
 /// How many values a function has left for Lua.
@@ -181,10 +197,22 @@ impl<'f> Stack<'f> {
     }
 
     pub fn new_table(&self) -> Table<'f> {
+        self.new_record(0)
+    }
+
+    /// A table with room for some named fields.
+    pub fn new_record(&self, fields: u8) -> Table<'f> {
         self.make_room();
         // SAFETY: see the top of this file.
-        unsafe { lua_createtable(self.state, 0, 0) };
+        unsafe { lua_createtable(self.state, 0, fields.into()) };
         Table(self.top())
+    }
+
+    /// A number that no other table has, or will have.
+    #[inline]
+    pub fn identity(&self, table: Table) -> u64 {
+        // SAFETY: see the top of this file.
+        unsafe { ffi::dt_identity(self.state, table.0.0) }
     }
 
     pub fn globals(&self) -> Table<'f> {
@@ -314,6 +342,12 @@ impl<'f> Stack<'f> {
     pub fn charge(&self, work: usize) {
         // SAFETY: the counter is in the header of live RAM, and C is not using it while Rust runs.
         unsafe { *ffi::dt_fuel(self.ram.header()) -= work.min(1 << 40) as i64 }
+    }
+
+    /// How much more work the tick can take before it is a fault.
+    pub fn work_left(&self) -> usize {
+        // SAFETY: as in `charge`.
+        unsafe { *ffi::dt_fuel(self.ram.header()) }.max(0) as usize
     }
 
     /// Sets how much of main RAM is taken outside Lua. Returns `false` if that and Lua's objects do not fit together.

@@ -4,7 +4,7 @@ mod font;
 mod kerning;
 mod layout;
 
-pub use font::{Coverage, Font};
+pub use font::Font;
 pub use layout::{Align, TextStyle};
 
 /// In pixels to the em.

@@ -132,12 +132,14 @@ fn describe<'f>(lua: &mut Lua<'f>, (layer, object): (Option<&Layer>, &Object)) -
     ];
     let table = record(lua, fields, Some(&object.properties));
     if !object.outline.points().is_empty() {
-        let points = list(lua, object.outline.points(), |lua, &point| {
-            record(lua, &[("x", &(point.x + offset.x)), ("y", &(point.y + offset.y))], None)
-        });
+        let points = describe_points(lua, object.outline.points(), offset);
         lua.set(table, "points", points);
     }
     table
+}
+
+pub fn describe_points<'f>(lua: &mut Lua<'f>, points: &[DVec2], offset: DVec2) -> Table<'f> {
+    list(lua, points, |lua, &point| record(lua, &[("x", &(point.x + offset.x)), ("y", &(point.y + offset.y))], None))
 }
 
 fn each_object<'a>(stage: &'a Stage, layer: Option<&'a str>) -> impl Iterator<Item = (Option<&'a Layer>, &'a Object)> {

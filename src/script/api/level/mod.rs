@@ -6,14 +6,17 @@ mod describe;
 use std::sync::Arc;
 
 use self::cells::{cell, set_cell, solid, tile, to_cell, to_pixel};
+pub use self::describe::describe_points;
 use self::describe::{area, areas, layers, name, object, objects, tile_info};
 use super::arguments::Finite;
 use super::base::forget_level_modules;
 use super::gfx::drawn;
+use super::world::{enter_area, leave_area, with_camera};
 use crate::console::{FaultKind, Machine, Stage};
 use crate::map::{Area, Layer};
 use crate::script::lua::{Error, Lua, Native, Reply, Result, Stack};
 use crate::wording::{self, unknown};
+use crate::world::EntityId;
 
 pub const NATIVES: &[Native] = natives!("level.":
     load, enter, name, area, areas, layers, set_layer, objects, object, tile_info,
@@ -49,30 +52,47 @@ pub fn account(lua: &Stack, machine: &Machine) -> Result<()> {
 }
 
 fn load(lua: &mut Lua) -> Result<Reply> {
-    load_level(lua, lua.arg(1)?, lua.arg(2)?)?;
-    Ok(Reply::NOTHING)
+    go_to(lua, Destination { level: Some(lua.arg(1)?), area: lua.arg(2)? }, None)?;
+    enter_area(lua).map(|()| Reply::NOTHING)
 }
 
-pub fn load_level(lua: &mut Lua, name: &str, area: Option<&str>) -> Result<()> {
-    let (lua, machine) = lua.split();
+fn enter(lua: &mut Lua) -> Result<Reply> {
+    go_to(lua, Destination { level: None, area: Some(lua.arg(1)?) }, None)?;
+    enter_area(lua).map(|()| Reply::NOTHING)
+}
+
+pub struct Destination<'a> {
+    /// Loaded afresh, even if it is the one that is loaded.
+    pub level: Option<&'a str>,
+    pub area: Option<&'a str>,
+}
+
+/// Leaves the area, and its entities but for `traveller`. If the destination does not exist, nothing changes.
+pub fn go_to(lua: &mut Lua, destination: Destination, traveller: Option<EntityId>) -> Result<()> {
+    let (stack, machine) = lua.split();
+    let mut next = match destination.level {
+        Some(name) => read_level(stack, machine, name)?,
+        None => stage(machine)?.clone(),
+    };
+    destination.area.map(|area| next.enter(area)).transpose()?;
+    let Some(old) = machine.library.stage.replace(next) else { return account(stack, machine) };
+    if destination.level.is_some() {
+        machine.mixer.stop_sounds(|sound| old.assets.sounds.iter().any(|(_, own)| Arc::ptr_eq(own, sound)), 0);
+        forget_level_modules(stack);
+    }
+    leave_area(lua, traveller);
+    let (stack, machine) = lua.split();
+    account(stack, machine)
+}
+
+fn read_level(lua: &Stack, machine: &Machine, name: &str) -> Result<Stage> {
     let cartridge = &machine.library.cartridge;
     let index = cartridge.level_names().position(|level| level == name);
     let index = index.ok_or_else(|| unknown("level", name, cartridge.level_names()))?;
     let bundle = cartridge.bundle(index).map_err(|error| Error::Fault(FaultKind::Cartridge, error.0))?;
-    let mut stage = Stage::new(index, name, bundle);
+    let stage = Stage::new(index, name, bundle);
     lua.charge(10_000 + (stage.ram_bytes + stage.video_bytes + stage.sound_bytes) / 2);
-    area.map(|area| stage.enter(area)).transpose()?;
-    if let Some(old) = machine.library.stage.replace(stage) {
-        machine.mixer.stop_sounds(|sound| old.assets.sounds.iter().any(|(_, own)| Arc::ptr_eq(own, sound)), 0);
-    }
-    forget_level_modules(lua);
-    account(lua, machine)
-}
-
-fn enter(lua: &mut Lua) -> Result<Reply> {
-    let name = lua.arg(1)?;
-    stage_mut(lua.machine())?.enter(name)?;
-    Ok(Reply::NOTHING)
+    Ok(stage)
 }
 
 /// Whether a name means this layer, or a group that it is in.
@@ -112,32 +132,39 @@ fn set_layer(lua: &mut Lua) -> Result<Reply> {
 }
 
 fn draw_layers(lua: &mut Lua, wanted: impl Fn(&Layer) -> bool) -> Result<Reply> {
-    let (lua, machine) = lua.split();
-    stage(machine)?;
-    let scene = machine.library.stage.as_ref().expect("it was just there").scene(machine.tick);
-    for layer in scene.area.layers.iter().filter(|layer| wanted(layer)) {
-        lua.charge(scene.draw_layer(&mut machine.list, layer) * WORK_PER_CELL);
-    }
-    drawn(&machine.list)
+    stage(lua.machine())?;
+    with_camera(lua, |lua| {
+        let (lua, machine) = lua.split();
+        let scene = machine.library.stage.as_ref().expect("it was just there").scene(machine.tick);
+        for layer in scene.area.layers.iter().filter(|layer| wanted(layer)) {
+            lua.charge(scene.draw_layer(&mut machine.list, layer) * WORK_PER_CELL);
+        }
+        drawn(&machine.list)
+    })
+}
+
+/// A sorted layer is left to `world.draw`.
+fn is_shown(layer: &Layer) -> bool {
+    layer.visible && !layer.is_sorted()
 }
 
 /// A layer that is asked for by its own name is drawn even if it is hidden.
 fn draw(lua: &mut Lua) -> Result<Reply> {
     if lua.argument_count() == 0 {
-        return draw_layers(lua, |layer| layer.visible);
+        return draw_layers(lua, is_shown);
     }
     for number in 1..=lua.argument_count() {
         let name = lua.arg(number)?;
         check_meant(stage(lua.machine())?.area(), name)?;
-        let _ = draw_layers(lua, |layer| layer.is_named(name) || (layer.visible && is_meant(layer, name)))?;
+        let _ = draw_layers(lua, |layer| layer.is_named(name) || (is_shown(layer) && is_meant(layer, name)))?;
     }
     Ok(Reply::NOTHING)
 }
 
 fn draw_back(lua: &mut Lua) -> Result<Reply> {
-    draw_layers(lua, |layer| layer.visible && !layer.front)
+    draw_layers(lua, |layer| is_shown(layer) && !layer.front)
 }
 
 fn draw_front(lua: &mut Lua) -> Result<Reply> {
-    draw_layers(lua, |layer| layer.visible && layer.front)
+    draw_layers(lua, |layer| is_shown(layer) && layer.front)
 }

@@ -169,3 +169,5 @@ lua_State *dt_open(DtMachine *machine, lua_Integer seed) {
 int64_t *dt_fuel(DtMachine *machine) { return &machine->fuel; }
 
 int dt_fault(const DtMachine *machine) { return machine->fault; }
+
+uint64_t dt_identity(lua_State *L, int table) { return dt_stamp(lua_topointer(L, table)) >> DT_SERIAL_SHIFT; }

@@ -17,7 +17,7 @@
    tell which file they are in. */
 #define DT_QUOTE(x) #x
 #define DT_IN(file) (sizeof DT_QUOTE(file) == 1)
-#define DT_JOIN(a, b) a##b
+#define DT_JOIN(a, b) a##_##b
 #define DT_SUFFIXED(name, file) DT_JOIN(name, file)
 
 /* ---- Fixed seeds and sizes ---- */
@@ -101,7 +101,7 @@ static DT_NORETURN void dt_escape_at(lua_State *L, const Instruction *next_instr
 #define dt_opcode_(i) (luai_unlikely(--dt_machine(L)->fuel < 0) ? dt_escape_at(L, pc) : (void)0, dt_opcode(i))
 #define dt_opcode_lvm_c dt_opcode
 #undef GET_OPCODE
-#define GET_OPCODE DT_SUFFIXED(dt_opcode_, lvm_c)
+#define GET_OPCODE DT_SUFFIXED(dt_opcode, lvm_c)
 
 /* ---- Counted work: loops inside one instruction or one library call ---- */
 
@@ -188,16 +188,16 @@ static inline lua_Alloc dt_buffer_allocator(lua_State *L, void **data) {
 #define setnodekey(node, key) dt_set_node_key(t, node, key)
 
 /* Each of these keeps its name in the file that defines it, and is ours in every other. */
-#define luaC_checkfinalizer DT_SUFFIXED(dt_finalizer_, lgc_c)
+#define luaC_checkfinalizer DT_SUFFIXED(dt_finalizer, lgc_c)
 #define dt_finalizer_ luaC_checkfinalizer
 #define dt_finalizer_lgc_c dt_check_finalizer
-#define lua_getallocf DT_SUFFIXED(dt_allocator_, lapi_c)
+#define lua_getallocf DT_SUFFIXED(dt_allocator, lapi_c)
 #define dt_allocator_ lua_getallocf
 #define dt_allocator_lapi_c dt_buffer_allocator
-#define lua_topointer DT_SUFFIXED(dt_pointer_, lapi_c)
+#define lua_topointer DT_SUFFIXED(dt_pointer, lapi_c)
 #define dt_pointer_ lua_topointer
 #define dt_pointer_lapi_c dt_shown_as
-#define luaH_getn DT_SUFFIXED(dt_length_, ltable_c)
+#define luaH_getn DT_SUFFIXED(dt_length, ltable_c)
 #define dt_length_ luaH_getn
 #define dt_length_ltable_c dt_length
 

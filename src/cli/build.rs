@@ -1,0 +1,27 @@
+//! `dreamtick build`.
+
+use std::path::PathBuf;
+
+use super::Outcome;
+use super::output::{Progress, say};
+use crate::{disk, import, wording};
+
+/// Pack a source folder into one .cart file, and prove that it fits the console
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dreamtick build my-game -o my-game.cart")]
+pub struct Arguments {
+    /// The folder that holds main.lua
+    dir: PathBuf,
+    /// The cartridge to write
+    #[arg(short, long, value_name = "FILE.cart")]
+    output: PathBuf,
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        let bytes = import::build(&self.dir, &Progress::new())?;
+        disk::write(&self.output, &bytes)?;
+        say(&format!("built {}, {}", self.output.display(), wording::bytes(bytes.len())));
+        Ok(())
+    }
+}

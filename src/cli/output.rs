@@ -1,0 +1,76 @@
+//! The terminal. All text passes through here, and a closed pipe is not an error.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::import::Observer;
+use crate::wording::printable;
+
+/// A message, on stderr.
+pub fn say(message: &str) {
+    _ = io::stderr().write_all((printable(message) + "\n").as_bytes());
+}
+
+pub fn warn(message: &str) {
+    say(&format!("warning: {message}"));
+}
+
+/// A result, or what a game has printed, on stdout.
+pub fn print(text: &str) {
+    if !text.is_empty() {
+        _ = io::stdout().write_all(printable(text).as_bytes());
+    }
+}
+
+/// A bar that shows only on a terminal, and only once the work has taken a while.
+pub struct Progress {
+    bar: ProgressBar,
+}
+
+impl Progress {
+    const PATIENCE: Duration = Duration::from_millis(400);
+
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{elapsed:>4} [{bar:30}] {pos}/{len} {wide_msg}")
+            .expect("the template is valid");
+        let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
+        let watched = bar.downgrade();
+        std::thread::spawn(move || {
+            std::thread::sleep(Self::PATIENCE);
+            if let Some(bar) = watched.upgrade().filter(|bar| !bar.is_finished()) {
+                bar.set_draw_target(indicatif::ProgressDrawTarget::stderr());
+                bar.enable_steady_tick(Duration::from_millis(100));
+            }
+        });
+        Self { bar }
+    }
+
+    pub fn set(&self, done: usize, total: usize, doing: &str) {
+        self.bar.set_length(total as u64);
+        self.bar.set_position(done as u64);
+        self.bar.set_message(printable(doing));
+    }
+
+    /// Takes the bar off the screen while `write` uses it.
+    pub fn around(&self, write: impl FnOnce()) {
+        self.bar.suspend(write);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl Observer for Progress {
+    fn warn(&self, message: &str) {
+        self.around(|| warn(message));
+    }
+
+    fn progress(&self, done: usize, total: usize, name: &str) {
+        self.set(done, total, name);
+    }
+}

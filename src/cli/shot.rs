@@ -1,0 +1,38 @@
+//! `dreamtick shot`.
+
+use std::path::PathBuf;
+
+use super::output::print;
+use super::{Failure, Outcome, open};
+use crate::disk;
+use crate::replay::{MAX_TICKS, Replay};
+
+/// Save one tick's frame as a PNG
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dreamtick shot my-game --tick 300 --replay my-game/tests/win.replay -o win.png")]
+pub struct Arguments {
+    /// A source folder or a .cart file
+    cart: PathBuf,
+    /// The tick to show, counted from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_TICKS))]
+    tick: u64,
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    /// Take the seed, memory card and input from a replay
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        let replay = self.replay.as_deref().map(Replay::read).transpose()?.unwrap_or_default();
+        let mut console = replay.console(&open(&self.cart)?);
+        for tick in 1..=self.tick {
+            let result = console.tick(replay.input_at(tick));
+            print(console.printed());
+            result.map_err(|fault| Failure::of(&fault, &self.cart))?;
+        }
+        Ok(disk::write_png(&self.output, console.frame())?)
+    }
+}

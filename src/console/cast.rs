@@ -1,0 +1,155 @@
+//! The world's entities, with what ties them to Lua: their kinds, their groups and their tables.
+
+use std::sync::Arc;
+
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+
+use crate::map::Cell;
+use crate::wording::unknown;
+use crate::world::{Entity, EntityId, Scratch, Slot, World};
+
+/// A bit of a `u64` for each.
+const MAX_GROUPS: usize = 64;
+
+/// What a kind takes of main RAM, beside its Lua table.
+const KIND_BYTES: usize = 512;
+
+#[derive(Clone)]
+pub struct Kind {
+    pub name: Arc<str>,
+    pub base: Option<u32>,
+    /// What each new entity of the kind starts as. Its `own_hooks` are those of the kind itself.
+    pub template: Entity,
+}
+
+/// What a Lua table stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Entity(Slot),
+    Kind(u32),
+}
+
+/// Where in an area a warp leads.
+#[derive(Clone)]
+pub enum Arrival {
+    Named(String),
+    Numbered(i64),
+    At([Option<f64>; 2]),
+}
+
+#[derive(Clone)]
+pub struct Warp {
+    pub traveller: EntityId,
+    pub level: Option<String>,
+    pub area: Option<String>,
+    pub arrival: Arrival,
+}
+
+/// Something that `world.draw` draws. Layers go by their index.
+#[derive(Clone, Copy)]
+pub enum Figure {
+    Entity(EntityId, Slot),
+    Cell { layer: u32, at: IVec2, cell: Cell },
+    Loose { layer: u32, index: u32 },
+    Object { layer: u32, index: u32 },
+}
+
+/// A figure, and what decides when it is drawn.
+#[derive(Clone, Copy)]
+pub struct Sorted {
+    pub z: f64,
+    pub depth: f64,
+    pub order: usize,
+    pub figure: Figure,
+}
+
+#[derive(Clone, Default)]
+pub struct Cast {
+    pub world: World,
+    pub kinds: Arc<Vec<Kind>>,
+    /// The groups after the first, which is "default".
+    groups: Arc<Vec<String>>,
+    /// By the identity of the table.
+    pub subjects: FxHashMap<u64, Subject>,
+    /// Taken at the end of the tick's step. With the file and line that asked for it, if a script did.
+    pub warp: Option<(Warp, Option<String>)>,
+    /// These three are memory for a tick to use again, and hold no state.
+    pub scratch: Scratch,
+    pub present: Vec<(EntityId, Slot)>,
+    pub figures: Vec<Sorted>,
+}
+
+impl Cast {
+    pub fn kind_named(&self, name: &str) -> Result<u32, String> {
+        let names = || self.kinds.iter().map(|kind| &*kind.name);
+        names().position(|other| other == name).map(|index| index as u32).ok_or_else(|| unknown("kind", name, names()))
+    }
+
+    /// A kind, then its base, and so on.
+    #[inline]
+    pub fn lineage(&self, kind: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(kind), |&kind| self.kinds[kind as usize].base)
+    }
+
+    pub fn is_a(&self, entity: &Entity, wanted: u32) -> bool {
+        self.lineage(entity.life.kind).any(|kind| kind == wanted)
+    }
+
+    /// A bit for each hook that an entity may have.
+    #[inline]
+    pub fn hooks(&self, entity: &Entity) -> u8 {
+        hooks(&self.kinds, entity)
+    }
+
+    /// Tells the world which entities have the hook `collide_bit`, or do damage.
+    pub fn note_who_reacts(&mut self, collide_bit: u8) {
+        for entity in self.world.iter_mut() {
+            entity.body.reacts = hooks(&self.kinds, entity) & collide_bit != 0 || entity.life.damage != 0.0;
+        }
+    }
+
+    #[inline]
+    pub fn entity(&self, subject: Subject) -> &Entity {
+        match subject {
+            Subject::Entity(slot) => &self.world[slot],
+            Subject::Kind(kind) => &self.kinds[kind as usize].template,
+        }
+    }
+
+    #[inline]
+    pub fn entity_mut(&mut self, subject: Subject) -> &mut Entity {
+        match subject {
+            Subject::Entity(slot) => &mut self.world[slot],
+            Subject::Kind(kind) => &mut Arc::make_mut(&mut self.kinds)[kind as usize].template,
+        }
+    }
+
+    /// In the order of their bits.
+    pub fn group_names(&self) -> impl Iterator<Item = &str> {
+        ["default"].into_iter().chain(self.groups.iter().map(String::as_str))
+    }
+
+    /// A group comes into being when it is first named.
+    pub fn group_bit(&mut self, name: &str) -> Result<u64, String> {
+        let index = self.group_names().position(|other| other == name).unwrap_or(self.groups.len() + 1);
+        if index == MAX_GROUPS {
+            return Err(format!("names one group too many: there can be {MAX_GROUPS}"));
+        }
+        if index > self.groups.len() {
+            Arc::make_mut(&mut self.groups).push(name.into());
+        }
+        Ok(1 << index)
+    }
+
+    pub fn ram_bytes(&self) -> usize {
+        self.world.ram_bytes() + self.kinds.len() * KIND_BYTES
+    }
+}
+
+#[inline]
+fn hooks(kinds: &[Kind], entity: &Entity) -> u8 {
+    let lineage =
+        std::iter::successors(Some(&kinds[entity.life.kind as usize]), |kind| Some(&kinds[kind.base? as usize]));
+    lineage.fold(entity.life.own_hooks, |all, kind| all | kind.template.life.own_hooks)
+}

@@ -1,0 +1,234 @@
+//! `cart.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
+
+use super::Result;
+use super::files::Files;
+use super::folder::{AssetSources, Folder, Named};
+use super::text::Source;
+use crate::cart::{LoadError, Manifest, SCREEN_MODES};
+use crate::wording::{suggest, unknown};
+
+/// Of this file's own format. A file that gives none is version 1.
+const FORMAT: u32 = 1;
+
+type Section<T> = BTreeMap<String, Spanned<T>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    format: Option<Spanned<u32>>,
+    title: String,
+    author: String,
+    id: String,
+    screen: Option<Spanned<Size>>,
+    sprites: Section<SpriteSettings>,
+    sounds: Section<SoundSettings>,
+    music: Section<SoundSettings>,
+    fonts: Section<FontSettings>,
+    levels: Section<LevelSettings>,
+}
+
+/// `[16, 24]`, `"16x24"`, or `16` for a square.
+#[derive(Clone, Copy)]
+pub struct Size(pub u32, pub u32);
+
+impl<'de> Deserialize<'de> for Size {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let side = |value: &toml::Value| u32::try_from(value.as_integer()?).ok();
+        let size = match &toml::Value::deserialize(deserializer)? {
+            toml::Value::Array(sides) if sides.len() == 2 => side(&sides[0]).zip(side(&sides[1])),
+            toml::Value::String(text) => text
+                .split_once(['x', 'X', '×'])
+                .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok())),
+            other => side(other).map(|side| (side, side)),
+        };
+        let size = size.filter(|&(width, height)| width.min(height) > 0);
+        size.map(|(width, height)| Self(width, height)).ok_or_else(|| de::Error::custom("a size is written [16, 24]"))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SpriteSettings {
+    pub frame: Option<Size>,
+    pub margin: u16,
+    pub spacing: u16,
+    /// `0xRRGGBB`.
+    pub transparent: Option<u32>,
+    /// Of an Aseprite file, in place of those that are visible.
+    pub layers: Option<Vec<String>>,
+    pub animations: BTreeMap<String, AnimationSettings>,
+    pub slices: BTreeMap<String, SliceSettings>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AnimationSettings {
+    /// Counted from 1. Left out, they are those of the Aseprite tag of the same name.
+    pub frames: Option<Vec<u32>>,
+    /// How long each frame shows.
+    pub ticks: Option<u16>,
+    #[serde(default)]
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Loop,
+    Once,
+    #[serde(alias = "ping-pong", alias = "pingpong")]
+    PingPong,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SliceSettings {
+    pub rect: Option<[u16; 4]>,
+    pub center: Option<[u16; 4]>,
+    pub pivot: Option<[i16; 2]>,
+}
+
+/// In seconds.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SoundSettings {
+    pub loop_start: Option<f64>,
+    pub loop_end: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FontSettings {
+    pub size: Option<u16>,
+    /// Kept in a large font, beside those that the game's files hold.
+    pub characters: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct LevelSettings {
+    solid: Option<Vec<String>>,
+}
+
+/// One asset's settings, which can point at their own line.
+pub struct Entry<'a, T> {
+    pub settings: &'a T,
+    source: &'a Source,
+    offset: usize,
+}
+
+impl<T> Entry<'_, T> {
+    pub fn error(&self, message: impl std::fmt::Display) -> LoadError {
+        self.source.error(self.offset, message)
+    }
+}
+
+pub struct Config {
+    source: Source,
+    settings: Settings,
+}
+
+impl Config {
+    pub fn read(files: &Files, path: Option<&Path>) -> Result<Self> {
+        let source =
+            path.map_or(Ok(Source { path: PathBuf::new(), text: String::new() }), |path| files.read_text(path))?;
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: Option<Spanned<u32>>,
+        }
+        if let Ok(Versioned { format: Some(format) }) = toml::from_str(&source.text)
+            && *format.get_ref() > FORMAT
+        {
+            return Err(source.error(format.span().start, "this format is from a later release. Use a newer Dreamtick"));
+        }
+        let settings: Settings = toml::from_str(&source.text).map_err(|error| {
+            source.syntax_error(error.span().map_or(0, |span| span.start), explain(error.message()))
+        })?;
+        let config = Self { source, settings };
+        match &config.settings.screen {
+            Some(screen) if !SCREEN_MODES.contains(&config.manifest().screen) => {
+                Err(config.source.error(screen.span().start, "the screen is [640, 480] or [320, 240]"))
+            }
+            _ => Ok(config),
+        }
+    }
+
+    pub fn manifest(&self) -> Manifest {
+        let Settings { title, author, id, screen, .. } = &self.settings;
+        let screen = screen.as_ref().map_or(SCREEN_MODES[0], |size| (size.get_ref().0, size.get_ref().1));
+        Manifest { title: title.clone(), author: author.clone(), id: id.clone(), screen }
+    }
+
+    fn entry<'a, T>(&'a self, section: &'a Section<T>, name: &str) -> Option<Entry<'a, T>> {
+        let (_, settings) = section.iter().find(|(key, _)| means(key, name))?;
+        Some(Entry { settings: settings.get_ref(), source: &self.source, offset: settings.span().start })
+    }
+
+    pub fn sprite(&self, name: &str) -> Option<Entry<'_, SpriteSettings>> {
+        self.entry(&self.settings.sprites, name)
+    }
+
+    pub fn sound(&self, name: &str) -> Option<Entry<'_, SoundSettings>> {
+        self.entry(&self.settings.sounds, name)
+    }
+
+    pub fn music(&self, name: &str) -> Option<Entry<'_, SoundSettings>> {
+        self.entry(&self.settings.music, name)
+    }
+
+    pub fn font(&self, name: &str) -> Option<Entry<'_, FontSettings>> {
+        self.entry(&self.settings.fonts, name)
+    }
+
+    pub fn solid_in(&self, level: &str) -> Option<&[String]> {
+        self.entry(&self.settings.levels, level)?.settings.solid.as_deref()
+    }
+
+    pub fn warn_of_unused(&self, files: &Files, folder: &Folder) {
+        let names =
+            |shelf: fn(&AssetSources) -> &Named| folder.all_assets().flat_map(|own| shelf(own).keys()).collect();
+        self.warn_about(files, "sprite", &self.settings.sprites, names(|own| &own.sprites));
+        self.warn_about(files, "sound", &self.settings.sounds, names(|own| &own.sounds));
+        self.warn_about(files, "font", &self.settings.fonts, names(|own| &own.fonts));
+        self.warn_about(files, "music", &self.settings.music, folder.music.keys().collect());
+        self.warn_about(files, "level", &self.settings.levels, folder.levels.keys().collect());
+    }
+
+    fn warn_about<T>(&self, files: &Files, noun: &str, section: &Section<T>, names: Vec<&String>) {
+        for (key, settings) in section {
+            let place = self.source.place(settings.span().start);
+            match names.iter().find(|name| means(key, name)) {
+                None => files.warn(place, format_args!("these settings are not used: {}", unknown(noun, key, &names))),
+                Some(name) if !key.replace('\\', "/").starts_with(name.as_str()) => {
+                    files.warn(place, format_args!("\"{key}\" was taken to mean \"{name}\". Name it exactly"));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
+
+/// A key may be written as the file's name: with an extension, backslashes or another letter case.
+fn means(key: &str, name: &str) -> bool {
+    let (key, name) = (key.replace('\\', "/").to_lowercase(), name.to_lowercase());
+    let extensions = ["", ".png", ".ase", ".aseprite", ".wav", ".ogg", ".ttf", ".otf", ".tmx", ".tmj", ".ldtk"];
+    key.strip_prefix(&name).is_some_and(|rest| extensions.contains(&rest))
+}
+
+/// serde lists every field after an unknown one. The near match says more.
+fn explain(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(key) if message.starts_with("unknown field") => {
+            format!("there is no setting \"{key}\"; {}", suggest(key, quoted))
+        }
+        _ => message.into(),
+    }
+}

@@ -1,0 +1,166 @@
+//! Finds and reads source files, alike on every system, and reports on them.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use super::text::{self, Source};
+use super::{Observer, Result};
+use crate::cart::LoadError;
+use crate::wording::{self, shortened, suggest};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// After this many, a build only says that there are more.
+const MAX_WARNINGS: usize = 200;
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Opening a pipe would wait for ever, so this looks first.
+pub fn open_regular(path: &Path) -> std::result::Result<(File, u64), String> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => File::open(path).map(|file| (file, metadata.len())),
+        Ok(_) => return Err("this is not an ordinary file".into()),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Err("there is no such file or folder".into()),
+        Err(error) => Err(error),
+    }
+    .map_err(|error| format!("cannot be read: {error}"))
+}
+
+/// The whole of an ordinary file of a sane size.
+pub fn read_file(path: &Path) -> std::result::Result<Vec<u8>, String> {
+    let (file, size) = open_regular(path)?;
+    if size > MAX_FILE_BYTES {
+        let (size, limit) = (wording::bytes(size as usize), wording::bytes(MAX_FILE_BYTES as usize));
+        return Err(format!("the file is {size}, and the limit is {limit}"));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(|error| format!("cannot be read: {error}"))?;
+    Ok(bytes)
+}
+
+pub struct Files<'a> {
+    pub root: &'a Path,
+    observer: &'a dyn Observer,
+    listings: RefCell<HashMap<PathBuf, Rc<[String]>>>,
+    warnings: RefCell<BTreeSet<String>>,
+    /// Files begun, and files in all.
+    progress: Cell<(usize, usize)>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(root: &'a Path, observer: &'a dyn Observer) -> Self {
+        Self { root, observer, listings: RefCell::default(), warnings: RefCell::default(), progress: Cell::new((0, 1)) }
+    }
+
+    pub fn expect(&self, total: usize) {
+        self.progress.set((0, total));
+    }
+
+    pub fn begin(&self, path: &Path) {
+        let (done, total) = self.progress.get();
+        self.progress.set((done + 1, total));
+        self.observer.progress(done, total, &path.strip_prefix(self.root).unwrap_or(path).to_string_lossy());
+    }
+
+    /// Each warning is given once.
+    pub fn warn(&self, place: impl Display, message: impl Display) {
+        let (mut given, warning) = (self.warnings.borrow_mut(), format!("{place}: {message}"));
+        if given.len() <= MAX_WARNINGS && given.insert(warning.clone()) {
+            self.observer.warn(if given.len() > MAX_WARNINGS {
+                "there are more; mend these to see them"
+            } else {
+                &warning
+            });
+        }
+    }
+
+    /// For a warning that can come once for each cell or object, since finding a line takes time.
+    pub fn warn_lazily(&self, place: impl FnOnce() -> String, message: impl Display) {
+        if self.warnings.borrow().len() <= MAX_WARNINGS {
+            self.warn(place(), message);
+        }
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        read_file(path).map_err(|problem| error_in(path, problem))
+    }
+
+    pub fn read_text(&self, path: &Path) -> Result<Source> {
+        let (text, guessed) = text::decode(self.read(path)?).map_err(|problem| error_in(path, problem))?;
+        if guessed {
+            self.warn(path.display(), "this is not UTF-8, so it was read as Windows-1252. Save it as UTF-8");
+        }
+        Ok(Source { path: path.into(), text })
+    }
+
+    /// The names in a folder, sorted. Empty if it cannot be listed.
+    fn list(&self, folder: &Path) -> Rc<[String]> {
+        let list = || {
+            let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+            let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+            names.sort_unstable();
+            names.into()
+        };
+        self.listings.borrow_mut().entry(folder.into()).or_insert_with(list).clone()
+    }
+
+    /// The file that `from` means by `reference`. Folders are listed, and not just tried, so that a name in the wrong
+    /// letter case gives the same file and the same warning everywhere.
+    pub fn resolve(&self, from: &Path, place: &dyn Fn() -> String, reference: &str) -> Result<PathBuf> {
+        let (slashed, beside) = (reference.replace('\\', "/"), from.parent().unwrap_or(Path::new("")));
+        let is_absolute = slashed.starts_with('/') || slashed.get(1..3) == Some(":/");
+        if is_absolute && Path::new(&slashed).is_file() {
+            self.warn(
+                place(),
+                format_args!("\"{reference}\" will be missing on another computer. Move it beside the map"),
+            );
+            return Ok(slashed.into());
+        }
+        let relative = if is_absolute { slashed.rsplit('/').next().unwrap_or_default() } else { &slashed };
+        let (mut path, mut corrected) = (beside.to_path_buf(), is_absolute);
+        for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            if part == ".." {
+                let is_plain_folder =
+                    matches!(path.components().next_back(), Some(Component::Normal(_))) && !path.is_symlink();
+                if is_plain_folder {
+                    _ = path.pop()
+                } else {
+                    path.push("..")
+                }
+                continue;
+            }
+            let (names, lowercase) = (self.list(&path), part.to_lowercase());
+            let alike: Vec<&String> = names.iter().filter(|name| name.to_lowercase() == lowercase).collect();
+            let problem = |problem: String| LoadError(format!("{}: \"{}\" {problem}", place(), shortened(reference)));
+            match alike[..] {
+                _ if alike.iter().any(|name| *name == part) => path.push(part),
+                [only] => {
+                    corrected = true;
+                    path.push(only);
+                }
+                [] => {
+                    let (missing, hint) = (path.join(shortened(part)), suggest(part, names.iter()));
+                    return Err(problem(format!("is missing: there is no {}; {hint}", missing.display())));
+                }
+                [one, other, ..] => {
+                    return Err(problem(format!("could mean {one} or {other}. Match the letter case of one")));
+                }
+            }
+        }
+        if corrected {
+            self.warn(place(), format_args!("\"{reference}\" was taken to mean {}. Name it exactly", path.display()));
+        }
+        Ok(path)
+    }
+}
+
+pub fn error_in(path: &Path, message: impl Display) -> LoadError {
+    LoadError(format!("{}: {message}", path.display()))
+}

@@ -1,0 +1,83 @@
+//! TrueType and OpenType fonts.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use ttf_parser::Face;
+
+use super::Result;
+use super::config::{Entry, FontSettings};
+use super::files::{Files, error_in};
+use super::folder::Folder;
+use crate::cart::StoredFont;
+use crate::video::{Font, MAX_TEXT_SIZE};
+
+const DEFAULT_SIZE: u16 = 16;
+
+/// Loading a font flattens every glyph that it maps, at a few kilobytes each. One with more than this many, such as
+/// a Japanese font, keeps only the characters that the game's files hold.
+const WHOLE_FONT_GLYPHS: u16 = 4096;
+
+pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<FontSettings>>) -> Result<StoredFont> {
+    let unreadable = |problem: &dyn std::fmt::Display| {
+        error_in(path, format_args!("this is not a TTF or OTF font that can be read ({problem})"))
+    };
+    let mut file = files.read(path)?;
+    let face = Face::parse(&file, 0).map_err(|error| unreadable(&error))?;
+    if face.tables().glyf.is_none() && face.tables().cff.is_none() {
+        return Err(unreadable(&"it has no outlines"));
+    }
+    let size = entry.as_ref().and_then(|entry| entry.settings.size).unwrap_or(DEFAULT_SIZE);
+    if let Some(entry) = entry.as_ref().filter(|_| !(1..=MAX_TEXT_SIZE).contains(&size)) {
+        return Err(entry.error(format_args!("a font's size is from 1 to {MAX_TEXT_SIZE}")));
+    }
+    if face.number_of_glyphs() > WHOLE_FONT_GLYPHS {
+        let mut wanted: BTreeSet<char> = (' '..='ÿ').collect();
+        wanted.extend(entry.iter().flat_map(|entry| entry.settings.characters.chars()));
+        let maps = folder.levels.values().flat_map(|level| level.maps.values());
+        for source in folder.all_assets().flat_map(|assets| assets.scripts.values()).chain(maps) {
+            wanted.extend(files.read_text(source)?.text.chars().filter(|character| !character.is_ascii()));
+        }
+        let kept: Vec<_> =
+            wanted.into_iter().filter_map(|character| Some((character, face.glyph_index(character)?.0))).collect();
+        if entry.is_none_or(|entry| entry.settings.characters.is_empty()) {
+            let count = kept.len();
+            files.warn(path.display(), format_args!(
+                "of this large font, only the {count} characters in Latin-1 and the game's files are kept. List others under `characters` in cart.toml"
+            ));
+        }
+        replace_character_map(&mut file, &kept)
+            .ok_or_else(|| unreadable(&"it is a collection, or maps no characters"))?;
+    }
+    Font::new(file, size).map(|font| StoredFont(Arc::new(font))).map_err(|problem| unreadable(&problem))
+}
+
+/// Appends a `cmap` of format 12, and points the font's directory at it.
+fn replace_character_map(file: &mut Vec<u8>, kept: &[(char, u16)]) -> Option<()> {
+    let tables = usize::from(u16::from_be_bytes(*file.get(4..)?.first_chunk()?));
+    let record =
+        12 + 16 * file.get(12..)?.chunks_exact(16).take(tables).position(|record| record.starts_with(b"cmap"))?;
+    let count = kept.len() as u32;
+    let groups = kept.iter().flat_map(|&(character, glyph)| [character.into(), character.into(), glyph.into()]);
+    let table: Vec<u8> =
+        [1, 4, 12, 12 << 16, 16 + 12 * count, 0, count].into_iter().chain(groups).flat_map(u32::to_be_bytes).collect();
+    let place = [file.len() as u32, table.len() as u32].map(u32::to_be_bytes);
+    file[record + 8..record + 16].copy_from_slice(place.as_flattened());
+    file.extend(table);
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replaced_map_keeps_only_the_given_characters() {
+        let mut file = Font::builtin().file().to_vec();
+        let glyph = Face::parse(&file, 0).unwrap().glyph_index('é').unwrap();
+        replace_character_map(&mut file, &[('é', glyph.0)]).unwrap();
+        let face = Face::parse(&file, 0).unwrap();
+        assert_eq!((face.glyph_index('é'), face.glyph_index('e')), (Some(glyph), None));
+    }
+}

@@ -1,0 +1,136 @@
+//! From the files that game makers have, to a cartridge.
+//!
+//! A folder is always packed into the bytes of a `.cart` and opened from those, so the two cannot behave differently.
+
+mod aseprite;
+mod assets;
+mod config;
+mod files;
+mod folder;
+mod font;
+mod ldtk;
+mod level;
+mod picture;
+mod sound;
+mod sprite;
+mod text;
+mod tiled;
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use self::config::Config;
+use self::files::Files;
+pub use self::files::read_file;
+use self::folder::{Folder, LevelSource};
+use self::level::LevelBuilder;
+pub use self::picture::Picture;
+pub use self::text::decode as decode_text;
+use crate::cart::{Assets, Bundle, Cartridge, LoadError, Storage, Usage, VIDEO_RAM, Writer};
+use crate::map::Level;
+
+type Result<T> = std::result::Result<T, LoadError>;
+
+/// Hears about a build as it goes.
+pub trait Observer {
+    /// Something in the source could not be honoured as it stands.
+    fn warn(&self, _message: &str) {}
+
+    /// `done` of `total` files have been read, and this is the next.
+    fn progress(&self, _done: usize, _total: usize, _name: &str) {}
+}
+
+impl Observer for () {}
+
+impl Cartridge {
+    /// Opens a game's source folder, or a `.cart` file.
+    ///
+    /// Warnings about the source are not reported here. `dreamtick build` shows them.
+    ///
+    /// # Errors
+    /// If a file is missing, damaged or past a limit, or the game does not fit the console's memory.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        open(path.as_ref(), &())
+    }
+}
+
+pub fn open(path: &Path, observer: &dyn Observer) -> Result<Cartridge> {
+    if path.is_dir() {
+        return Cartridge::from_bytes(build(path, observer)?);
+    }
+    let at_path = |message: &dyn std::fmt::Display| LoadError(format!("{}: {message}", path.display()));
+    let (file, size) = files::open_regular(path).map_err(|problem| at_path(&problem))?;
+    Cartridge::from_storage(Box::new(CartFile { file: Mutex::new(file), size })).map_err(|error| at_path(&error))
+}
+
+struct CartFile {
+    file: Mutex<File>,
+    size: u64,
+}
+
+impl Storage for CartFile {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(buffer)
+    }
+}
+
+/// The bytes of the `.cart` for a source folder. The same source gives the same bytes.
+pub fn build(root: &Path, observer: &dyn Observer) -> Result<Vec<u8>> {
+    let files = Files::new(root, observer);
+    let folder = Folder::scan(&files)?;
+    let config = Config::read(&files, folder.config.as_deref())?;
+    files.expect(folder.file_count());
+    let in_root = |message: String| LoadError(format!("{}: {message}", root.display()));
+    let prove = |what: &str, shared: &Assets, bundle: Option<&Bundle>| match Usage::of(shared, bundle).excess() {
+        Some(memory) => Err(in_root(format!("{what} need {}", memory.complaint()))),
+        None => Ok(()),
+    };
+
+    let shared = assets::read(&files, &folder, &folder.shared, &config)?;
+    prove("the shared assets", &shared, None)?;
+    let mut writer = Writer::new(config.manifest(), &shared).map_err(in_root)?;
+    for (name, source) in &folder.levels {
+        let assets = assets::read(&files, &folder, &source.assets, &config)?;
+        let video_left = [&shared, &assets]
+            .iter()
+            .fold(VIDEO_RAM, |left, assets| left.saturating_sub(Usage::of(assets, None).video.used()));
+        let level = read_level(&files, source, config.solid_in(name))?.finish(&files, name, Some(video_left))?;
+        let bundle = Bundle { assets, level };
+        prove(&format!("the level \"{name}\" and the shared assets"), &shared, Some(&bundle))?;
+        writer.add_level(name, &bundle).map_err(in_root)?;
+    }
+    for (name, path) in &folder.music {
+        files.begin(path);
+        writer.add_music(name, &sound::read_music(&files, path, config.music(name))?).map_err(in_root)?;
+    }
+    config.warn_of_unused(&files, &folder);
+    writer.finish().map_err(in_root)
+}
+
+fn read_level(files: &Files, source: &LevelSource, solid: Option<&[String]>) -> Result<LevelBuilder> {
+    let mut level = LevelBuilder::new(solid);
+    for (area, path) in &source.maps {
+        files.begin(path);
+        match files::extension(path).as_str() {
+            "ldtk" => ldtk::read(files, path, &mut level)?,
+            _ => tiled::read(files, path, area, &mut level)?,
+        }
+    }
+    Ok(level)
+}
+
+/// A Tiled map or an LDtk project on its own, whether or not it fits the console's memory.
+pub fn read_map(path: &Path, observer: &dyn Observer) -> Result<Level> {
+    let files = Files::new(Path::new(""), observer);
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let source = LevelSource { maps: [(name.clone(), path.into())].into(), assets: Default::default() };
+    read_level(&files, &source, None)?.finish(&files, &name, None)
+}

@@ -1,0 +1,5 @@
+//! The `dreamtick` command.
+
+fn main() -> std::process::ExitCode {
+    dreamtick::run_command_line()
+}

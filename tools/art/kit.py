@@ -1,0 +1,75 @@
+"""What the art generators share: pictures from text, and sounds from notes."""
+
+import math
+import random
+import struct
+import wave
+from pathlib import Path
+
+from PIL import Image
+
+ROMS = Path(__file__).resolve().parents[2] / "roms"
+RATE = 22050
+
+Color = tuple[int, int, int, int]
+
+
+def rgb(value: int, alpha: int = 255) -> Color:
+    return (value >> 16, value >> 8 & 255, value & 255, alpha)
+
+
+def blank(width: int, height: int) -> Image.Image:
+    return Image.new("RGBA", (width, height))
+
+
+def from_text(art: str, inks: dict[str, int]) -> Image.Image:
+    """A sheet of frames that stand side by side, with a space between them. A dot is clear."""
+    rows = [row.replace(" ", "") for row in art.strip().splitlines()]
+    assert len({len(row) for row in rows}) == 1, [len(row) for row in rows]
+    picture = blank(len(rows[0]), len(rows))
+    for y, row in enumerate(rows):
+        for x, letter in enumerate(row):
+            if letter != ".":
+                picture.putpixel((x, y), rgb(inks[letter]))
+    return picture
+
+
+def glow(size: int, color: int, strength: float) -> Image.Image:
+    picture = blank(size, size)
+    for y in range(size):
+        for x in range(size):
+            fade = max(0.0, 1 - math.hypot(x + 0.5 - size / 2, y + 0.5 - size / 2) / (size / 2))
+            picture.putpixel((x, y), rgb(color, round(255 * strength * fade**2)))
+    return picture
+
+
+def save(picture: Image.Image, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    picture.save(path, optimize=True)
+
+
+def note(start: float, end: float, seconds: float, timbre: str = "bell") -> list[float]:
+    """Glides from one pitch to another, in semitones from A 440, and dies away."""
+    noise, samples, phase, count = random.Random(1), [], 0.0, round(seconds * RATE)
+    for index in range(count):
+        time = index / count
+        phase += math.tau * 440 * 2 ** ((start + (end - start) * time) / 12) / RATE
+        level = {
+            "bell": math.sin(phase) + 0.3 * math.sin(3 * phase) * (1 - time),
+            "reed": 0.6 * math.tanh(4 * math.sin(phase)),
+            "thud": math.sin(phase) + noise.uniform(-0.6, 0.6) * (1 - time) ** 3,
+        }[timbre]
+        samples.append(level * min(1.0, index / 60) * (1 - time) ** 1.5)
+    return samples
+
+
+def tune(pitches: list[int], each: float, last: float, timbre: str = "bell") -> list[float]:
+    lengths = [each] * (len(pitches) - 1) + [last]
+    return [sample for pitch, length in zip(pitches, lengths) for sample in note(pitch, pitch, length, timbre)]
+
+
+def save_sound(samples: list[float], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes(struct.pack(f"<{len(samples)}h", *(round(sample * 8000) for sample in samples)))
