@@ -23,6 +23,9 @@
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
 mod cli;
 
+#[cfg(fuzzing)]
+mod fuzz;
+
 #[cfg(feature = "desktop")]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
 mod desktop;
@@ -54,5 +57,7 @@ pub use cart::{Cartridge, LoadError};
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use console::{Console, Fault, MemoryCard, Meter, Meters, Snapshot};
+#[cfg(fuzzing)]
+pub use fuzz::fuzz;
 pub use input::{Button, Input, ParseInputError};
 pub use video::Frame;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::map::Cell;
 use crate::wording::unknown;
-use crate::world::{Entity, EntityId, Scratch, Slot, World};
+use crate::world::{Body, Entity, EntityId, Scratch, Slot, World};
 
 /// A bit of a `u64` for each.
 const MAX_GROUPS: usize = 64;
@@ -72,6 +72,8 @@ pub struct Cast {
     groups: Arc<Vec<String>>,
     /// By the identity of the table.
     pub subjects: FxHashMap<u64, Subject>,
+    /// The table and entity whose update began last, which spares most look-ups in `subjects`.
+    pub running: Option<(u64, (EntityId, Slot))>,
     /// Taken at the end of the tick's step. With the file and line that asked for it, if a script did.
     pub warp: Option<(Warp, Option<String>)>,
     /// These three are memory for a tick to use again, and hold no state.
@@ -123,6 +125,20 @@ impl Cast {
             Subject::Entity(slot) => &mut self.world[slot],
             Subject::Kind(kind) => &mut Arc::make_mut(&mut self.kinds)[kind as usize].template,
         }
+    }
+
+    /// The fields that `quick_number` reaches.
+    pub const QUICK_NUMBERS: [&str; 5] = ["x", "y", "vx", "vy", "angle"];
+
+    /// Where a living entity keeps one of [`Self::QUICK_NUMBERS`].
+    #[inline]
+    pub fn quick_number(&mut self, table: u64, key: usize) -> Option<&mut f64> {
+        let slot = match self.running {
+            Some((running, who)) if running == table && self.world.living(who).is_some() => who.1,
+            _ => self.subjects.get(&table).and_then(|subject| if let Subject::Entity(slot) = subject { Some(*slot) } else { None })?,
+        };
+        let Body { position, velocity, angle, .. } = &mut self.world[slot].body;
+        [&mut position.x, &mut position.y, &mut velocity.x, &mut velocity.y, angle].into_iter().nth(key)
     }
 
     /// In the order of their bits.

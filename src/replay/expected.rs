@@ -51,7 +51,7 @@ impl Timeline {
             .map_err(|error| LoadError(format!("{error}. `dreamtick test --update` writes it anew")))
     }
 
-    fn parse(text: &str) -> Result<Self, (usize, String)> {
+    pub(super) fn parse(text: &str) -> Result<Self, (usize, String)> {
         let (mut timeline, mut watch) = (Self::default(), None);
         for (number, line) in versioned_lines(text, "expected", VERSION)? {
             let understood = match line.strip_prefix("[watch ").and_then(|rest| rest.strip_suffix(']')) {

@@ -44,3 +44,9 @@ fn read_lines<T>(path: &std::path::Path, parse: fn(&str) -> Result<T, (usize, St
     let (text, _) = crate::import::decode_text(bytes).map_err(unreadable)?;
     parse(&text).map_err(|(line, problem)| LoadError(format!("{}:{line}: {problem}", path.display())))
 }
+
+#[cfg(fuzzing)]
+pub fn fuzz(text: &str) {
+    _ = expected::Timeline::parse(text).map(|timeline| timeline.changes(&Default::default(), 99).len());
+    _ = Replay::parse(text).map(|replay| replay.input_at(replay.end));
+}

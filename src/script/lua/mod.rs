@@ -11,6 +11,7 @@ mod ffi;
 mod heap;
 mod maths;
 mod options;
+mod raw;
 mod session;
 mod stack;
 mod trace;

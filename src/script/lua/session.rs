@@ -3,9 +3,10 @@
 use std::ffi::{c_int, c_void};
 use std::ops::Deref;
 
-use mlua_sys::{LUA_OK, lua_State, lua_gettop, lua_rawequal, lua_settop};
+use mlua_sys::{LUA_OK, lua_State, lua_rawequal};
 
 use super::heap::RamView;
+use super::raw::Frame;
 use super::trace::Trace;
 use super::{Function, Private, Reply, Stack, Value, ffi};
 use crate::console::{FaultKind, Machine};
@@ -76,7 +77,7 @@ impl<'f> Lua<'f> {
     /// As for [`Stack::new`], and `session` outlives `'f`.
     pub(super) unsafe fn new(state: *mut lua_State, session: *mut Session) -> Self {
         // SAFETY: the caller's promise.
-        Self { stack: unsafe { Stack::new(state, (*session).ram, lua_gettop(state)) }, session }
+        Self { stack: unsafe { Stack::new(state, (*session).ram, Frame::of(state).height()) }, session }
     }
 
     /// The machine, and the stack beside it.
@@ -100,7 +101,7 @@ impl<'f> Lua<'f> {
         unsafe {
             let stack = Stack::new(self.state, self.ram, self.argument_count() as c_int);
             let result = body(&mut Lua { stack, session: self.session });
-            lua_settop(self.state, height);
+            self.frame().truncate(height);
             result
         }
     }
@@ -225,4 +226,14 @@ unsafe extern "C" fn dreamtick_note_escape(state: *mut lua_State, session: &mut 
 extern "C" fn dreamtick_borrow_memory(session: &mut Session, size: usize) -> *mut c_void {
     session.borrowed.push(vec![0; size.div_ceil(8)].into());
     session.borrowed.last_mut().expect("one was pushed").as_mut_ptr().cast()
+}
+
+/// Null if the table is not a living entity's.
+///
+/// # Safety
+/// Lua code is running, so no Rust code is using the machine. C uses the pointer at once.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dreamtick_quick_number(session: &mut Session, table: u64, key: c_int) -> Option<&mut f64> {
+    // SAFETY: the caller's promise.
+    unsafe { (*session.machine).cast.quick_number(table, key as usize) }
 }

@@ -12,6 +12,7 @@ use std::marker::PhantomData;
 use mlua_sys::*;
 
 use super::heap::RamView;
+use super::raw::{self, Frame, Payload};
 use super::{Native, ToLua, ffi};
 
 /// A place on the stack that stays filled for `'f`.
@@ -124,38 +125,46 @@ impl<'f> Stack<'f> {
         if (1..=self.argument_count()).contains(&number) { self.value_at(number as c_int) } else { Value::Nil }
     }
 
+    #[inline]
+    pub(super) fn frame(&self) -> Frame {
+        // SAFETY: the state is live while a `Stack` is.
+        unsafe { Frame::of(self.state) }
+    }
+
+    #[inline]
     pub(super) fn height(&self) -> c_int {
-        // SAFETY: see the top of this file.
-        unsafe { lua_gettop(self.state) }
+        self.frame().height()
     }
 
     #[inline]
     pub(super) fn make_room(&self) {
-        // SAFETY: see the top of this file.
-        assert!(unsafe { lua_checkstack(self.state, 4) } != 0, "Rust has filled Lua's stack");
+        if !self.frame().has_room(4) {
+            // SAFETY: see the top of this file.
+            assert!(unsafe { lua_checkstack(self.state, 32) } != 0, "Rust has filled Lua's stack");
+        }
     }
 
+    #[inline]
     pub(super) fn top(&self) -> Slot<'f> {
         Slot(self.height(), PhantomData)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_at(&self, index: c_int) -> Value<'f> {
-        let (state, slot) = (self.state, Slot(index, PhantomData));
+        let (state, slot, cell) = (self.state, Slot(index, PhantomData), self.frame().cell(index));
         // SAFETY: see the top of this file. A string does not move, and each userdata was made by `new_handle`.
         unsafe {
-            match lua_type(state, index) {
-                LUA_TNUMBER if lua_isinteger(state, index) != 0 => Value::Integer(lua_tointeger(state, index)),
-                LUA_TNUMBER => {
-                    // The sign and payload of a NaN depend on the processor.
-                    Value::Float(Some(lua_tonumber(state, index)).filter(|number| !number.is_nan()).unwrap_or(f64::NAN))
-                }
+            match c_int::from((*cell).tag & raw::TYPE_BITS) {
+                LUA_TNUMBER if (*cell).tag == raw::INTEGER => Value::Integer((*cell).payload.integer),
+                // The sign and payload of a NaN depend on the processor.
+                LUA_TNUMBER if (*cell).payload.float.is_nan() => Value::Float(f64::NAN),
+                LUA_TNUMBER => Value::Float((*cell).payload.float),
                 LUA_TSTRING => {
                     let mut length = 0;
                     let start = lua_tolstring(state, index, &mut length);
                     Value::Text(std::slice::from_raw_parts(start.cast(), length))
                 }
-                LUA_TBOOLEAN => Value::Bool(lua_toboolean(state, index) != 0),
+                LUA_TBOOLEAN => Value::Bool((*cell).tag == raw::TRUE),
                 LUA_TTABLE => Value::Table(Table(slot)),
                 LUA_TFUNCTION => Value::Function(Function(slot)),
                 LUA_TUSERDATA => Value::Handle(*lua_touserdata(state, index).cast(), slot),
@@ -165,22 +174,22 @@ impl<'f> Stack<'f> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&self, value: Value) {
-        let state = self.state;
+        let (frame, none) = (self.frame(), Payload { integer: 0 });
         self.make_room();
         // SAFETY: see the top of this file.
         unsafe {
             match value {
-                Value::Nil => lua_pushnil(state),
-                Value::Bool(truth) => lua_pushboolean(state, truth.into()),
-                Value::Integer(number) => lua_pushinteger(state, number),
-                Value::Float(number) => lua_pushnumber(state, number),
-                Value::Text(bytes) => _ = lua_pushlstring(state, bytes.as_ptr().cast(), bytes.len()),
+                Value::Nil => frame.push(raw::NIL, none),
+                Value::Bool(truth) => frame.push(if truth { raw::TRUE } else { raw::FALSE }, none),
+                Value::Integer(integer) => frame.push(raw::INTEGER, Payload { integer }),
+                Value::Float(float) => frame.push(raw::FLOAT, Payload { float }),
+                Value::Text(bytes) => _ = lua_pushlstring(self.state, bytes.as_ptr().cast(), bytes.len()),
                 Value::Table(Table(slot))
                 | Value::Function(Function(slot))
                 | Value::Handle(_, slot)
-                | Value::Coroutine(slot) => lua_pushvalue(state, slot.0),
+                | Value::Coroutine(slot) => frame.push((*frame.cell(slot.0)).tag, (*frame.cell(slot.0)).payload),
             }
         }
     }
@@ -212,7 +221,7 @@ impl<'f> Stack<'f> {
     #[inline]
     pub fn identity(&self, table: Table) -> u64 {
         // SAFETY: see the top of this file.
-        unsafe { ffi::dt_identity(self.state, table.0.0) }
+        unsafe { self.frame().serial(table.0.0) }
     }
 
     pub fn globals(&self) -> Table<'f> {
@@ -222,6 +231,7 @@ impl<'f> Stack<'f> {
         Table(self.top())
     }
 
+    #[inline]
     pub fn private(&self, which: Private) -> Table<'f> {
         let key = LUA_RIDX_LAST + 1 + which as i64;
         self.make_room();
@@ -240,9 +250,16 @@ impl<'f> Stack<'f> {
     /// Without metamethods, like every access from Rust.
     #[inline]
     pub fn get(&self, table: Table, key: impl Key) -> Value<'f> {
-        self.push(key.to_lua());
-        // SAFETY: see the top of this file.
-        unsafe { lua_rawget(self.state, table.0.0) };
+        let key = key.to_lua();
+        if let Value::Integer(index) = key {
+            self.make_room();
+            // SAFETY: see the top of this file.
+            unsafe { lua_rawgeti(self.state, table.0.0, index) };
+        } else {
+            self.push(key);
+            // SAFETY: see the top of this file.
+            unsafe { lua_rawget(self.state, table.0.0) };
+        }
         self.value_at(self.height())
     }
 
@@ -303,6 +320,18 @@ impl<'f> Stack<'f> {
         self.push(Value::Table(metatable));
         // SAFETY: see the top of this file.
         unsafe { lua_setmetatable(self.state, table.0.0) };
+    }
+
+    /// Has the interpreter get these keys, of tables with this metatable, straight from
+    /// [`Cast::quick_number`](crate::console::Cast::quick_number), and set them to numbers no greater than `limit`.
+    /// The metatable's own `__index` and `__newindex` must do the same.
+    pub fn set_quick_numbers(&self, metatable: Table, keys: [&str; 5], limit: f64) {
+        (1..).zip(keys).for_each(|(index, key)| self.set(metatable, index, key));
+        self.set(self.private(Private::Stock), "quick", metatable);
+        self.push(Value::Table(metatable));
+        keys.iter().for_each(|key| self.push(key.to_lua()));
+        // SAFETY: see the top of this file. The registry keeps the metatable, and that keeps the keys.
+        unsafe { ffi::dt_set_quick_numbers(self.state, limit) };
     }
 
     /// `metatable` must stay out of the cartridge's reach, by having a `__metatable` field.

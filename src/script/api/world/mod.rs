@@ -22,7 +22,9 @@ use self::draw::{debug, draw, draw_sprite};
 use self::entities::{animate, clear, hurt, is, play, remove, spawn};
 use self::kinds::kind;
 use self::queries::{all, count, first, get, in_circle, in_rect, nearest, raycast};
+use crate::console::Cast;
 use crate::script::lua::{Lua, Native, Private, Result, Stack, Table, Value};
+use crate::world::Body;
 
 pub const NATIVES: &[Native] = natives!("world.":
     kind, spawn, clear, warp, draw, debug, camera, shake,
@@ -40,6 +42,7 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     lua.set(metatable, "__metatable", "entity");
     lua.set(metatable, "__index", lua.new_function(&Native { name: "", run: fields::index }));
     lua.set(metatable, "__newindex", lua.new_function(&Native { name: "", run: fields::new_index }));
+    lua.set_quick_numbers(metatable, Cast::QUICK_NUMBERS, Body::MAX_SPEED);
     METHODS.iter().for_each(|method| lua.set(methods, method.name, lua.new_function(method)));
     let prelude = lua.compile("=dreamtick", PRELUDE.as_bytes())?;
     let stages = lua.call(prelude, &[Value::Table(methods)])?;

@@ -2,12 +2,12 @@
 
 use super::entities::{destroy, wound};
 use super::fields::image_of;
-use super::hooks::{self, Hook, may_have, table_of};
+use super::hooks::{self, Hook, inherited, may_have, table_of};
 use super::{areas, camera};
 use crate::console::{FaultKind, Machine};
 use crate::input::{Button, MouseButton, Switch};
-use crate::script::lua::{Error, Lua, Result, Stack, Table, Value};
-use crate::world::{Contact, EntityId, Hit, Overworked, Party, Place, Slot};
+use crate::script::lua::{Error, Lua, Private, Result, Stack, Table, Value};
+use crate::world::{Contact, Entity, EntityId, Hit, Overworked, Party, Place, Slot};
 
 type Who = (EntityId, Slot);
 
@@ -17,11 +17,7 @@ pub fn step(lua: &mut Lua) -> Result<()> {
     present.clear();
     present.extend(lua.machine().cast.world.iter().map(|(slot, entity)| (entity.id, slot)));
     lua.scope(|lua| listen(lua, &present))?;
-    for &who in &present {
-        if is_active(lua.machine(), who) {
-            hooks::call(lua, who, Hook::Update, &[])?;
-        }
-    }
+    lua.scope(|lua| update(lua, &present))?;
     move_bodies(lua)?;
     for index in 0..lua.machine().cast.world.hits.len() {
         let hit = lua.machine().cast.world.hits[index];
@@ -38,6 +34,29 @@ pub fn step(lua: &mut Lua) -> Result<()> {
 
 fn is_active(machine: &Machine, who: Who) -> bool {
     machine.cast.world.living(who).is_some_and(|entity| entity.body.pause == 0)
+}
+
+/// A kind's `update` is looked up once a tick.
+fn update(lua: &mut Lua, present: &[Who]) -> Result<()> {
+    let (tables, mut of_kinds) = (lua.private(Private::Entities), [None; 64]);
+    for &who in present {
+        let (stack, Machine { cast, .. }) = lua.split();
+        let Some(Entity { life, .. }) = cast.world.living(who).filter(|entity| entity.body.pause == 0) else { continue };
+        let Some(of_kind) = of_kinds.get_mut(life.kind as usize).filter(|_| life.own_hooks & Hook::Update.bit() == 0) else {
+            hooks::call(lua, who, Hook::Update, &[])?;
+            continue;
+        };
+        if let Value::Function(function) = *of_kind.get_or_insert_with(|| inherited(stack, cast, life.kind, "update")) {
+            lua.scope(|lua| {
+                let table = lua.get(tables, i64::from(who.1) + 1);
+                if let Value::Table(table) = table {
+                    lua.machine().cast.running = Some((lua.identity(table), who));
+                }
+                lua.call(function, &[table]).map(drop)
+            })?;
+        }
+    }
+    Ok(())
 }
 
 fn listen(lua: &mut Lua, present: &[Who]) -> Result<()> {

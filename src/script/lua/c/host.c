@@ -170,4 +170,10 @@ int64_t *dt_fuel(DtMachine *machine) { return &machine->fuel; }
 
 int dt_fault(const DtMachine *machine) { return machine->fault; }
 
-uint64_t dt_identity(lua_State *L, int table) { return dt_stamp(lua_topointer(L, table)) >> DT_SERIAL_SHIFT; }
+/* The stack ends with a metatable and then the keys, which it must keep from being collected. */
+void dt_set_quick_numbers(lua_State *L, double limit) {
+  DtMachine *machine = dt_machine(L);
+  machine->quick_metatable = lua_topointer(L, -DT_QUICK_KEYS - 1);
+  machine->quick_limit = limit;
+  for (int key = 0; key < DT_QUICK_KEYS; key++) machine->quick_keys[key] = lua_topointer(L, key - DT_QUICK_KEYS);
+}

@@ -26,6 +26,8 @@
 /* C functions are not allocated, so they count as made before all else, in the order of this list. */
 #define DT_MAX_BUILTINS 160
 
+#define DT_QUICK_KEYS 5
+
 enum { DT_RUNNING, DT_OUT_OF_CPU, DT_OUT_OF_RAM, DT_STOPPED_BY_HOST };
 
 /* The indices of a table's nodes, sorted by key. */
@@ -50,6 +52,9 @@ typedef struct {
   size_t refused; /* the size of the latest allocation, if that failed */
   lua_Integer objects_shown;
   const void *weak_metatable;
+  const void *quick_metatable; /* see shortcuts.h */
+  const void *quick_keys[DT_QUICK_KEYS];
+  double quick_limit;
   int builtin_count;
   lua_CFunction builtins[DT_MAX_BUILTINS];
   /* Only code inside Lua's own build sees its internal headers. It leaves these for the rest of us. */

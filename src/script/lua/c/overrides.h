@@ -3,6 +3,7 @@
 #include "lprefix.h"
 
 #include <math.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,7 @@ static inline int dt_format_pointer(char *out, size_t size, const char *format, 
 #include "lvm.h"
 
 #include "order.h"
+#include "shortcuts.h"
 
 /* ---- Counted work: instructions ---- */
 
@@ -200,6 +202,12 @@ static inline lua_Alloc dt_buffer_allocator(lua_State *L, void **data) {
 #define luaH_getn DT_SUFFIXED(dt_length, ltable_c)
 #define dt_length_ luaH_getn
 #define dt_length_ltable_c dt_length
+#define luaT_callTMres DT_SUFFIXED(dt_read, ltm_c)
+#define dt_read_ luaT_callTMres
+#define dt_read_ltm_c dt_read
+#define luaT_callTM DT_SUFFIXED(dt_write, ltm_c)
+#define dt_write_ luaT_callTM
+#define dt_write_ltm_c dt_write
 
 /* ---- The way out ---- */
 

@@ -1,0 +1,61 @@
+//! The way in for `tools/fuzz`. It exists only in a fuzzing build.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::cart::{Bundle, Writer};
+use crate::console::Console;
+use crate::input::Input;
+use crate::{Cartridge, import, replay};
+
+/// Uses all that a level offers, so that what a parser lets through is tried too.
+const MAIN: &str = r#"
+pcall(gfx.sprite, "art", 0, 0)
+if not pcall(level.load, "map") then return end
+level.objects()
+local mote = world.spawn(world.kind("mote"), { shape = { radius = 4 }, vx = 9, gravity = 3 })
+function draw() level.draw() world.draw() world.debug() end
+"#;
+
+static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in [("main.lua", MAIN.as_bytes()), ("levels/tiles.png", include_bytes!("../roms/glimmerwood/levels/tiles.png"))] {
+        put(folder.path(), name, bytes);
+    }
+    folder
+});
+
+fn put(folder: &Path, name: &str, bytes: &[u8]) {
+    fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+    fs::write(folder.join(name), bytes).unwrap();
+}
+
+fn play(cartridge: &Cartridge) {
+    let mut console = Console::new(cartridge, 0);
+    _ = console.tick(Input::NONE).and_then(|()| console.tick(Input::NONE));
+    console.frame();
+}
+
+/// Gives bytes to the parser that the variable `PARSER` names.
+pub fn fuzz(bytes: &[u8]) {
+    let folder = FOLDER.path();
+    let file = match std::env::var("PARSER").unwrap().as_str() {
+        "tiled" => "levels/map.tmx",
+        "ldtk" => "levels/map.ldtk",
+        "aseprite" => "sprites/art.aseprite",
+        "config" => "cart.toml",
+        "replay" => return replay::fuzz(&String::from_utf8_lossy(bytes)),
+        // Past the checksums, which no fuzzer would guess.
+        "bundle" => {
+            let Ok(bundle) = postcard::from_bytes::<Bundle>(bytes) else { return };
+            let empty = import::open(folder, &()).unwrap();
+            let mut writer = Writer::new(empty.manifest().clone(), empty.shared()).unwrap();
+            writer.add_level("map", &bundle).unwrap();
+            return play(&Cartridge::from_bytes(writer.finish().unwrap()).unwrap());
+        }
+        other => panic!("there is no parser {other}"),
+    };
+    put(folder, file, bytes);
+    import::open(folder, &()).iter().for_each(play);
+}

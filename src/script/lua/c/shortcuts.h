@@ -1,0 +1,43 @@
+/* Two ways around the cost of calls between Lua and Rust. */
+
+/* ---- What raw.rs takes for granted ---- */
+
+#define DT_WORD sizeof(void *)
+_Static_assert(offsetof(lua_State, top) == 2 * DT_WORD && offsetof(lua_State, ci) == 4 * DT_WORD, "Thread");
+_Static_assert(offsetof(CallInfo, func) == 0 && offsetof(CallInfo, top) == DT_WORD, "Call");
+_Static_assert(offsetof(TValue, tt_) == 8 && sizeof(StackValue) == sizeof(TValue), "Cell");
+_Static_assert(LUA_VNIL == 0 && LUA_VFALSE == 1 && LUA_VTRUE == 17 && LUA_VNUMINT == 3 && LUA_VNUMFLT == 19, "tags");
+_Static_assert(DT_SERIAL_SHIFT == 22, "serial");
+
+/* ---- Quick numbers ----
+
+   Games read `self.x` more than anything else. For a few such keys, on tables with one metatable, the interpreter
+   asks Rust where the number is, and does not call the metamethod. The result is the same. */
+
+double *dreamtick_quick_number(void *session, uint64_t table, int key);
+
+static inline double *dt_quick_number(lua_State *L, const TValue *table, const TValue *key) {
+  DtMachine *machine = dt_machine(L);
+  if (!ttistable(table) || hvalue(table)->metatable != machine->quick_metatable || !ttisshrstring(key)) return NULL;
+  for (int index = 0; index < DT_QUICK_KEYS; index++) {
+    if (machine->quick_keys[index] == tsvalue(key))
+      return dreamtick_quick_number(machine->session, dt_stamp(hvalue(table)) >> DT_SERIAL_SHIFT, index);
+  }
+  return NULL;
+}
+
+static inline lu_byte dt_read(lua_State *L, const TValue *method, const TValue *table, const TValue *key, StkId out) {
+  double *number = dt_quick_number(L, table, key);
+  if (!number) return luaT_callTMres(L, method, table, key, out);
+  setfltvalue(s2v(out), *number);
+  return LUA_VNUMFLT;
+}
+
+/* A value that might be refused goes the long way, to get its error. */
+static inline void dt_write(lua_State *L, const TValue *method, const TValue *table, const TValue *key,
+                            const TValue *value) {
+  int is_safe = ttisnumber(value) && fabs(nvalue(value)) <= dt_machine(L)->quick_limit;
+  double *number = is_safe ? dt_quick_number(L, table, key) : NULL;
+  if (number) *number = nvalue(value);
+  else luaT_callTM(L, method, table, key, value);
+}

@@ -1,0 +1,112 @@
+//! The `dreamtick` command.
+
+use std::fs;
+
+use crate::common::{Game, assert_has, read_png, rgba, wav};
+
+const WALKER: &str = "
+local x = 0
+function update()
+  x = x + (input.down('right') and SPEED or 0) + (input.pressed('a') and math.random(9) or 0)
+  test.watch('x', x)
+  if sys.tick() == 90 then print('at', x) end
+end
+function draw()
+  gfx.rect(x, 0, 4, 4, 0xffffff)
+  if sys.tick() == BLINK then gfx.pixel(639, 479, 0xff0000) end
+end";
+
+fn walker(speed: u32, blink: u32) -> String {
+    format!("local SPEED, BLINK = {speed}, {blink} {WALKER}")
+}
+
+fn accepted_walker() -> Game {
+    let game = Game::new(&walker(2, 0)).with("tests/walk.replay", "dreamtick replay 1\n10 right\n40 golden\n60 end");
+    assert_has(&game.command("test .", 1), &["nothing is expected of it yet"]);
+    assert_has(&game.command("test . --update", 0), &["1 updated"]);
+    game
+}
+
+#[test]
+fn a_recording_replays_to_the_same_result() {
+    let game = Game::new(&walker(2, 0));
+    let printed = game.command("run . --headless --ticks 700 --bot 7 --seed 3 --record tests/bot.replay", 0);
+    assert!(printed.starts_with("at") && printed != game.command("run . --headless --ticks 90", 0));
+    assert_eq!(game.command("shot . --tick 90 --replay tests/bot.replay -o out/shot.png", 0), printed);
+    let x: usize = printed[3..].trim().parse().unwrap();
+    assert_eq!(read_png(&game.path("out/shot.png")).1[x - 1..=x], [rgba(0), rgba(0xffffff)]);
+}
+
+#[test]
+fn a_failed_replay_names_the_first_tick_and_leaves_pictures() {
+    let game = accepted_walker();
+    let expected = || fs::read(game.path("tests/walk.expected/ticks.txt")).unwrap();
+    let before = expected();
+    game.write("main.lua", walker(2, 37));
+    assert_has(&game.command("test .", 1), &["tick 37: the first frame that differs, of 1", "37.actual.png"]);
+    game.write("main.lua", walker(3, 0));
+    assert_has(&game.command("test tests/walk.replay", 1), &["tick 10: `x` was 2 and is 3", "tick 40: 32 pixels", "35x4 at 62, 0"]);
+    assert_eq!(read_png(&game.path("tests/failures/walk/40.diff.png")).1[61..=62], [rgba(0), rgba(0xff00ff)]);
+    assert_eq!(expected(), before);
+    game.write("main.lua", format!("local unused = {{ {{}} }} {}", walker(2, 0)));
+    game.command("test .", 0);
+    assert!(!game.path("tests/failures").exists());
+}
+
+#[test]
+fn missing_or_outdated_expectations_never_pass() {
+    assert_has(&Game::new("").command("test .", 1), &["it has no replays"]);
+    let game = accepted_walker();
+    fs::remove_file(game.path("tests/walk.expected/40.png")).unwrap();
+    assert_has(&game.command("test .", 1), &["40.png is missing"]);
+    game.write("tests/walk.replay", "\u{feff}dreamtick replay 1\r\n10 right\r\n50 end\r\n");
+    assert_has(&game.command("test .", 1), &["has 50 ticks, and had 60"]);
+    game.command("test . --update", 0);
+    assert!(!game.path("tests/walk.expected/60.png").exists());
+    game.write("tests/walk.replay", "dreamtick replay 1\n10 rihgt");
+    assert_has(&game.command("test .", 2), &["walk.replay:2", "did you mean \"right\""]);
+}
+
+#[test]
+fn the_replay_of_a_crash_survives_it_and_cannot_be_accepted() {
+    let game = Game::new("function update() test.never('b', input.down('b')) end");
+    let said = game.command("run . --headless --ticks 999 --bot 1 --record tests/crash.replay", 1);
+    assert_has(&game.command("test . --update", 1), &[said.lines().next().unwrap().trim_start_matches("error: "), "cannot be accepted"]);
+}
+
+#[test]
+fn a_new_game_passes_its_test_and_nothing_is_overwritten() {
+    let home = Game::new("");
+    home.command("new fresh", 0);
+    assert_has(&home.command("test fresh", 0), &["1 passed, 0 failed"]);
+    assert_has(&home.command("info fresh", 0), &["fresh\n640x480", "2 frames of 48x39"]);
+    assert!(home.path("fresh/.luarc.json").exists() && home.path("fresh/.dreamtick/dreamtick.lua").exists());
+    assert_has(&home.command("new fresh", 2), &["something here already"]);
+}
+
+#[test]
+fn wav_holds_what_the_mixer_made() {
+    let game = Game::new("audio.play('s', { pan = -1 })").with("sounds/s.wav", wav(48_000, &[258, 3]));
+    game.command("run . --headless --ticks 3 --wav out.wav", 0);
+    let file = fs::read(game.path("out.wav")).unwrap();
+    assert_eq!((file.len(), &file[40..52]), (44 + 9600, &[128, 37, 0, 0, 2, 1, 0, 0, 3, 0, 0, 0][..]));
+}
+
+#[test]
+fn bench_prints_only_json() {
+    let times: serde_json::Value = serde_json::from_str(&Game::new("print(1)").command("bench . --ticks 5 --json", 0)).unwrap();
+    assert!(["script_ms", "raster_ms", "tick_ms"].iter().all(|name| times[name].as_f64() > Some(0.0)));
+}
+
+#[test]
+fn bad_calls_exit_with_2_and_a_remedy() {
+    let game = Game::new("print('\\27[2J')").with("levels/x.txt", "");
+    assert_has(&game.command("run . --headless", 2), &["--ticks"]);
+    assert_has(&game.command("run nowhere --headless --ticks 1", 2), &["nowhere: there is no such file"]);
+    assert_has(&game.command("info levels", 2), &["no main.lua"]);
+    assert_has(&game.command("info main.lua", 2), &["not a Dreamtick cartridge"]);
+    assert_eq!(game.command("run . --headless --ticks 1", 0), "\\u{1b}[2J\n");
+    if cfg!(target_os = "linux") {
+        assert_has(&game.command("run .", 2), &["--headless"]);
+    }
+}

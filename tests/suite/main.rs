@@ -1,0 +1,19 @@
+//! The console from the outside: through its public items, its Lua and its command.
+#![expect(clippy::disallowed_methods, reason = "a host")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod aseprite;
+mod cartridge;
+mod commands;
+mod definitions;
+mod drawing;
+mod frozen;
+mod ldtk;
+mod limits;
+mod lua;
+mod machine;
+mod sound;
+mod tiled;
+mod world;
