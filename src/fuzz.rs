@@ -20,7 +20,9 @@ function draw() level.draw() world.draw() world.debug() end
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
-    for (name, bytes) in [("main.lua", MAIN.as_bytes()), ("levels/tiles.png", include_bytes!("../roms/glimmerwood/levels/tiles.png"))] {
+    for (name, bytes) in
+        [("main.lua", MAIN.as_bytes()), ("levels/tiles.png", include_bytes!("../roms/glimmerwood/levels/tiles.png"))]
+    {
         put(folder.path(), name, bytes);
     }
     folder

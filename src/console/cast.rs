@@ -68,6 +68,10 @@ pub struct Sorted {
 pub struct Cast {
     pub world: World,
     pub kinds: Arc<Vec<Kind>>,
+    /// A kind has been given a hook since the world was last told who reacts.
+    pub kinds_have_changed: bool,
+    /// A bit for each hook that any kind or entity has been given.
+    pub hooks_in_use: u8,
     /// The groups after the first, which is "default".
     groups: Arc<Vec<String>>,
     /// By the identity of the table.
@@ -104,10 +108,14 @@ impl Cast {
         hooks(&self.kinds, entity)
     }
 
-    /// Tells the world which entities have the hook `collide_bit`, or do damage.
-    pub fn note_who_reacts(&mut self, collide_bit: u8) {
-        for entity in self.world.iter_mut() {
+    /// Tells the world whether one entity, or each, has the hook `collide_bit` or does damage.
+    pub fn note_who_reacts(&mut self, only: Option<Slot>, collide_bit: u8) {
+        let note = |entity: &mut Entity| {
             entity.body.reacts = hooks(&self.kinds, entity) & collide_bit != 0 || entity.life.damage != 0.0;
+        };
+        match only {
+            Some(slot) => note(&mut self.world[slot]),
+            None => self.world.iter_mut().for_each(note),
         }
     }
 
@@ -135,7 +143,10 @@ impl Cast {
     pub fn quick_number(&mut self, table: u64, key: usize) -> Option<&mut f64> {
         let slot = match self.running {
             Some((running, who)) if running == table && self.world.living(who).is_some() => who.1,
-            _ => self.subjects.get(&table).and_then(|subject| if let Subject::Entity(slot) = subject { Some(*slot) } else { None })?,
+            _ => self
+                .subjects
+                .get(&table)
+                .and_then(|subject| if let Subject::Entity(slot) = subject { Some(*slot) } else { None })?,
         };
         let Body { position, velocity, angle, .. } = &mut self.world[slot].body;
         [&mut position.x, &mut position.y, &mut velocity.x, &mut velocity.y, angle].into_iter().nth(key)

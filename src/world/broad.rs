@@ -9,7 +9,7 @@ use super::convex::Aabb;
 use crate::video::Rect;
 
 /// Cells are at least `1 << FINEST` pixels.
-const FINEST: u32 = 2;
+const FINEST: u32 = 4;
 const COARSEST: u32 = 32;
 
 #[derive(Clone, Copy)]
@@ -39,10 +39,11 @@ impl<T> Default for BoxIndex<T> {
 
 #[inline]
 fn cell_of(point: DVec2, level: u32) -> IVec2 {
-    // The bias makes the conversion round down.
-    const BIAS: f64 = (1_u64 << 40) as f64;
-    let pixel = (point + BIAS).as_i64vec2() - (1 << 40);
-    (pixel >> level).as_ivec2()
+    // Rounding to the nearest serves as well as rounding down, and adding this leaves the integer in the low bits.
+    const MAGIC: f64 = (3_u64 << 51) as f64;
+    let along =
+        |coordinate: f64| ((coordinate + MAGIC).to_bits().cast_signed() - MAGIC.to_bits().cast_signed()) >> level;
+    IVec2::new(along(point.x) as i32, along(point.y) as i32)
 }
 
 impl<T: Copy> BoxIndex<T> {
@@ -77,7 +78,8 @@ impl<T: Copy> BoxIndex<T> {
             *start += before;
             *start
         });
-        self.entries.clone_from(&self.added);
+        self.entries.truncate(self.added.len());
+        self.entries.extend_from_slice(&self.added[self.entries.len()..]);
         for entry in &self.added {
             let bucket = self.bucket(entry.level, entry.cell);
             self.starts[bucket] -= 1;
@@ -86,15 +88,17 @@ impl<T: Copy> BoxIndex<T> {
         self.added.clear();
     }
 
-    /// Visits the entries of one level that meet `bounds`, from the row `first_row` on. Returns the work it took.
-    #[inline]
+    /// Visits the entries of one level that meet `bounds`, and returns the work it took. It may leave out the entry
+    /// `after`, and those in the rows above it.
+    #[inline(always)]
     fn search(
         &self,
         bounds: &Aabb,
         (level, longest): (u32, f64),
-        first_row: i32,
+        after: Option<usize>,
         mut visit: impl FnMut(usize),
     ) -> usize {
+        let (first_row, skipped) = after.map_or((i32::MIN, usize::MAX), |index| (self.entries[index].cell.y, index));
         let (first, last) = (cell_of(bounds.min - longest, level), cell_of(bounds.max, level));
         let cells = Rect {
             left: first.x,
@@ -102,26 +106,29 @@ impl<T: Copy> BoxIndex<T> {
             right: last.x.saturating_add(1),
             bottom: last.y.saturating_add(1),
         };
-        let mut work = 0;
-        let mut scan = |run: std::ops::Range<usize>, row: Option<i32>| {
-            work += 1 + run.len();
-            for (index, entry) in run.clone().zip(&self.entries[run]) {
-                if entry.bounds.meets(bounds) & (entry.level == level) & row.is_none_or(|row| entry.cell.y == row) {
-                    visit(index);
-                }
-            }
-        };
-        let buckets = self.starts.len() - 1;
+        let (buckets, mut work) = (self.starts.len() - 1, 0);
         if cells.area() >= buckets as u64 {
-            scan(0..self.entries.len(), None);
-            return work;
+            let meeting =
+                self.entries.iter().enumerate().filter(|(_, entry)| entry.level == level && entry.bounds.meets(bounds));
+            meeting.for_each(|(index, _)| visit(index));
+            return self.entries.len();
         }
         for row in cells.top..cells.bottom {
+            // The run may wrap around the end of the buckets.
             let start = self.bucket(level, IVec2::new(cells.left, row));
             let end = start + cells.width() as usize;
-            scan(self.starts[start] as usize..self.starts[end.min(buckets)] as usize, Some(row));
-            if end > buckets {
-                scan(0..self.starts[end - buckets] as usize, Some(row));
+            let wrapped = if end > buckets {
+                self.entries.len() + self.starts[end - buckets] as usize
+            } else {
+                self.starts[end] as usize
+            };
+            work += 1 + wrapped - self.starts[start] as usize;
+            for index in self.starts[start] as usize..wrapped {
+                let index = if index < self.entries.len() { index } else { index - self.entries.len() };
+                let entry = &self.entries[index];
+                if entry.bounds.meets(bounds) & (entry.level == level) & (entry.cell.y == row) & (index != skipped) {
+                    visit(index);
+                }
             }
         }
         work
@@ -129,10 +136,7 @@ impl<T: Copy> BoxIndex<T> {
 
     /// Visits each item whose box meets `bounds`, once. Returns the work it took.
     pub fn query(&self, bounds: &Aabb, mut visit: impl FnMut(T)) -> usize {
-        self.levels
-            .iter()
-            .map(|&level| self.search(bounds, level, i32::MIN, |index| visit(self.entries[index].item)))
-            .sum()
+        self.levels.iter().map(|&level| self.search(bounds, level, None, |index| visit(self.entries[index].item))).sum()
     }
 
     /// Visits each pair of items whose boxes meet, once. Gives up once the work passes `budget`, and returns the work.
@@ -143,13 +147,12 @@ impl<T: Copy> BoxIndex<T> {
             // A pair is found by the one in the finer grid, or else in the upper row, or else stored first.
             for &level in self.levels.iter().filter(|&&(level, _)| level >= entry.level) {
                 let is_own = level.0 == entry.level;
-                work +=
-                    self.search(&entry.bounds, level, if is_own { entry.cell.y } else { i32::MIN }, |other_index| {
-                        let other = &self.entries[other_index];
-                        if !is_own || (other.cell.y, other_index) > (entry.cell.y, index) {
-                            visit(entry.item, other.item);
-                        }
-                    });
+                work += self.search(&entry.bounds, level, is_own.then_some(index), |other_index| {
+                    let other = &self.entries[other_index];
+                    if !is_own || (other.cell.y, other_index) > (entry.cell.y, index) {
+                        visit(entry.item, other.item);
+                    }
+                });
             }
             if work > budget {
                 break;

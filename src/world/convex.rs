@@ -129,7 +129,9 @@ impl Convex {
 
 /// The unit vector out of a side.
 pub fn outward((from, to): (DVec2, DVec2)) -> DVec2 {
-    -(to - from).perp().normalize_or(DVec2::Y)
+    // Dividing, unlike `normalize`, gives exactly 1 for a level or upright side.
+    let length = from.distance(to);
+    if length > 0.0 { (from - to).perp() / length } else { DVec2::NEG_Y }
 }
 
 fn twice_area(corners: &[DVec2]) -> f64 {

@@ -16,7 +16,8 @@ pub struct Entity {
     pub id: EntityId,
     pub body: Body,
     pub life: Life,
-    pub look: Look,
+    /// Apart, since each pass over the entities is as slow as they are large.
+    pub look: Box<Look>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -216,6 +217,8 @@ pub struct Life {
     pub persistent: bool,
     /// Once removed, its map object spawns no other until the level is loaded again.
     pub once: bool,
+    /// It has had an animation, and so its look must be aged too.
+    pub animated: bool,
     /// Its removal hook is running.
     pub leaving: bool,
     /// The area and the id of the map object that it was spawned from.

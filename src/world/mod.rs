@@ -72,7 +72,15 @@ impl World {
 
     fn tidy(&mut self) {
         let slots = &self.slots;
-        self.order.retain(|&(id, slot)| slots[slot as usize].as_ref().is_some_and(|entity| entity.id == id));
+        if self.order.len() > self.by_id.len() {
+            self.order.retain(|&(id, slot)| slots[slot as usize].as_ref().is_some_and(|entity| entity.id == id));
+        }
+    }
+
+    /// Who is there, by ascending id.
+    pub fn roll(&mut self) -> &[(EntityId, Slot)] {
+        self.tidy();
+        &self.order
     }
 
     pub fn slot_of(&self, id: EntityId) -> Option<Slot> {

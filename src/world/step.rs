@@ -59,7 +59,9 @@ pub struct Scratch {
     /// By slot.
     paths: Vec<Path>,
     turns: Vec<(f64, DVec2)>,
-    queue: Vec<Slot>,
+    /// The solid entities, and the others.
+    queues: [Vec<Slot>; 2],
+    any_reacts: bool,
     solids: BoxIndex<Slot>,
     /// For each solid entity that has moved: how far in all, and how far by its velocity.
     moved: FxHashMap<EntityId, (DVec2, DVec2)>,
@@ -95,14 +97,16 @@ impl World {
     }
 
     fn move_bodies(&mut self, ground: Option<Ground>, scratch: &mut Scratch, budget: usize) -> Result<(), Overworked> {
-        let mut queue = std::mem::take(&mut scratch.queue);
+        let [mut queue, mut others] = std::mem::take(&mut scratch.queues);
         queue.clear();
+        others.clear();
+        scratch.any_reacts = false;
         for &(_, slot) in &self.order {
             let body = &mut self.slots[slot as usize].as_mut().expect("the order is tidy").body;
             body.rested = body.pause > 0;
+            scratch.any_reacts |= body.reacts;
             if body.pause == 0 {
-                let limit = DVec2::splat(Body::MAX_SPEED);
-                body.velocity = (body.velocity + body.acceleration + DVec2::Y * body.gravity).clamp(-limit, limit);
+                body.velocity = limited(body.velocity + body.acceleration + DVec2::Y * body.gravity, Body::MAX_SPEED);
                 body.angle += body.spin;
             }
             if body.is_solid() {
@@ -110,6 +114,8 @@ impl World {
                     (body.velocity.abs().max_element(), if body.support > Some(0) { SLICE_LENGTH } else { 0.0 });
                 scratch.solids.add(body.bounds().moved(body.position).grown(reach + ride), slot);
                 queue.push(slot);
+            } else {
+                others.push(slot);
             }
         }
         scratch.solids.build();
@@ -119,8 +125,7 @@ impl World {
         };
         queue.sort_by_key(|&slot| height(slot));
         let is_open_space = ground.is_none() && queue.is_empty();
-        queue.extend(self.iter().filter(|(_, entity)| !entity.body.is_solid()).map(|(slot, _)| slot));
-        for &slot in &queue {
+        for &slot in queue.iter().chain(&others) {
             let body = &mut self[slot].body;
             let (start, before) = (body.position, body.settled.0);
             let first_turn = scratch.turns.len() as u32;
@@ -131,18 +136,25 @@ impl World {
                 self.move_against_obstacles(slot, ground, scratch);
             }
             let entity = &mut self[slot];
-            let end = entity.body.position.clamp(DVec2::splat(-Body::MAX_POSITION), DVec2::splat(Body::MAX_POSITION));
+            let end = limited(entity.body.position, Body::MAX_POSITION);
             entity.body.position = end;
             entity.body.settle();
             if entity.body.is_solid() && end != before {
                 scratch.moved.insert(entity.id, (end - before, end - start));
             }
             scratch.paths[slot as usize] = Path { start, end, turns: first_turn..scratch.turns.len() as u32 };
+            if scratch.any_reacts && entity.body.shapes.is_some() {
+                let (course, reacts) =
+                    (Course { path: &scratch.paths[slot as usize], turns: &scratch.turns }, entity.body.reacts);
+                course.slice(entity.body.bounds(), |bounds, times| {
+                    scratch.slices.add(bounds, Slice { slot, reacts, times })
+                });
+            }
             if scratch.buffers.work > budget {
                 return Err(Overworked);
             }
         }
-        scratch.queue = queue;
+        scratch.queues = [queue, others];
         Ok(())
     }
 
@@ -198,15 +210,7 @@ impl World {
 
     fn find_hits(&mut self, scratch: &mut Scratch, budget: usize) -> Result<(), Overworked> {
         let Scratch { paths, turns, slices, pairs, buffers: Buffers { work, .. }, .. } = scratch;
-        if !self.iter().any(|(_, entity)| entity.body.reacts) {
-            return Ok(());
-        }
         let course = |slot: Slot| Course { path: &paths[slot as usize], turns };
-        for (slot, entity) in self.iter().filter(|(_, entity)| entity.body.shapes.is_some()) {
-            course(slot).slice(entity.body.bounds(), |bounds, times| {
-                slices.add(bounds, Slice { slot, reacts: entity.body.reacts, times: times.map(|time| time as f32) });
-            });
-        }
         slices.build();
         pairs.clear();
         *work += slices.pairs(budget, |a, b| {
@@ -235,6 +239,16 @@ impl World {
             }
         }
         if *work > budget { Err(Overworked) } else { Ok(()) }
+    }
+}
+
+/// Nearly always within the limit already, which is quicker to see than to clamp.
+#[inline]
+fn limited(vector: DVec2, limit: f64) -> DVec2 {
+    if vector.x.abs() <= limit && vector.y.abs() <= limit {
+        vector
+    } else {
+        vector.clamp(DVec2::splat(-limit), DVec2::splat(limit))
     }
 }
 
@@ -268,7 +282,11 @@ impl Course<'_> {
     }
 
     #[inline]
-    fn slice(self, bounds: Aabb, mut visit: impl FnMut(Aabb, [f64; 2])) {
+    fn slice(self, bounds: Aabb, mut visit: impl FnMut(Aabb, [f32; 2])) {
+        let whole = self.path.end - self.path.start;
+        if self.path.turns.is_empty() && whole.x.abs() < SLICE_LENGTH && whole.y.abs() < SLICE_LENGTH {
+            return visit(bounds.moved(self.path.start).swept(whole), [0.0, 1.0]);
+        }
         let (mut from, longest) = ((0.0, self.path.start), SLICE_LENGTH.max(2.0 * bounds.longest_side()));
         for to in self.stops() {
             let count = ((to.1 - from.1).abs().max_element() / longest).min(MAX_SLICES) as u32 + 1;
@@ -276,7 +294,7 @@ impl Course<'_> {
             for index in (0..count).map(f64::from) {
                 // The spare time is for rounding to `f32`.
                 let times = [from.0 + duration * index - 1e-6, from.0 + duration * (index + 1.0) + 1e-6];
-                visit(bounds.moved(from.1 + by * index).swept(by), times);
+                visit(bounds.moved(from.1 + by * index).swept(by), times.map(|time| time as f32));
             }
             from = to;
         }

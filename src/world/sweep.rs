@@ -57,9 +57,10 @@ fn circle(center: DVec2, radius: f64, by: DVec2, still: &Convex, slop: f64) -> O
     if distance < radius - slop {
         return Some((0.0, direction, radius - distance));
     }
-    // Each candidate is judged by when it passes the slop, and reported at when it touches.
+    // Each candidate is judged by when it passes the slop, and reported at when it touches. Sides win ties.
     let mut first: Option<(f64, Touch)> = None;
-    let mut consider = |deep: f64, touch| first = first.filter(|&(other, _)| other <= deep).or(Some((deep, touch)));
+    let mut consider =
+        |deep: f64, touch| first = first.filter(|&(other, _)| other <= deep + 1e-12).or(Some((deep, touch)));
     for (from, to) in still.sides() {
         let normal = outward((from, to));
         let (gap, speed) = ((center - from).dot(normal) - radius, -by.dot(normal));

@@ -9,7 +9,9 @@ use glam::{DVec2, IVec2};
 use super::broad::BoxIndex;
 use super::sweep::sweep;
 use super::*;
-use crate::map::{Area, Cell, CellFlags, Content, Grid, Layer, Level, Object, Outline, Projection, Scene, Tile, Tiles, Tileset};
+use crate::map::{
+    Area, Cell, CellFlags, Content, Grid, Layer, Level, Object, Outline, Projection, Scene, Tile, Tiles, Tileset,
+};
 use crate::value::Value;
 use crate::video::{Image, Orientation, Rect, Texture};
 
@@ -51,14 +53,21 @@ fn overlap(a: (&[DVec2], f64), b: (&[DVec2], f64)) -> bool {
         corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
     }
     let holds = |corners: &[DVec2], at: DVec2| {
-        sides(corners).filter(|(p, q)| (p.y > at.y) != (q.y > at.y) && at.x < p.x + (at.y - p.y) / (q.y - p.y) * (q.x - p.x)).count() % 2 == 1
+        sides(corners)
+            .filter(|(p, q)| (p.y > at.y) != (q.y > at.y) && at.x < p.x + (at.y - p.y) / (q.y - p.y) * (q.x - p.x))
+            .count()
+            % 2
+            == 1
     };
     let near = |at: DVec2, (p, q): (DVec2, DVec2)| {
         let along = if p == q { 0.0 } else { ((at - p).dot(q - p) / p.distance_squared(q)).clamp(0.0, 1.0) };
         at.distance(p.lerp(q, along)) < a.1 + b.1
     };
-    let splits = |(p, q): (DVec2, DVec2), (r, s): (DVec2, DVec2)| (q - p).perp_dot(r - p) * (q - p).perp_dot(s - p) < 0.0;
-    let meet = |one: (DVec2, DVec2), other: (DVec2, DVec2)| splits(one, other) && splits(other, one) || near(one.0, other) || near(other.0, one);
+    let splits =
+        |(p, q): (DVec2, DVec2), (r, s): (DVec2, DVec2)| (q - p).perp_dot(r - p) * (q - p).perp_dot(s - p) < 0.0;
+    let meet = |one: (DVec2, DVec2), other: (DVec2, DVec2)| {
+        splits(one, other) && splits(other, one) || near(one.0, other) || near(other.0, one)
+    };
     holds(a.0, b.0[0]) || holds(b.0, a.0[0]) || sides(a.0).any(|one| sides(b.0).any(|other| meet(one, other)))
 }
 
@@ -83,12 +92,19 @@ fn a_sweep_finds_the_first_contact() {
             continue;
         };
         hits += 1;
-        assert!(first_step.is_none_or(|time| contact.time <= time) && overlaps_at(contact.time, MARGIN), "{contact:?} for {first_step:?}");
+        assert!(
+            first_step.is_none_or(|time| contact.time <= time) && overlaps_at(contact.time, MARGIN),
+            "{contact:?} for {first_step:?}"
+        );
         if !contact.began_inside() {
             let spot = Convex::circle(contact.point, 10.0 * MARGIN);
             let backed_off = figure(form, start + by * contact.time + contact.normal * 3.0 * MARGIN, MARGIN);
-            assert!(figures_overlap(&spot, &still) && figures_overlap(&spot, &figure(form, start + by * contact.time, 0.0)));
-            assert!(contact.normal.dot(by) < 0.0 && contact.normal.is_normalized() && !figures_overlap(&backed_off, &still));
+            assert!(
+                figures_overlap(&spot, &still) && figures_overlap(&spot, &figure(form, start + by * contact.time, 0.0))
+            );
+            assert!(
+                contact.normal.dot(by) < 0.0 && contact.normal.is_normalized() && !figures_overlap(&backed_off, &still)
+            );
         }
     }
     assert!(hits > 1000, "only {hits} hits");
@@ -122,14 +138,18 @@ fn a_step_reports_every_pair_that_meets_in_order_of_time() {
     let (mut rng, mut world, mut movers) = (Rng::with_seed(3), World::default(), Vec::new());
     for _ in 0..400 {
         let (largest, speed) = ([4.0, 4.0, 60.0][rng.usize(..3)], [0.0, 3.0, 900.0][rng.usize(..3)]);
-        let (form, position, velocity) = (random_form(&mut rng, largest), point(&mut rng, 600.0), point(&mut rng, speed));
+        let (form, position, velocity) =
+            (random_form(&mut rng, largest), point(&mut rng, 600.0), point(&mut rng, speed));
         world.add(Entity { body: Body { velocity, ..body(form, position) }, ..Entity::default() });
         movers.push((figure(form, position, 0.0), velocity));
     }
     world.step(None, &mut Scratch::default(), usize::MAX).unwrap();
-    let pair = |hit: &Hit| if let Party::Entity(other, _) = hit.other { (hit.entity.0 as usize - 1, other as usize - 1) } else { panic!() };
+    let pair = |hit: &Hit| {
+        if let Party::Entity(other, _) = hit.other { (hit.entity.0 as usize - 1, other as usize - 1) } else { panic!() }
+    };
     let all = (0..400).flat_map(|a| (a + 1..400).map(move |b| (a, b)));
-    let wanted: BTreeSet<_> = all.filter(|&(a, b)| sweep(&movers[a].0, movers[a].1 - movers[b].1, &movers[b].0).is_some()).collect();
+    let wanted: BTreeSet<_> =
+        all.filter(|&(a, b)| sweep(&movers[a].0, movers[a].1 - movers[b].1, &movers[b].0).is_some()).collect();
     assert!(wanted.len() > 300 && world.hits.len() == wanted.len());
     assert_eq!(world.hits.iter().map(pair).collect::<BTreeSet<_>>(), wanted);
     assert!(world.hits.is_sorted_by_key(|hit| hit.contact.time));
@@ -158,9 +178,15 @@ impl Room {
         };
         let one_way = Tile { properties: [("one_way".into(), Value::Bool(true))].into(), ..Tile::default() };
         let image = Arc::new(Image::from_frames((0..6).map(|_| Texture::encode(16, 16, &[[0; 4]; 256])).collect()));
-        let tileset = Tileset { image, tiles: (1..).zip(OUTLINES[1..].iter().copied().map(shaped).chain([one_way])).collect(), ..Tileset::default() };
+        let tileset = Tileset {
+            image,
+            tiles: (1..).zip(OUTLINES[1..].iter().copied().map(shaped).chain([one_way])).collect(),
+            ..Tileset::default()
+        };
         let mut tiles = Tiles::new(grid);
-        cells.into_iter().for_each(|(at, tile, way)| tiles.cells.set(at, Cell { tile, flags: CellFlags::from(way) | CellFlags::SOLID }));
+        cells.into_iter().for_each(|(at, tile, way)| {
+            tiles.cells.set(at, Cell { tile, flags: CellFlags::from(way) | CellFlags::SOLID })
+        });
         let area = Area {
             name: String::new(),
             class: String::new(),
@@ -181,8 +207,12 @@ impl Room {
 
     /// `#` is a block, `/` and `\` are slopes, and `-` is a one-way platform.
     fn drawn(rows: &[&str]) -> Self {
-        let cells = (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, letter)| (IVec2::new(x, y), letter)));
-        let tile = |(at, letter)| Some((at, [1, 2, 2, 6]["#/\\-".find(letter)?], Orientation::from_flips(letter == '\\', false)));
+        let cells = (0..)
+            .zip(rows)
+            .flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, letter)| (IVec2::new(x, y), letter)));
+        let tile = |(at, letter)| {
+            Some((at, [1, 2, 2, 6]["#/\\-".find(letter)?], Orientation::from_flips(letter == '\\', false)))
+        };
         Self::new(Grid::orthogonal(IVec2::splat(16)), cells.filter_map(tile))
     }
 
@@ -209,7 +239,8 @@ fn no_body_ends_inside_terrain_or_leaves_a_closed_room() {
     let (room, free) = (Rect::new(-6, -6, 12, 12), Rect::new(-1, -1, 2, 2));
     for trial in 0..300 {
         let mut cell = |at: IVec2| match room.grown(-1).contains(at) {
-            true => (rng.u8(..3) == 0 && !free.contains(at)).then(|| (at, rng.u32(1..=5), Orientation::from_bits_retain(rng.u8(..8)))),
+            true => (rng.u8(..3) == 0 && !free.contains(at))
+                .then(|| (at, rng.u32(1..=5), Orientation::from_bits_retain(rng.u8(..8)))),
             false => Some((at, 1, Orientation::empty())),
         };
         let cells: Vec<_> = room.points().filter_map(&mut cell).collect();
@@ -228,12 +259,16 @@ fn no_body_ends_inside_terrain_or_leaves_a_closed_room() {
         for tick in 0..120 {
             if tick % 8 == 0 {
                 let speed = [2.0, 12.0, 500.0][rng.usize(..3)];
-                room.world[slot].body.velocity = if rng.bool() { point(&mut rng, speed) } else { point(&mut rng, speed).round() };
+                room.world[slot].body.velocity =
+                    if rng.bool() { point(&mut rng, speed) } else { point(&mut rng, speed).round() };
             }
             let position = room.step(slot).0.position;
             let shrunk = figure(form, position, -MARGIN);
             let is_inside = outlines.iter().any(|outline| overlap((&shrunk.corners, shrunk.radius), (outline, 0.0)));
-            assert!(!is_inside && position.abs().max_element() < 80.0, "trial {trial}, tick {tick}: {form:?} at {position}");
+            assert!(
+                !is_inside && position.abs().max_element() < 80.0,
+                "trial {trial}, tick {tick}: {form:?} at {position}"
+            );
         }
     }
 }
@@ -245,12 +280,16 @@ fn nothing_snags_on_the_seams_of_a_floor_or_a_wall() {
         let (along, into) = if trial % 2 == 0 { (DVec2::X, DVec2::Y) } else { (DVec2::Y, DVec2::X) };
         let cells = (-4..200).map(|index| (along.as_ivec2() * index, 1, Orientation::empty()));
         let (mut room, form) = (Room::new(Grid::orthogonal(IVec2::splat(16)), cells), random_form(&mut rng, 8.0));
-        let velocity = along * [0.25, 1.0, 4.0, 16.0, between(&mut rng, 0.1, 20.0)][rng.usize(..5)] + into * [0.25, 1.0, 16.0][rng.usize(..3)];
+        let velocity = along * [0.25, 1.0, 4.0, 16.0, between(&mut rng, 0.1, 20.0)][rng.usize(..5)]
+            + into * [0.25, 1.0, 16.0][rng.usize(..3)];
         let slot = room.add(body(form, into * -16.0));
         for tick in 1..100 {
             room.world[slot].body.velocity = velocity;
             let travelled = room.step(slot).0.position.dot(along);
-            assert!((travelled - velocity.dot(along) * f64::from(tick)).abs() < MARGIN, "{form:?} at {velocity} on tick {tick}");
+            assert!(
+                (travelled - velocity.dot(along) * f64::from(tick)).abs() < MARGIN,
+                "{form:?} at {velocity} on tick {tick}"
+            );
         }
     }
 }
@@ -277,8 +316,11 @@ fn a_walker_keeps_its_pace_and_its_footing_over_a_hill_and_rests_on_it() {
 #[test]
 fn a_one_way_platform_holds_only_from_above() {
     let mut room = Room::drawn(&["", "-", "", "", "#"]);
-    let slot = room.add(Body { gravity: 0.5, velocity: DVec2::new(0.0, -8.5), ..body(crate_of(8.0), DVec2::new(8.0, 60.0)) });
-    let rest = |room: &mut Room| (0..60).map(|_| room.step(slot)).last().map(|(body, touching)| (body.position.y, touching.ground));
+    let slot =
+        room.add(Body { gravity: 0.5, velocity: DVec2::new(0.0, -8.5), ..body(crate_of(8.0), DVec2::new(8.0, 60.0)) });
+    let rest = |room: &mut Room| {
+        (0..60).map(|_| room.step(slot)).last().map(|(body, touching)| (body.position.y, touching.ground))
+    };
     assert_eq!(rest(&mut room), Some((12.0, true)));
     room.world[slot].body.drops = true;
     assert_eq!(rest(&mut room), Some((60.0, true)));
@@ -290,9 +332,14 @@ fn a_bounce_mirrors_the_move_and_a_dying_one_comes_to_rest() {
     let ball = Body { response: Response::Bounce, ..body(Form::Circle { radius: 2.0 }, DVec2::new(14.0, 10.0)) };
     let slot = room.add(Body { velocity: DVec2::new(4.0, 8.0), ..ball.clone() });
     let (body, _) = room.step(slot);
-    assert_eq!((body.position, body.velocity, room.world.hits[0].contact.time), (DVec2::new(18.0, 10.0), DVec2::new(4.0, -8.0), 0.5));
+    assert_eq!(
+        (body.position, body.velocity, room.world.hits[0].contact.time),
+        (DVec2::new(18.0, 10.0), DVec2::new(4.0, -8.0), 0.5)
+    );
     let slot = room.add(Body { gravity: 0.3, bounciness: 0.7, ..ball });
-    assert!((0..200).map(|_| room.step(slot)).skip(150).all(|(body, touching)| body.position.y == 14.0 && touching.ground));
+    assert!(
+        (0..200).map(|_| room.step(slot)).skip(150).all(|(body, touching)| body.position.y == 14.0 && touching.ground)
+    );
 }
 
 #[test]
@@ -303,16 +350,26 @@ fn a_rider_goes_with_its_platform_and_a_pusher_never_presses_it_into_a_wall() {
         let solidity = entity::Solidity { solid: true, one_way };
         let platform = room.add(Body { solidity, ..body(crate_of(40.0), DVec2::ZERO) });
         room.step(rider);
-        for velocity in [(3.0, 0.0), (0.0, 7.0), (-2.5, -9.0), (30.0, 30.0)].into_iter().flat_map(|velocity| [velocity; 5]) {
+        for velocity in
+            [(3.0, 0.0), (0.0, 7.0), (-2.5, -9.0), (30.0, 30.0)].into_iter().flat_map(|velocity| [velocity; 5])
+        {
             room.world[platform].body.velocity = velocity.into();
             let (body, touching) = room.step(rider);
-            assert!(touching.ground && body.position.abs_diff_eq(room.world[platform].body.position + DVec2::new(3.0, -24.0), MARGIN));
+            assert!(
+                touching.ground
+                    && body.position.abs_diff_eq(room.world[platform].body.position + DVec2::new(3.0, -24.0), MARGIN)
+            );
         }
     }
     let mut room = Room::drawn(&["    #"]);
     let pushed = room.add(body(crate_of(8.0), DVec2::new(30.0, 8.0)));
     let solidity = entity::Solidity { solid: true, one_way: false };
-    room.add(Body { solidity, velocity: DVec2::X * 3.0, response: Response::Ignore, ..body(crate_of(16.0), DVec2::new(0.0, 8.0)) });
+    room.add(Body {
+        solidity,
+        velocity: DVec2::X * 3.0,
+        response: Response::Ignore,
+        ..body(crate_of(16.0), DVec2::new(0.0, 8.0))
+    });
     let places: Vec<f64> = (0..18).map(|_| room.step(pushed).0.position.x).collect();
     assert_eq!([places[5], places[9], places[17]], [30.0, 42.0, 60.0]);
 }
@@ -325,7 +382,10 @@ fn a_circle_slides_along_the_edges_of_diamonds() {
     for tick in 0..200 {
         let before = std::mem::replace(&mut room.world[slot].body.velocity, DVec2::new(0.0, 5.0));
         let velocity = room.step(slot).0.velocity;
-        assert!(tick == 0 || velocity.abs_diff_eq(DVec2::new(2.0, 1.0), MARGIN) && velocity.abs_diff_eq(before, MARGIN), "{velocity}");
+        assert!(
+            tick == 0 || velocity.abs_diff_eq(DVec2::new(2.0, 1.0), MARGIN) && velocity.abs_diff_eq(before, MARGIN),
+            "{velocity}"
+        );
     }
     assert!(room.world[slot].body.position.x > 395.0);
 }

@@ -114,7 +114,8 @@ pub fn read_png(path: &Path) -> (u32, Vec<Rgba>) {
 pub fn wav(rate: u32, samples: &[i16]) -> Vec<u8> {
     let bytes = samples.len() as u32 * 2;
     let format = [16, 1 | 1 << 16, rate, rate * 2, 2 | 16 << 16].map(u32::to_le_bytes);
-    let header: [&[u8]; 6] = [b"RIFF", &(bytes + 36).to_le_bytes(), b"WAVEfmt ", format.as_flattened(), b"data", &bytes.to_le_bytes()];
+    let header: [&[u8]; 6] =
+        [b"RIFF", &(bytes + 36).to_le_bytes(), b"WAVEfmt ", format.as_flattened(), b"data", &bytes.to_le_bytes()];
     header.concat().into_iter().chain(samples.iter().flat_map(|sample| sample.to_le_bytes())).collect()
 }
 

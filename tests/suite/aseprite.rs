@@ -44,7 +44,9 @@ fn cel(layer: i16, z_index: i16, row: &[u32]) -> Vec<u8> {
 fn file(frames: &[Vec<Vec<u8>>]) -> Vec<u8> {
     let mut header = words(&[0, 0, 0xa5e0_u16.cast_signed(), frames.len() as i16, 2, 2, 32, 1]);
     header.resize(128, 0);
-    let frame = |chunks: &Vec<Vec<u8>>| sized(&[words(&[0xf1fa_u16.cast_signed(), chunks.len() as i16, 50, 0, 0, 0]), chunks.concat()]);
+    let frame = |chunks: &Vec<Vec<u8>>| {
+        sized(&[words(&[0xf1fa_u16.cast_signed(), chunks.len() as i16, 50, 0, 0, 0]), chunks.concat()])
+    };
     header.into_iter().chain(frames.iter().flat_map(frame)).collect()
 }
 
@@ -57,7 +59,10 @@ fn shown(frames: &[Vec<Vec<u8>>], settings: &str) -> String {
 fn layers_follow_their_blend_modes_visibility_and_z_index() {
     let frame = |blend, z_index| {
         let layers = [layer("a", true, 0, 0), layer("b", true, 0, blend), layer("c", false, 0, 0)];
-        [layers.into_iter().chain([cel(0, z_index, &[0xffff00]), cel(1, 0, &[0x00ffff, 0xff0000]), cel(2, 0, &[0x0000ff])]).collect()]
+        [layers
+            .into_iter()
+            .chain([cel(0, z_index, &[0xffff00]), cel(1, 0, &[0x00ffff, 0xff0000]), cel(2, 0, &[0x0000ff])])
+            .collect()]
     };
     assert_eq!(shown(&frame(1, 0), ""), "gr ..");
     assert_eq!(shown(&frame(2, 0), ""), "wr ..");
@@ -69,17 +74,26 @@ fn layers_follow_their_blend_modes_visibility_and_z_index() {
 #[test]
 fn a_tilemap_flips_its_tiles() {
     let pixels = packed([0xff0000, 0x00ff00, 0x0000ff, 0xffffff].into_iter().map(rgba));
-    let tileset = sized(&[words(&[0x2023]), longs(&[0, 2, 1]), words(&[2, 2]), vec![0; 16], string(""), longs(&[0]), pixels]);
+    let tileset =
+        sized(&[words(&[0x2023]), longs(&[0, 2, 1]), words(&[2, 2]), vec![0; 16], string(""), longs(&[0]), pixels]);
     for (flags, wanted) in [(0, "rg bw"), (1 << 31, "gr wb"), (1 << 29, "rb gw"), (5_u32 << 29, "br wg")] {
         let masks = longs(&[(1 << 29) - 1, 1 << 31, 1 << 30, 1 << 29]);
-        let cel = sized(&[cel_header(0, 3, 0), words(&[1, 1, 32]), masks, vec![0; 10], packed([flags.to_le_bytes()].into_iter())]);
+        let cel = sized(&[
+            cel_header(0, 3, 0),
+            words(&[1, 1, 32]),
+            masks,
+            vec![0; 10],
+            packed([flags.to_le_bytes()].into_iter()),
+        ]);
         assert_eq!(shown(&[vec![tileset.clone(), layer("map", true, 2, 0), cel]], ""), wanted);
     }
 }
 
 #[test]
 fn tags_play_in_their_direction_and_slices_are_found() {
-    let tag = |name: &str, direction: u8, repeats| [words(&[0, 2]), vec![direction], words(&[repeats]), vec![0; 10], string(name)].concat();
+    let tag = |name: &str, direction: u8, repeats| {
+        [words(&[0, 2]), vec![direction], words(&[repeats]), vec![0; 10], string(name)].concat()
+    };
     let tags = [tag("on", 0, 0), tag("back", 1, 0), tag("swing", 2, 0), tag("sway", 3, 0), tag("twice", 2, 2)];
     let slice = sized(&[words(&[0x2022]), longs(&[1, 2, 0]), string("hand"), longs(&[0, 1, 0, 1, 2, 3, 4])]);
     let first = vec![layer("a", true, 0, 0), sized(&[words(&[0x2018, 5, 0, 0, 0, 0]), tags.concat()]), slice];

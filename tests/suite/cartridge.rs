@@ -35,7 +35,10 @@ fn a_levels_own_assets_come_and_go_with_it() {
          end",
     );
     assert_eq!(corner(&game, 1, (3, 1)), "brw");
-    assert_has(&game.says(1), &["psst town inn,square", "belongs to the level \"town\", which is no longer loaded false psst"]);
+    assert_has(
+        &game.says(1),
+        &["psst town inn,square", "belongs to the level \"town\", which is no longer loaded false psst"],
+    );
 }
 
 #[test]
@@ -54,9 +57,13 @@ fn changed_cells_last_until_the_level_is_loaded_again() {
 fn a_build_is_reproducible_and_holds_no_path() {
     let [one, other] = [(); 2].map(|()| two_levels("").with("cart.toml", "title = 'T'"));
     other.write("levels/town/gossip.lua", "\u{feff}print('psst')");
-    let [first, second] = [&one, &other].map(|game| (game.command("build . -o x.cart", 0), fs::read(game.path("x.cart")).unwrap()).1);
+    let [first, second] =
+        [&one, &other].map(|game| (game.command("build . -o x.cart", 0), fs::read(game.path("x.cart")).unwrap()).1);
     assert_eq!(first, second);
-    assert_has(&one.command("info x.cart", 0), &["level cave", "level town", "1 bit a cell", "video RAM", "music song"]);
+    assert_has(
+        &one.command("info x.cart", 0),
+        &["level cave", "level town", "1 bit a cell", "video RAM", "music song"],
+    );
 }
 
 #[test]
@@ -93,7 +100,10 @@ fn a_budget_that_is_passed_names_the_largest_assets_and_keeps_the_old_file() {
     game.command("build . -o x.cart", 0);
     let before = fs::read(game.path("x.cart")).unwrap();
     game.write("levels/town/sprites/roofs.png", &noise);
-    assert_has(&game.command("build . -o x.cart", 2), &["the level \"town\"", "video RAM", "image hills", "image roofs"]);
+    assert_has(
+        &game.command("build . -o x.cart", 2),
+        &["the level \"town\"", "video RAM", "image hills", "image roofs"],
+    );
     assert_eq!(fs::read(game.path("x.cart")).unwrap(), before);
 }
 
@@ -107,14 +117,21 @@ fn a_mistake_in_cart_toml_gives_its_line_and_cause() {
         ("sprites.key = { animations.a.frames = [0] }", "frames count from 1"),
         ("format = 2\nnew_thing = 1", "newer Dreamtick"),
     ] {
-        assert_has(&two_levels("").with("cart.toml", format!("# mine\r\n{settings}")).refusal(), &["cart.toml:2: ", wanted]);
+        assert_has(
+            &two_levels("").with("cart.toml", format!("# mine\r\n{settings}")).refusal(),
+            &["cart.toml:2: ", wanted],
+        );
     }
 }
 
 #[test]
 fn what_is_left_out_is_named() {
-    let game = two_levels("").with("cart.toml", "[sprites.kye]").with("sprites/photo.jpg", "").with("music/song.ogg", "");
-    assert_has(&game.command("build . -o x.cart", 0), &["did you mean \"key\"", "photo.jpg: this is left out", "song.ogg: this is left out"]);
+    let game =
+        two_levels("").with("cart.toml", "[sprites.kye]").with("sprites/photo.jpg", "").with("music/song.ogg", "");
+    assert_has(
+        &game.command("build . -o x.cart", 0),
+        &["did you mean \"key\"", "photo.jpg: this is left out", "song.ogg: this is left out"],
+    );
     let mut bomb = art("w");
     bomb[16..24].copy_from_slice(&[0, 0, 0x40, 0, 0, 0, 0x40, 0]);
     let mut checksum = flate2::Crc::new();

@@ -45,7 +45,10 @@ fn a_failed_replay_names_the_first_tick_and_leaves_pictures() {
     game.write("main.lua", walker(2, 37));
     assert_has(&game.command("test .", 1), &["tick 37: the first frame that differs, of 1", "37.actual.png"]);
     game.write("main.lua", walker(3, 0));
-    assert_has(&game.command("test tests/walk.replay", 1), &["tick 10: `x` was 2 and is 3", "tick 40: 32 pixels", "35x4 at 62, 0"]);
+    assert_has(
+        &game.command("test tests/walk.replay", 1),
+        &["tick 10: `x` was 2 and is 3", "tick 40: 32 pixels", "35x4 at 62, 0"],
+    );
     assert_eq!(read_png(&game.path("tests/failures/walk/40.diff.png")).1[61..=62], [rgba(0), rgba(0xff00ff)]);
     assert_eq!(expected(), before);
     game.write("main.lua", format!("local unused = {{ {{}} }} {}", walker(2, 0)));
@@ -71,7 +74,10 @@ fn missing_or_outdated_expectations_never_pass() {
 fn the_replay_of_a_crash_survives_it_and_cannot_be_accepted() {
     let game = Game::new("function update() test.never('b', input.down('b')) end");
     let said = game.command("run . --headless --ticks 999 --bot 1 --record tests/crash.replay", 1);
-    assert_has(&game.command("test . --update", 1), &[said.lines().next().unwrap().trim_start_matches("error: "), "cannot be accepted"]);
+    assert_has(
+        &game.command("test . --update", 1),
+        &[said.lines().next().unwrap().trim_start_matches("error: "), "cannot be accepted"],
+    );
 }
 
 #[test]
@@ -94,7 +100,8 @@ fn wav_holds_what_the_mixer_made() {
 
 #[test]
 fn bench_prints_only_json() {
-    let times: serde_json::Value = serde_json::from_str(&Game::new("print(1)").command("bench . --ticks 5 --json", 0)).unwrap();
+    let times: serde_json::Value =
+        serde_json::from_str(&Game::new("print(1)").command("bench . --ticks 5 --json", 0)).unwrap();
     assert!(["script_ms", "raster_ms", "tick_ms"].iter().all(|name| times[name].as_f64() > Some(0.0)));
 }
 

@@ -15,7 +15,12 @@ pub fn corner(game: &Game, ticks: u32, (width, height): (u32, u32)) -> String {
 /// A PNG from rows of those letters. A dot is clear.
 pub fn art(rows: &str) -> Vec<u8> {
     let rows: Vec<&[u8]> = rows.split(' ').map(str::as_bytes).collect();
-    let pixel = |x, y| INKS[1..].iter().find(|(_, letter)| *letter as u8 == rows[y as usize][x as usize]).map_or([0; 4], |&(rgb, _)| rgba(rgb));
+    let pixel = |x, y| {
+        INKS[1..]
+            .iter()
+            .find(|(_, letter)| *letter as u8 == rows[y as usize][x as usize])
+            .map_or([0; 4], |&(rgb, _)| rgba(rgb))
+    };
     png(rows[0].len() as u32, rows.len() as u32, pixel)
 }
 
@@ -38,7 +43,10 @@ fn sprites_are_cut_flipped_turned_scaled_and_painted() {
         ("flash = 1, flash_color = 0x0000ff", "bbb. b... ...."),
         ("scale = 0/0", ".... .... ...."),
     ] {
-        game.write("main.lua", format!("local s = gfx.image('s') function draw() gfx.sprite(s, 0.9, 0, {{ {options} }}) end"));
+        game.write(
+            "main.lua",
+            format!("local s = gfx.image('s') function draw() gfx.sprite(s, 0.9, 0, {{ {options} }}) end"),
+        );
         assert_eq!(corner(&game, 1, (4, 3)), wanted, "{options}");
     }
     game.write("main.lua", "local s = gfx.image('s') print(s.width, s.height, s.frames, s == gfx.image('s')) gfx.sprite(s, 0, 0, { frame = 3 })");
@@ -72,7 +80,8 @@ fn wild_numbers_draw_nothing_wrong() {
 
 #[test]
 fn the_small_screen_is_320_by_240() {
-    let game = Game::new("function draw() local w, h = gfx.size() gfx.pixel(w - 1, h - 1, 0xff0000) end").with("cart.toml", "screen = [320, 240]");
+    let game = Game::new("function draw() local w, h = gfx.size() gfx.pixel(w - 1, h - 1, 0xff0000) end")
+        .with("cart.toml", "screen = [320, 240]");
     let mut console = game.play(1).0;
     let frame = console.frame();
     assert_eq!((frame.width(), frame.height(), frame.pixel(319, 239)), (320, 240, 0xff0000));
@@ -80,8 +89,10 @@ fn the_small_screen_is_320_by_240() {
 
 #[test]
 fn a_cartridges_font_is_kerned_from_its_gpos_table() {
-    let game = Game::new("for _, text in ipairs({ 'AV', 'VA', 'AA', 'AB' }) do print((gfx.measure(text, { font = 'f' }))) end")
-        .with("fonts/f.otf", include_bytes!("../fonts/kerned.otf"))
-        .with("cart.toml", "fonts.f.size = 10");
+    let game = Game::new(
+        "for _, text in ipairs({ 'AV', 'VA', 'AA', 'AB' }) do print((gfx.measure(text, { font = 'f' }))) end",
+    )
+    .with("fonts/f.otf", include_bytes!("../fonts/kerned.otf"))
+    .with("cart.toml", "fonts.f.size = 10");
     assert_eq!(game.says(1), "17 19 20 18");
 }

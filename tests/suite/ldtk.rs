@@ -63,6 +63,9 @@ fn entities_and_their_fields_reach_across_worlds_and_files() {
 
 #[test]
 fn a_bad_project_is_refused_with_its_place() {
-    assert_has(&game("").with("levels/world/B.ldtkl", "{\n\"pxWid\": \"wide\" }").refusal(), &["B.ldtkl:2", "expected u32"]);
+    assert_has(
+        &game("").with("levels/world/B.ldtkl", "{\n\"pxWid\": \"wide\" }").refusal(),
+        &["B.ldtkl:2", "expected u32"],
+    );
     assert_has(&game("").with("levels/world.ldtk", "{}").refusal(), &["not an LDtk project"]);
 }

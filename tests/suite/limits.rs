@@ -11,38 +11,47 @@ fn assert_stopped(reason: &str, bodies: &[&str]) {
 
 #[test]
 fn loops_in_lua_run_out_of_cpu() {
-    assert_stopped("CPU ran out", &[
-        "while true do pcall(function() while true do end end) end",
-        "local function f() while true do end end while true do xpcall(f, f) end",
-        "local function f(d) for _ = 1, d > 0 and 3 or 0 do coroutine.wrap(f)(d - 1) end end f(40)",
-        "local function f(...) while true do select('#', ...) end end f(table.unpack({}, 1, 20000))",
-        "world.kind('a', { spawn = function() while true do end end }) while true do pcall(world.spawn, 'a') end",
-    ]);
+    assert_stopped(
+        "CPU ran out",
+        &[
+            "while true do pcall(function() while true do end end) end",
+            "local function f() while true do end end while true do xpcall(f, f) end",
+            "local function f(d) for _ = 1, d > 0 and 3 or 0 do coroutine.wrap(f)(d - 1) end end f(40)",
+            "local function f(...) while true do select('#', ...) end end f(table.unpack({}, 1, 20000))",
+            "world.kind('a', { spawn = function() while true do end end }) while true do pcall(world.spawn, 'a') end",
+        ],
+    );
 }
 
 #[test]
 fn loops_inside_library_calls_run_out_of_cpu() {
-    assert_stopped("CPU ran out", &[
-        "string.find(('a'):rep(40), ('a*'):rep(30) .. 'b')",
-        "string.find(('('):rep(1000000), '%b()')",
-        "local s = ('a'):rep(3000000) while true do s:find('b', 1, true) end",
-        "local s = ('a'):rep(3000000) while true do utf8.len(s) end",
-        "local a, b = ('x'):rep(2000000), ('x'):rep(2000000) while true do local _ = a < b end",
-        "table.move({}, 1, 2000000000, 2)",
-        "local t = {} for i = 1, 100000 do t[1 + i * 2^-50] = i end",
-        "local t = {} for i = 1, 99999 do t[-i] = 1 end for k in pairs(t) do t[k] = nil end while true do next(t) end",
-        "local s = ('x'):rep(1000000) while true do gfx.measure(s) end",
-    ]);
+    assert_stopped(
+        "CPU ran out",
+        &[
+            "string.find(('a'):rep(40), ('a*'):rep(30) .. 'b')",
+            "string.find(('('):rep(1000000), '%b()')",
+            "local s = ('a'):rep(3000000) while true do s:find('b', 1, true) end",
+            "local s = ('a'):rep(3000000) while true do utf8.len(s) end",
+            "local a, b = ('x'):rep(2000000), ('x'):rep(2000000) while true do local _ = a < b end",
+            "table.move({}, 1, 2000000000, 2)",
+            "local t = {} for i = 1, 100000 do t[1 + i * 2^-50] = i end",
+            "local t = {} for i = 1, 99999 do t[-i] = 1 end for k in pairs(t) do t[k] = nil end while true do next(t) end",
+            "local s = ('x'):rep(1000000) while true do gfx.measure(s) end",
+        ],
+    );
 }
 
 #[test]
 fn ram_runs_out_in_lua_and_in_rust_alike() {
-    assert_stopped("main RAM ran out", &[
-        "local head while true do head = { head } end",
-        "local _ = ('x'):rep(1000000000)",
-        "save.set('s', ('x'):rep(99999)) local t = {} while true do t[#t + 1] = save.get('s') end",
-        "world.kind('a') while true do world.spawn('a') end",
-    ]);
+    assert_stopped(
+        "main RAM ran out",
+        &[
+            "local head while true do head = { head } end",
+            "local _ = ('x'):rep(1000000000)",
+            "save.set('s', ('x'):rep(99999)) local t = {} while true do t[#t + 1] = save.get('s') end",
+            "world.kind('a') while true do world.spawn('a') end",
+        ],
+    );
 }
 
 #[test]
@@ -61,12 +70,16 @@ fn the_display_list_and_test_never_are_faults() {
 
 #[test]
 fn endless_recursion_is_an_ordinary_error() {
-    assert_has(&Game::new("local function f() return 1 + f() end\nf()").fault(), &["main.lua:1: stack overflow", "\n  ..."]);
+    assert_has(
+        &Game::new("local function f() return 1 + f() end\nf()").fault(),
+        &["main.lua:1: stack overflow", "\n  ..."],
+    );
 }
 
 #[test]
 fn a_heap_of_entities_on_one_spot_is_a_fault() {
-    let game = Game::new("world.kind('a', { shape = { radius = 9 }, damage = 1 }) for _ = 1, 9000 do world.spawn('a') end");
+    let game =
+        Game::new("world.kind('a', { shape = { radius = 9 }, damage = 1 }) for _ = 1, 9000 do world.spawn('a') end");
     assert_has(&game.fault(), &["9000 entities collided"]);
 }
 

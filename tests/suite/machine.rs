@@ -74,7 +74,9 @@ fn eight_consoles_on_eight_threads_agree() {
 
 #[test]
 fn a_fault_stays_until_a_restore() {
-    let mut console = Game::new("function update() local t = {} while input.down('b') do t = { t } end print(sys.tick()) end").console();
+    let mut console =
+        Game::new("function update() local t = {} while input.down('b') do t = { t } end print(sys.tick()) end")
+            .console();
     console.tick(Input::NONE).unwrap();
     let before = console.snapshot();
     let fault = console.tick(Input::NONE.with(1, Button::B)).unwrap_err();
@@ -97,7 +99,9 @@ fn every_part_of_the_input_reaches_lua() {
            input.mouse_down('right'), input.wheel(), input.typed(), (input.stick(3)), (input.triggers()), input.mouse()) end",
     )
     .console();
-    let mut tick = |words: &str| console.tick(words.parse().unwrap()).map(|()| console.printed().trim().replace('\t', " ")).unwrap();
+    let mut tick = |words: &str| {
+        console.tick(words.parse().unwrap()).map(|()| console.printed().trim().replace('\t', " ")).unwrap()
+    };
     let all = "2:a key:space mouse:right wheel=-2 type=U+00E9 3:stick=-127,0 triggers=255,0 mouse=4,5";
     assert_eq!(tick(all), "true true false true true -2 é -1.0 1.0 4 5");
     assert_eq!(tick("2:a"), "true false false false false 0  0.0 0.0 0 0");
@@ -106,7 +110,9 @@ fn every_part_of_the_input_reaches_lua() {
 
 #[test]
 fn a_memory_card_carries_values_to_the_next_run() {
-    let game = Game::new("local old = save.get('run', { n = 0 }) save.set('run', { n = old.n + 1, [2.5] = { '\\xff' } }) test.watch('old', old)");
+    let game = Game::new(
+        "local old = save.get('run', { n = 0 }) save.set('run', { n = old.n + 1, [2.5] = { '\\xff' } }) test.watch('old', old)",
+    );
     let card = MemoryCard::from_bytes(&game.play(1).0.card().to_bytes()).unwrap();
     let mut console = Console::with_card(&game.cartridge(), 0, card);
     console.tick(Input::NONE).unwrap();
@@ -124,8 +130,11 @@ fn meters_show_what_a_tick_used() {
 
 #[test]
 fn a_changing_score_costs_no_memory_over_time() {
-    let mut console = Game::new("function draw() gfx.text('Score ' .. sys.tick() * 7919, 0, 0) local _ = tostring({}) end").console();
-    let mut peak = || (0..4000).map(|_| console.tick(Input::NONE).map(|()| console.meters().main_ram.used).unwrap()).max().unwrap();
+    let mut console =
+        Game::new("function draw() gfx.text('Score ' .. sys.tick() * 7919, 0, 0) local _ = tostring({}) end").console();
+    let mut peak = || {
+        (0..4000).map(|_| console.tick(Input::NONE).map(|()| console.meters().main_ram.used).unwrap()).max().unwrap()
+    };
     let (early, late) = (peak().max(peak()), (0..5).map(|_| peak()).max().unwrap());
     assert!(late < early + early / 4, "{early} bytes grew to {late}");
 }

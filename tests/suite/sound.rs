@@ -6,7 +6,10 @@ use crate::common::{Game, assert_has, wav};
 
 fn left(game: &Game, ticks: usize) -> Vec<f64> {
     let mut console = game.console();
-    (0..ticks).flat_map(|_| console.tick(Input::NONE).map(|()| console.samples()).unwrap()).map(|[left, _]| left.into()).collect()
+    (0..ticks)
+        .flat_map(|_| console.tick(Input::NONE).map(|()| console.samples()).unwrap())
+        .map(|[left, _]| left.into())
+        .collect()
 }
 
 #[test]
@@ -14,11 +17,19 @@ fn every_encoding_of_a_tone_plays_it_and_loops_cleanly() {
     let files: Vec<_> = std::fs::read_dir("tests/sounds").unwrap().map(|entry| entry.unwrap().path()).collect();
     assert_eq!(files.len(), 6);
     for (file, call) in files.iter().flat_map(|file| [(file, "play"), (file, "music")]) {
-        let name = format!("{}/tone.{}", if call == "play" { "sounds" } else { "music" }, file.extension().unwrap().display());
-        let heard = left(&Game::new(&format!("audio.{call}('tone', {{ loop = true }})")).with(&name, std::fs::read(file).unwrap()), 60);
+        let name =
+            format!("{}/tone.{}", if call == "play" { "sounds" } else { "music" }, file.extension().unwrap().display());
+        let heard = left(
+            &Game::new(&format!("audio.{call}('tone', {{ loop = true }})")).with(&name, std::fs::read(file).unwrap()),
+            60,
+        );
         let rises = heard.windows(2).filter(|pair| pair[0] < 4000.0 && pair[1] >= 4000.0).count();
         let steepest = heard.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
-        assert!(rises == 440 && steepest < 1500.0, "{} as {call}: {rises} Hz, with a step of {steepest}", file.display());
+        assert!(
+            rises == 440 && steepest < 1500.0,
+            "{} as {call}: {rises} Hz, with a step of {steepest}",
+            file.display()
+        );
     }
 }
 
@@ -38,10 +49,12 @@ fn a_voice_can_be_changed_and_stopped() {
 #[test]
 fn music_cross_fades_and_keeps_to_its_loop() {
     let intro_then_loop: Vec<i16> = [[1000; 4800], [2000; 4800]].concat();
-    let game = Game::new("audio.music('a') function update() if sys.tick() == 31 then audio.music('b', { fade = 10 }) end end")
-        .with("music/a.wav", wav(48_000, &intro_then_loop))
-        .with("music/b.wav", wav(48_000, &[-2000; 999]))
-        .with("cart.toml", "music.a.loop_start = 0.1");
+    let game = Game::new(
+        "audio.music('a') function update() if sys.tick() == 31 then audio.music('b', { fade = 10 }) end end",
+    )
+    .with("music/a.wav", wav(48_000, &intro_then_loop))
+    .with("music/b.wav", wav(48_000, &[-2000; 999]))
+    .with("cart.toml", "music.a.loop_start = 0.1");
     let heard = left(&game, 45);
     for (tick, wanted) in [(3, 1000.0), (9, 2000.0), (15, 2000.0), (27, 2000.0), (35, 0.0), (44, -2000.0)] {
         assert!((heard[tick * 800] - wanted).abs() < 20.0, "tick {tick} has {}", heard[tick * 800]);

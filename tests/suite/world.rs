@@ -8,11 +8,21 @@ use crate::drawing::{art, corner};
 /// A room of 4x4 cells of 16 pixels, whose bottom row is solid.
 fn room(objects: &str) -> String {
     let solid = r#"<tile id="0"><properties><property name="solid" type="bool" value="true"/></properties></tile>"#;
-    tmx((4, 4), 16, solid, &(csv_layer(r#"name="ground""#, (0..16).map(|at| u32::from(at >= 12))) + "<objectgroup>" + objects + "</objectgroup>"))
+    tmx(
+        (4, 4),
+        16,
+        solid,
+        &(csv_layer(r#"name="ground""#, (0..16).map(|at| u32::from(at >= 12)))
+            + "<objectgroup>"
+            + objects
+            + "</objectgroup>"),
+    )
 }
 
 fn in_room(main: &str, objects: &str) -> Game {
-    Game::new(main).with("levels/room.tmx", room(objects)).with("levels/tiles.png", art(&["wwwwwwwwwwwwwwww"; 16].join(" ")))
+    Game::new(main)
+        .with("levels/room.tmx", room(objects))
+        .with("levels/tiles.png", art(&["wwwwwwwwwwwwwwww"; 16].join(" ")))
 }
 
 #[test]
@@ -27,7 +37,8 @@ fn a_tick_has_a_fixed_order_and_ties_go_by_id() {
     )
     .console();
     console.tick("a".parse().unwrap()).unwrap();
-    let wanted = "spawn1 spawn2 update timer presseda1 presseda2 update1 update2 collide1 collide2 removed1 removed2 draw ";
+    let wanted =
+        "spawn1 spawn2 update timer presseda1 presseda2 update1 update2 collide1 collide2 removed1 removed2 draw ";
     assert_eq!(console.printed().replace('\n', " "), wanted);
 }
 
@@ -100,7 +111,10 @@ fn a_bad_field_is_an_error_at_the_authors_line() {
         ("world.go('nowhere')", "no scene \"nowhere\""),
         ("world.warp(e, { level = 'moon' })", "no level \"moon\""),
     ] {
-        assert_has(&Game::new(&format!("local e = world.spawn(world.kind('k'))\n{line}")).fault(), &["main.lua:2: ", wanted]);
+        assert_has(
+            &Game::new(&format!("local e = world.spawn(world.kind('k'))\n{line}")).fault(),
+            &["main.lua:2: ", wanted],
+        );
     }
 }
 
@@ -132,7 +146,11 @@ fn queries_see_entities_cells_and_drawn_shapes() {
 
 #[test]
 fn objects_become_entities_and_warps_lead_between_areas_and_levels() {
-    let warp = |x: u32, to: &str| format!(r#"<object id="9" name="door" class="warp" x="{x}" y="0" width="4" height="9"><properties>{to}<property name="to" value="door"/></properties></object>"#);
+    let warp = |x: u32, to: &str| {
+        format!(
+            r#"<object id="9" name="door" class="warp" x="{x}" y="0" width="4" height="9"><properties>{to}<property name="to" value="door"/></properties></object>"#
+        )
+    };
     let start = r#"<object id="1" class="Hero" x="20" y="4"/><object id="2" class="coin" x="24" y="2" width="4" height="4"><properties><property name="worth" type="int" value="5"/></properties></object>"#;
     let main = "local Hero = world.kind('hero', { shape = { radius = 1 }, vx = 4, persistent = true, warps = true })
         function Hero:collide(other) if other.kind == 'coin' then print(other.worth) other:remove() end end
@@ -147,7 +165,14 @@ fn objects_become_entities_and_warps_lead_between_areas_and_levels() {
     let game = in_room(main, &warp(0, ""))
         .with("levels/town/tiles.png", art(&["wwwwwwwwwwwwwwww"; 16].join(" ")))
         .with("levels/town/a.tmx", room(&(warp(40, r#"<property name="area" value="b"/>"#) + start)))
-        .with("levels/town/b.tmx", room(&(warp(8, r#"<property name="area" value="a"/>"#) + &warp(30, r#"<property name="level" value="room"/>"#).replace("\"9\" name=\"door\"", "\"10\"") + r#"<object class="hero"/>"#)));
+        .with(
+            "levels/town/b.tmx",
+            room(
+                &(warp(8, r#"<property name="area" value="a"/>"#)
+                    + &warp(30, r#"<property name="level" value="room"/>"#).replace("\"9\" name=\"door\"", "\"10\"")
+                    + r#"<object class="hero"/>"#),
+            ),
+        );
     assert_eq!(game.says(20), "5 town/a 1 0 24.0 town/b 1 0 10.0 room/room 1 0 2.0");
 }
 
@@ -165,8 +190,13 @@ fn entities_pass_behind_and_in_front_of_tall_tiles() {
     let map = r#"<map width="1" height="3" tilewidth="1" tileheight="1"><tileset tilewidth="1" tileheight="3"><image source="tree.png"/></tileset>
         <layer><properties><property name="sorted" type="bool" value="true"/></properties><data encoding="csv">0,0,1</data></layer></map>"#;
     for (y, wanted) in [(2, "g g g ."), (3, "g r r r")] {
-        let main = format!("level.load('map') world.spawn(world.kind('k'), {{ image = 's', y = {y}, offset_y = -1 }}) function draw() level.draw() world.draw() end");
-        let game = Game::new(&main).with("levels/map.tmx", map).with("levels/tree.png", art("g g g")).with("sprites/s.png", art("r r r"));
+        let main = format!(
+            "level.load('map') world.spawn(world.kind('k'), {{ image = 's', y = {y}, offset_y = -1 }}) function draw() level.draw() world.draw() end"
+        );
+        let game = Game::new(&main)
+            .with("levels/map.tmx", map)
+            .with("levels/tree.png", art("g g g"))
+            .with("sprites/s.png", art("r r r"));
         assert_eq!(corner(&game, 1, (1, 4)), wanted);
     }
 }
@@ -177,7 +207,10 @@ fn an_animation_that_plays_once_ends_once() {
         function K:animation_end(name) print(name, sys.tick(), self.frame) if sys.tick() < 5 then self:animate(name) end end
         world.spawn(K)";
     let settings = "[sprites.s]\nframe = 1\nanimations.pop = { frames = [1, 2], ticks = 2, mode = 'once' }";
-    assert_eq!(Game::new(main).with("sprites/s.png", art("rg")).with("cart.toml", settings).says(20), "pop 4 2 pop 8 2");
+    assert_eq!(
+        Game::new(main).with("sprites/s.png", art("rg")).with("cart.toml", settings).says(20),
+        "pop 4 2 pop 8 2"
+    );
 }
 
 #[test]
@@ -187,7 +220,12 @@ fn the_camera_follows_within_the_area_and_a_shake_dies_away() {
         print(world.camera({ follow = e }))
         function draw() print(world.camera()) if sys.tick() == 3 then world.shake(50, 1) end end";
     let said = Game::new(main).with("levels/big.tmx", tmx((100, 100), 10, "", "")).says(5);
-    assert!(said.starts_with("0 260 180 260 360 260 360 260 ") && said.ends_with(" 360 260") && said.matches("360 260").count() == 3, "{said}");
+    assert!(
+        said.starts_with("0 260 180 260 360 260 360 260 ")
+            && said.ends_with(" 360 260")
+            && said.matches("360 260").count() == 3,
+        "{said}"
+    );
 }
 
 #[test]
@@ -211,5 +249,8 @@ fn debug_outlines_shapes_and_contacts() {
     let mut console = in_room(main, "").console();
     console.tick(Input::NONE).unwrap();
     let frame = console.frame();
-    assert_eq!([(20, 42), (56, 48), (24, 38), (22, 44)].map(|(x, y)| frame.pixel(x, y)), [0x42ff63, 0x42a2ff, 0xff3031, 0]);
+    assert_eq!(
+        [(20, 42), (56, 48), (24, 38), (22, 44)].map(|(x, y)| frame.pixel(x, y)),
+        [0x42ff63, 0x42a2ff, 0xff3031, 0]
+    );
 }

@@ -68,6 +68,9 @@ fn main() {
             .with("levels/tiles.png", png(16, 31 * 16, |_, y| rgba(y / 16 * 0x08_0402)));
         let mut console = game.console();
         let tick = median(300, || tick_and_draw(&mut console, Input::NONE));
-        println!("{side}x{side} map: {tick:.3} ms, with {:.1} MiB of main RAM", console.meters().main_ram.used as f64 / 1_048_576.0);
+        println!(
+            "{side}x{side} map: {tick:.3} ms, with {:.1} MiB of main RAM",
+            console.meters().main_ram.used as f64 / 1_048_576.0
+        );
     }
 }

@@ -55,7 +55,9 @@ fn drawing(call: &str, count: u32, mut item: impl FnMut(u32) -> String) -> Game 
         _ = writeln!(items, "{{{}}},", item(index));
         items
     });
-    Game::new(&format!("local items = {{{items}}} function draw() gfx.clear(0x101431) for _, item in ipairs(items) do {call} end end"))
+    Game::new(&format!(
+        "local items = {{{items}}} function draw() gfx.clear(0x101431) for _, item in ipairs(items) do {call} end end"
+    ))
 }
 
 fn with_discs(game: Game) -> Game {
@@ -66,7 +68,8 @@ fn with_discs(game: Game) -> Game {
 fn tiles(random: &mut Random, _: Option<u32>) -> Game {
     let layer = |layer: u32| {
         let cells = (0..64 * 64).map(|_| {
-            let (sort, tile, is_flipped, way) = (random.below(4), random.below(128), random.below(4) == 0, 1 + random.below(7));
+            let (sort, tile, is_flipped, way) =
+                (random.below(4), random.below(128), random.below(4) == 0, 1 + random.below(7));
             let flags = if is_flipped { way.reverse_bits() } else { 0 };
             [0, 0, 1 + tile | flags, 129 + tile | flags][if layer == 0 { 2 } else { sort as usize }]
         });
@@ -82,19 +85,22 @@ fn tiles(random: &mut Random, _: Option<u32>) -> Game {
 }
 
 fn sprites(random: &mut Random, count: Option<u32>) -> Game {
-    let item = |_| format!("{} - 16, {} - 16, {{ frame = {} }}", random.below(640), random.below(480), 1 + random.below(16));
+    let item =
+        |_| format!("{} - 16, {} - 16, {{ frame = {} }}", random.below(640), random.below(480), 1 + random.below(16));
     with_discs(drawing("gfx.sprite('art', item[1], item[2], item[3])", count.unwrap_or(10_000), item))
 }
 
 fn blend(random: &mut Random, count: Option<u32>) -> Game {
     let item = |index: u32| {
-        let (x, y, frame, blend) = (random.below(640), random.below(480), 1 + random.below(4), ["alpha", "add"][index as usize % 2]);
+        let (x, y, frame, blend) =
+            (random.below(640), random.below(480), 1 + random.below(4), ["alpha", "add"][index as usize % 2]);
         format!("{x} - 32, {y} - 32, {{ frame = {frame}, blend = '{blend}' }}")
     };
     let glow = |x: u32, y: u32| {
         let (number, y) = (y / 64, y % 64);
         let ramp = |bit: u32, along: u32| if number & bit == 0 { 1 } else { 4 + along / 8 };
-        [ramp(1, x), ramp(2, y), 7 - 2 * number, 15_u32.saturating_sub(distance(64, x, y) * 15 / 4096)].map(|level| level as u8 * 17)
+        [ramp(1, x), ramp(2, y), 7 - 2 * number, 15_u32.saturating_sub(distance(64, x, y) * 15 / 4096)]
+            .map(|level| level as u8 * 17)
     };
     drawing("gfx.sprite('art', item[1], item[2], item[3])", count.unwrap_or(2000), item)
         .with("sprites/art.png", png(64, 4 * 64, glow))
@@ -104,7 +110,9 @@ fn blend(random: &mut Random, count: Option<u32>) -> Game {
 fn affine(random: &mut Random, count: Option<u32>) -> Game {
     let item = |_| {
         let [x, y, frame, angle, scale] = [640, 480, 16, 256, 385].map(|bound| random.below(bound));
-        format!("{x} - 16, {y} - 16, {{ frame = {frame} + 1, angle = {angle} * math.pi / 128, scale = (128 + {scale}) / 256 }}")
+        format!(
+            "{x} - 16, {y} - 16, {{ frame = {frame} + 1, angle = {angle} * math.pi / 128, scale = (128 + {scale}) / 256 }}"
+        )
     };
     with_discs(drawing("gfx.sprite('art', item[1], item[2], item[3])", count.unwrap_or(2000), item))
 }
@@ -116,7 +124,11 @@ fn text(random: &mut Random, count: Option<u32>) -> Game {
     let glyph = |number: u32| {
         let cells = (number + 1).wrapping_mul(2_654_435_761) >> 17;
         let block = |cell: i16| [2 + cell % 3 * 9, 43 - cell / 3 * 10, 11 + cell % 3 * 9, 53 - cell / 3 * 10];
-        truetype::Glyph { character: character(number), advance: 32, blocks: (0..15).filter(|cell| cells >> cell & 1 != 0).map(block).collect() }
+        truetype::Glyph {
+            character: character(number),
+            advance: 32,
+            blocks: (0..15).filter(|cell| cells >> cell & 1 != 0).map(block).collect(),
+        }
     };
     let glyphs = [0].into_iter().chain(0..96).map(glyph).collect();
     let font = truetype::Font { units_per_em: 64, ascent: 56, descent: 0, glyphs, kerning: Vec::new() };
@@ -147,7 +159,8 @@ fn main() {
         println!("{name} dreamtick {:.4}", best.as_secs_f64() * 1000.0);
         if let Some(folder) = option("--ppm") {
             let frame = console.frame();
-            let pixels = (0..640 * 480).flat_map(|index| frame.pixel(index % 640, index / 640).to_be_bytes().into_iter().skip(1));
+            let pixels = (0..640 * 480)
+                .flat_map(|index| frame.pixel(index % 640, index / 640).to_be_bytes().into_iter().skip(1));
             let file: Vec<u8> = b"P6\n640 480\n255\n".iter().copied().chain(pixels).collect();
             std::fs::write(format!("{folder}/{name}.dreamtick.ppm"), file).unwrap();
         }

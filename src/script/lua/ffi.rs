@@ -26,6 +26,7 @@ unsafe extern "C" {
     pub fn dt_fault(header: *const Header) -> c_int;
     pub fn dt_stop(header: *mut Header, fault: c_int);
     pub fn dt_set_quick_numbers(state: *mut lua_State, limit: f64);
+    pub fn dt_push_handler(state: *mut lua_State);
     pub fn dt_push_native(state: *mut lua_State, native: *const c_void);
     pub fn dt_call(state: *mut lua_State, arguments: c_int, results: c_int, handler: c_int) -> c_int;
 }

@@ -13,9 +13,8 @@ use crate::console::{FaultKind, Machine};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Keys of [`Private::Errors`].
-const HANDLER: i64 = 1;
-const THROWN: i64 = 2;
+/// A key of [`Private::Stock`]: the error value on its way through Rust.
+const THROWN: &str = "thrown";
 
 pub enum Error {
     /// A mistake in a call. It becomes an ordinary Lua error at the caller's line.
@@ -109,8 +108,9 @@ impl<'f> Lua<'f> {
     /// Calls a function, and returns its first result.
     #[inline]
     pub fn call(&mut self, function: Function, arguments: &[Value]) -> Result<Value<'f>> {
-        let errors = self.private(Private::Errors);
-        self.get(errors, HANDLER);
+        self.make_room();
+        // SAFETY: there is room, and it only pushes a C function.
+        unsafe { ffi::dt_push_handler(self.state) };
         let handler = self.height();
         self.push(Value::Function(function));
         arguments.iter().for_each(|&argument| self.push(argument));
@@ -119,7 +119,8 @@ impl<'f> Lua<'f> {
             LUA_OK => Ok(self.value_at(self.height())),
             ffi::ESCAPED => Err(Error::Thrown),
             _ => {
-                self.set(errors, THROWN, self.value_at(self.height()));
+                let thrown = self.value_at(self.height());
+                self.set(self.private(Private::Stock), THROWN, thrown);
                 Err(Error::Thrown)
             }
         }
@@ -127,7 +128,7 @@ impl<'f> Lua<'f> {
 
     /// The value of the error behind [`Error::Thrown`].
     pub(super) fn thrown(&self) -> Value<'f> {
-        self.get(self.private(Private::Errors), THROWN)
+        self.get(self.private(Private::Stock), THROWN)
     }
 
     /// The `file:line` of the cartridge's code that led to this call.
@@ -138,14 +139,9 @@ impl<'f> Lua<'f> {
 
     /// Raises an error whose message already says where it is.
     pub fn throw(&mut self, message: &str) -> Error {
-        self.set(self.private(Private::Errors), THROWN, message);
+        self.set(self.private(Private::Stock), THROWN, message);
         self.note_trace();
         Error::Thrown
-    }
-
-    pub(super) fn install_handler(&self) {
-        static TRACE: Native = Native { name: "", run: handle_error };
-        self.set(self.private(Private::Errors), HANDLER, self.new_function(&TRACE));
     }
 
     fn session(&mut self) -> &mut Session {
@@ -198,9 +194,14 @@ fn handle_error(lua: &mut Lua) -> Result<Reply> {
 /// Returns the number of results, or -1 to raise the value on top of the stack.
 ///
 /// # Safety
-/// Only `call_native` in `host.c` calls this, with the pointers that it was given.
+/// Only `run_native` in `host.c` calls this, with the pointers that it was given. No native means the message handler.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn dreamtick_run_native(state: *mut lua_State, session: *mut Session, native: &Native) -> c_int {
+unsafe extern "C" fn dreamtick_run_native(
+    state: *mut lua_State,
+    session: *mut Session,
+    native: Option<&Native>,
+) -> c_int {
+    let native = native.unwrap_or(&Native { name: "", run: handle_error });
     // SAFETY: C has put Rust on top of the stack, and frees the slots after we return.
     let mut lua = unsafe { Lua::new(state, session) };
     match (native.run)(&mut lua) {

@@ -74,12 +74,10 @@ impl Value<'_> {
 /// Tables in the registry, which cartridges cannot reach.
 #[derive(Clone, Copy)]
 pub enum Private {
-    /// The error value on its way through Rust, and the message handler.
-    Errors,
     Modules,
     Handles,
     Metatables,
-    /// Library functions as they were before the cartridge could replace them.
+    /// Single values that the console keeps, such as `tostring` as it was before the cartridge could replace it.
     Stock,
     /// The table of each entity by its slot, and of each kind by its index, both counted from 1.
     Entities,
@@ -351,6 +349,17 @@ impl<'f> Stack<'f> {
         // SAFETY: see the top of this file. `dreamtick_run_native` gets the pointer back, and it is `'static`.
         unsafe { ffi::dt_push_native(self.state, std::ptr::from_ref(native).cast()) };
         Function(self.top())
+    }
+
+    /// Whether a function can see its argument `number`, so that making it is worth the while.
+    pub fn takes_argument(&self, function: Function, number: u8) -> bool {
+        self.push(Value::Function(function));
+        // SAFETY: see the top of this file. All zeros is a valid record, and this option pops the function.
+        unsafe {
+            let mut record: lua_Debug = std::mem::zeroed();
+            lua_getinfo(self.state, c">u".as_ptr(), &mut record);
+            record.isvararg != 0 || record.nparams >= number
+        }
     }
 
     /// Compiles source text. `name` starts with `@` for a cartridge's file, and with `=` for the console's own Lua.

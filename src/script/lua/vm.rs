@@ -63,19 +63,15 @@ impl Vm {
             Session { machine, ram, trace: Trace::default(), fault: None, rethrowing: false, borrowed: Vec::new() };
         let (session_pointer, mut body, mut error) = (&raw mut session, Some(body), None);
         let mut inside = || {
-            let opening = self.state.is_null();
             // SAFETY: RAM is live and has not failed, no Lua code is running, and the session outlives this closure.
             let mut lua = unsafe {
-                if opening {
+                if self.state.is_null() {
                     self.state = ffi::dt_open(header, self.seed.cast_signed());
                 }
                 *ffi::dt_fuel(header) = fuel as i64;
                 Lua::new(self.state, session_pointer)
             };
             lua.scope(|lua| {
-                if opening {
-                    lua.install_handler();
-                }
                 error = body.take().and_then(|body| body(lua).err()).map(|error| describe(lua, error));
             });
         };

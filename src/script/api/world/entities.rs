@@ -29,6 +29,7 @@ pub fn create<'f>(lua: &mut Lua<'f>, mut entity: Entity, fields: Option<Table>) 
     stack.set(stack.private(Private::Entities), i64::from(slot) + 1, table);
     stack.set_metatable(table, metatable(stack));
     stack.charge(WORK_TO_SPAWN);
+    machine.cast.note_who_reacts(Some(slot), Hook::Collide.bit());
     machine.cast.subjects.insert(stack.identity(table), Subject::Entity(slot));
     let filled = fields.map_or(Ok(()), |fields| set_all(stack, machine, Subject::Entity(slot), table, fields));
     machine.cast.world[slot].body.settle();

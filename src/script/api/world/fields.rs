@@ -78,21 +78,26 @@ pub fn new_index(lua: &mut Lua) -> Result<Reply> {
     let field = if let Value::Text(name) = key { Field::named(name) } else { None };
     match (subject_of(stack, &machine.cast, table), field) {
         (Some((subject, false)), Some(field)) => set(stack, machine, subject, field, value)?,
-        (Some((subject, false)), None) => set_own(stack, machine.cast.entity_mut(subject), table, key, value)?,
+        (Some((subject, false)), None) => set_own(stack, &mut machine.cast, subject, table, key, value)?,
         _ => _ = stack.set_any(table, key, value),
     }
     Ok(Reply::NOTHING)
 }
 
 /// Sets a field of the author's own, and notes it if it is a hook.
-fn set_own(lua: &Stack, entity: &mut Entity, table: Table, key: Value, value: Value) -> Result<()> {
+fn set_own(lua: &Stack, cast: &mut Cast, subject: Subject, table: Table, key: Value, value: Value) -> Result<()> {
     if let Value::Text(key) = key
         && let Some((name, hook)) = Hook::NAMES.into_iter().find(|(name, _)| name.as_bytes() == key)
     {
         if value.is_truthy() && !matches!(value, Value::Function(_)) {
             return Err(format!("\"{name}\" is a hook, and {}", mismatch("a function", value)).into());
         }
-        entity.life.own_hooks |= hook.bit();
+        cast.entity_mut(subject).life.own_hooks |= hook.bit();
+        cast.hooks_in_use |= hook.bit();
+        match subject {
+            Subject::Entity(slot) => cast.note_who_reacts(Some(slot), Hook::Collide.bit()),
+            Subject::Kind(_) => cast.kinds_have_changed = true,
+        }
     }
     if lua.set_any(table, key, value) { Ok(()) } else { Err("the key is nil or NaN".into()) }
 }
@@ -112,7 +117,7 @@ pub fn set_all(lua: &Stack, machine: &mut Machine, subject: Subject, table: Tabl
     entries.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| crate::script::api::data::compare(a.1, b.1)));
     entries.into_iter().try_for_each(|(field, key, value)| match field {
         Some(field) => set(lua, machine, subject, field, value),
-        None => set_own(lua, machine.cast.entity_mut(subject), table, key, value),
+        None => set_own(lua, &mut machine.cast, subject, table, key, value),
     })
 }
 
@@ -296,7 +301,7 @@ fn try_set(lua: &Stack, machine: &mut Machine, subject: Subject, field: Field, v
         Field::DropThrough => body.drops = flag()?,
         Field::Ttl => life.ttl = Option::<Ticks>::from_lua(value)?.map(|ticks| ticks.0 as u32),
         Field::Pause => body.pause = Ticks::from_lua(value)?.0 as u32,
-        Field::Damage => life.damage = finite()?,
+        Field::Damage => (life.damage, body.reacts) = (finite()?, true),
         Field::Health => life.health = Option::<Finite>::from_lua(value)?.map(f64::from),
         Field::Persistent => life.persistent = flag()?,
         Field::Once => life.once = flag()?,
@@ -322,7 +327,7 @@ fn try_set(lua: &Stack, machine: &mut Machine, subject: Subject, field: Field, v
             let name = Option::<&str>::from_lua(value)?;
             if name != look.animation.as_deref() {
                 name.map(|name| find_animation(needs_image()?, name)).transpose().map_err(is_wrong)?;
-                (look.animation, look.clock) = (name.map(Arc::from), 0);
+                (look.animation, look.clock, life.animated) = (name.map(Arc::from), 0, true);
             }
         }
         Field::FlipX => body.flip[0] = flag()?,

@@ -48,6 +48,7 @@ pub fn kind(lua: &mut Lua) -> Result<Reply> {
     lua.set(tables, index as i64 + 1, table);
     lua.set_metatable(table, metatable(lua));
     cast.subjects.insert(lua.identity(table), subject);
+    cast.kinds_have_changed = true;
     lua.charge(64 + cast.kinds.len());
     definition.map(|definition| set_all(lua, machine, subject, table, definition)).transpose()?;
     account(lua, machine)?;

@@ -6,7 +6,7 @@ use super::hooks::{self, Hook, inherited, may_have, table_of};
 use super::{areas, camera};
 use crate::console::{FaultKind, Machine};
 use crate::input::{Button, MouseButton, Switch};
-use crate::script::lua::{Error, Lua, Private, Result, Stack, Table, Value};
+use crate::script::lua::{Error, Lua, Private, Result, Stack, Table, ToLua, Value};
 use crate::world::{Contact, Entity, EntityId, Hit, Overworked, Party, Place, Slot};
 
 type Who = (EntityId, Slot);
@@ -15,8 +15,10 @@ pub fn step(lua: &mut Lua) -> Result<()> {
     // Entities that hooks spawn move in this tick, and get their own first update in the next.
     let mut present = std::mem::take(&mut lua.machine().cast.present);
     present.clear();
-    present.extend(lua.machine().cast.world.iter().map(|(slot, entity)| (entity.id, slot)));
-    lua.scope(|lua| listen(lua, &present))?;
+    present.extend(lua.machine().cast.world.roll());
+    if lua.machine().cast.hooks_in_use & Hook::Listen.bit() != 0 {
+        lua.scope(|lua| listen(lua, &present))?;
+    }
     lua.scope(|lua| update(lua, &present))?;
     move_bodies(lua)?;
     for index in 0..lua.machine().cast.world.hits.len() {
@@ -41,8 +43,11 @@ fn update(lua: &mut Lua, present: &[Who]) -> Result<()> {
     let (tables, mut of_kinds) = (lua.private(Private::Entities), [None; 64]);
     for &who in present {
         let (stack, Machine { cast, .. }) = lua.split();
-        let Some(Entity { life, .. }) = cast.world.living(who).filter(|entity| entity.body.pause == 0) else { continue };
-        let Some(of_kind) = of_kinds.get_mut(life.kind as usize).filter(|_| life.own_hooks & Hook::Update.bit() == 0) else {
+        let Some(Entity { life, .. }) = cast.world.living(who).filter(|entity| entity.body.pause == 0) else {
+            continue;
+        };
+        let Some(of_kind) = of_kinds.get_mut(life.kind as usize).filter(|_| life.own_hooks & Hook::Update.bit() == 0)
+        else {
             hooks::call(lua, who, Hook::Update, &[])?;
             continue;
         };
@@ -101,7 +106,9 @@ fn input_events<'f>(lua: &mut Lua<'f>) -> Vec<Table<'f>> {
 
 fn move_bodies(lua: &mut Lua) -> Result<()> {
     let (lua, Machine { cast, library, tick, .. }) = lua.split();
-    cast.note_who_reacts(Hook::Collide.bit());
+    if std::mem::take(&mut cast.kinds_have_changed) {
+        cast.note_who_reacts(None, Hook::Collide.bit());
+    }
     let ground = library.stage.as_ref().map(|stage| stage.ground(*tick));
     let work = cast.world.step(ground, &mut cast.scratch, lua.work_left()).map_err(|Overworked| {
         let remedy = "Look for a heap of them on one spot, or for huge shapes or speeds. Groups keep pairs apart";
@@ -165,8 +172,8 @@ fn deliver(lua: &mut Lua, Hit { entity: first, other, contact }: Hit) -> Result<
     let functions = [first, second].map(|who| hooks::find(stack, &machine.cast, who, Hook::Collide));
     for (side, normal) in [contact.normal, -contact.normal].into_iter().enumerate() {
         if let Some((function, _)) = functions[side] {
-            let hit = describe_contact(lua, Contact { normal, ..contact });
-            lua.call(function, &[tables[side], tables[1 - side], Value::Table(hit)])?;
+            let hit = lua.takes_argument(function, 3).then(|| describe_contact(lua, Contact { normal, ..contact }));
+            lua.call(function, &[tables[side], tables[1 - side], hit.to_lua()])?;
         }
     }
     for (who, _) in [first, second].into_iter().zip(fatal).filter(|&(_, fatal)| fatal) {
@@ -185,6 +192,7 @@ fn deliver(lua: &mut Lua, Hit { entity: first, other, contact }: Hit) -> Result<
 }
 
 /// Counts down an entity's pause, or else runs its animation and its time to live.
+#[inline]
 fn age(lua: &mut Lua, who: Who) -> Result<()> {
     let Machine { cast, library, .. } = lua.machine();
     let Some(entity) = cast.world.living_mut(who) else { return Ok(()) };
@@ -195,7 +203,9 @@ fn age(lua: &mut Lua, who: Who) -> Result<()> {
     let (look, ttl) = (&mut entity.look, &mut entity.life.ttl);
     *ttl = ttl.map(|ticks| ticks.saturating_sub(1));
     let has_expired = *ttl == Some(0);
-    if let Some(name) = &look.animation {
+    if entity.life.animated
+        && let Some(name) = &look.animation
+    {
         let animation = image_of(library, look)?.and_then(|(_, image)| image.animations.get(&**name));
         let has_ended =
             animation.is_some_and(|animation| animation.passes(look.clock + 1) > animation.passes(look.clock));

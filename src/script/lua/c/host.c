@@ -110,14 +110,20 @@ DtOrder *dt_new_order(lua_State *L, void *table, uint32_t nodes) {
 
 /* ---- Calls ---- */
 
-static int call_native(lua_State *L) {
+static int run_native(lua_State *L, const void *native) {
   DtMachine *machine = dt_machine(L);
   machine->in_rust = 1;
-  int results = dreamtick_run_native(L, machine->session, lua_touserdata(L, lua_upvalueindex(1)));
+  int results = dreamtick_run_native(L, machine->session, native);
   machine->in_rust = 0;
   dt_burn(L, 4);
   return results >= 0 ? results : lua_error(L);
 }
+
+static int call_native(lua_State *L) { return run_native(L, lua_touserdata(L, lua_upvalueindex(1))); }
+
+static int handle_error(lua_State *L) { return run_native(L, NULL); }
+
+void dt_push_handler(lua_State *L) { lua_pushcfunction(L, handle_error); }
 
 void dt_push_native(lua_State *L, const void *native) {
   lua_pushlightuserdata(L, (void *)native);
