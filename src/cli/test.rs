@@ -95,7 +95,11 @@ impl Arguments {
     /// One replay on each core at a time.
     fn run_all(&self, cases: &[Case], tally: Tally) -> Tally {
         let (tally, next, progress) = (Mutex::new(tally), AtomicUsize::new(0), Progress::new());
-        let show = |text: &str| (!text.is_empty()).then(|| progress.around(|| print(text))).unwrap_or_default();
+        let show = |text: &str| {
+            if !text.is_empty() {
+                progress.around(|| print(text));
+            }
+        };
         let work = || {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);

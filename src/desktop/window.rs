@@ -11,8 +11,14 @@ use super::viewport::Viewport;
 use crate::input::{MouseButton, Switch};
 use crate::video::Frame;
 
-/// What minifb reports for one notch of the wheel.
-const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 1.0 };
+/// What minifb reports for one notch of the wheel. On X11 a notch is a press and a release, and it counts both.
+const NOTCH: f32 = if cfg!(windows) {
+    12.0
+} else if cfg!(target_os = "macos") {
+    1.0
+} else {
+    2.0
+};
 
 /// A key that is for the console.
 pub enum Hotkey {

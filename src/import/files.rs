@@ -89,7 +89,11 @@ impl<'a> Files<'a> {
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        read_file(path).map_err(|problem| error_in(path, problem))
+        let bytes = read_file(path).map_err(|problem| error_in(path, problem))?;
+        if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
+            return Err(error_in(path, "this is only a Git LFS pointer. Fetch the file with `git lfs pull`"));
+        }
+        Ok(bytes)
     }
 
     pub fn read_text(&self, path: &Path) -> Result<Source> {

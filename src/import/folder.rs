@@ -9,6 +9,7 @@ use super::files::{Files, error_in, extension};
 
 const MAX_FILES: usize = 50_000;
 const MAX_DEPTH: usize = 32;
+const TEXT_KINDS: [&str; 10] = ["lua", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "json", "ldtk", "ldtkl"];
 
 /// From each asset's name to its file.
 pub type Named = BTreeMap<String, PathBuf>;
@@ -34,6 +35,8 @@ pub struct Folder {
     pub shared: AssetSources,
     pub music: Named,
     pub levels: BTreeMap<String, LevelSource>,
+    /// Every file that a game's words can come from.
+    pub texts: Vec<PathBuf>,
 }
 
 /// A file, and the parts of its path from the root.
@@ -56,6 +59,8 @@ impl Folder {
             folder.add_map(files, entry)?;
         }
         entries.iter().for_each(|entry| folder.add_asset(files, entry));
+        let paths = entries.into_iter().map(|(_, path)| path);
+        folder.texts = paths.filter(|path| TEXT_KINDS.contains(&extension(path).as_str())).collect();
         Ok(folder)
     }
 
@@ -135,8 +140,14 @@ fn is_map(files: &Files, path: &Path) -> Result<bool> {
     Ok(match extension(path).as_str() {
         "tmx" | "tmj" | "ldtk" => true,
         "json" => {
-            let text = files.read_text(path)?.text;
-            text.contains("\"layers\"") && text.contains("\"tilewidth\"")
+            let mut source = files.read_text(path)?;
+            let is_map = source.text.contains("\"layers\"") && source.text.contains("\"tilewidth\"");
+            // What is left of a damaged map may not look like one.
+            if !is_map {
+                source.relax_json();
+                source.json::<serde::de::IgnoredAny>(&source.text)?;
+            }
+            is_map
         }
         _ => false,
     })

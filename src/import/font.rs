@@ -26,7 +26,7 @@ pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<Fon
     let mut file = files.read(path)?;
     let face = Face::parse(&file, 0).map_err(|error| unreadable(&error))?;
     if face.tables().glyf.is_none() && face.tables().cff.is_none() {
-        return Err(unreadable(&"it has no outlines"));
+        return Err(unreadable(&"it has no outlines, or is cut short"));
     }
     let size = entry.as_ref().and_then(|entry| entry.settings.size).unwrap_or(DEFAULT_SIZE);
     if let Some(entry) = entry.as_ref().filter(|_| !(1..=MAX_TEXT_SIZE).contains(&size)) {
@@ -35,9 +35,9 @@ pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<Fon
     if face.number_of_glyphs() > WHOLE_FONT_GLYPHS {
         let mut wanted: BTreeSet<char> = (' '..='ÿ').collect();
         wanted.extend(entry.iter().flat_map(|entry| entry.settings.characters.chars()));
-        let maps = folder.levels.values().flat_map(|level| level.maps.values());
-        for source in folder.all_assets().flat_map(|assets| assets.scripts.values()).chain(maps) {
-            wanted.extend(files.read_text(source)?.text.chars().filter(|character| !character.is_ascii()));
+        for source in &folder.texts {
+            let text = files.read_text(source)?.text;
+            wanted.extend(text.chars().filter(|character| !character.is_ascii()).chain(escaped_characters(&text)));
         }
         let kept: Vec<_> =
             wanted.into_iter().filter_map(|character| Some((character, face.glyph_index(character)?.0))).collect();
@@ -51,6 +51,19 @@ pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<Fon
             .ok_or_else(|| unreadable(&"it is a collection, or maps no characters"))?;
     }
     Font::new(file, size).map(|font| StoredFont(Arc::new(font))).map_err(|problem| unreadable(&problem))
+}
+
+/// Those that are spelled out as Lua, JSON or XML would have them.
+fn escaped_characters(text: &str) -> impl Iterator<Item = char> {
+    let after = move |start| text.split(start).skip(1);
+    let number = |digits: &str, radix| char::from_u32(u32::from_str_radix(digits, radix).ok()?);
+    let lua = after("\\u{").filter_map(move |rest| number(rest.split_once('}')?.0, 16));
+    let json = after("\\u").filter_map(|rest| u16::from_str_radix(rest.get(..4)?, 16).ok());
+    let xml = after("&#").filter_map(move |rest| {
+        let digits = rest.split_once(';')?.0;
+        digits.strip_prefix('x').map_or_else(|| number(digits, 10), |digits| number(digits, 16))
+    });
+    lua.chain(char::decode_utf16(json).flatten()).chain(xml)
 }
 
 /// Appends a `cmap` of format 12, and points the font's directory at it.
@@ -71,6 +84,12 @@ fn replace_character_map(file: &mut Vec<u8>, kept: &[(char, u16)]) -> Option<()>
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn escapes_count_as_characters() {
+        let text = r"\u{3A9} \u0416 \ud83d\ude00 &#8594; &#x65e5; \uzzzz &#;";
+        assert_eq!(escaped_characters(text).collect::<String>(), "ΩЖ😀→日");
+    }
 
     #[test]
     fn a_replaced_map_keeps_only_the_given_characters() {

@@ -140,11 +140,21 @@ impl LevelBuilder {
         (self.layers, self.cells) = (self.layers + layers, self.cells.saturating_add(cells));
         if cells > MAX_LAYER_CELLS {
             Err(format!("the layer has {cells} cells, and the limit is {MAX_LAYER_CELLS}. Split the map"))
-        } else if self.cells > MAX_LEVEL_CELLS || self.layers > MAX_LAYERS {
-            Err(format!("a level can have at most {MAX_LAYERS} layers and {MAX_LEVEL_CELLS} cells in all. Split it"))
         } else {
-            Ok(())
+            self.foresee([])
         }
+    }
+
+    /// Refuses layers that are too many cells together, before time goes into the first. One that is too large by
+    /// itself is left for [`Self::admit`] to name.
+    pub fn foresee(&self, layers: impl IntoIterator<Item = u64>) -> std::result::Result<(), String> {
+        let coming: u64 = layers.into_iter().filter(|&cells| cells <= MAX_LAYER_CELLS).sum();
+        if self.cells.saturating_add(coming) > MAX_LEVEL_CELLS || self.layers > MAX_LAYERS {
+            return Err(format!(
+                "a level can have at most {MAX_LAYERS} layers and {MAX_LEVEL_CELLS} cells in all. Split it"
+            ));
+        }
+        Ok(())
     }
 
     /// Makes the textures. All tiles are kept if they fit `video_bytes`, so that the game can place any. Otherwise,

@@ -236,7 +236,7 @@ impl TryFrom<Stored> for Cells {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use rustc_hash::FxHashMap;
 
     use super::*;
 
@@ -264,7 +264,7 @@ mod tests {
     #[test]
     fn cells_read_back_through_widening_cloning_and_storage() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let (mut cells, mut plain, mut copies) = (Cells::default(), HashMap::new(), Vec::new());
+        let (mut cells, mut plain, mut copies) = (Cells::default(), FxHashMap::default(), Vec::new());
         for step in 0..3000 {
             let at = IVec2::new(rng.i32(-40..40), rng.i32(-40..40));
             let cell =

@@ -54,12 +54,13 @@ impl Timeline {
     pub(super) fn parse(text: &str) -> Result<Self, (usize, String)> {
         let (mut timeline, mut watch) = (Self::default(), None);
         for (number, line) in versioned_lines(text, "expected", VERSION)? {
-            let understood = match line.strip_prefix("[watch ").and_then(|rest| rest.strip_suffix(']')) {
-                Some(name) => Some(watch = Some(name)),
-                None if line == "[frames]" => Some(watch = None),
-                None => timeline.read_line(watch, line),
-            };
-            understood.ok_or((number, String::from("this line is damaged, or out of order")))?;
+            match line.strip_prefix("[watch ").and_then(|rest| rest.strip_suffix(']')) {
+                Some(name) => watch = Some(name),
+                None if line == "[frames]" => watch = None,
+                None => timeline
+                    .read_line(watch, line)
+                    .ok_or((number, String::from("this line is damaged, or out of order")))?,
+            }
         }
         Ok(timeline)
     }

@@ -535,7 +535,7 @@ world = {}
 ---@field collides string|string[]|nil The groups that it meets, or nil for all. Both sides must agree.
 ---@field parent Entity? It never meets its parent.
 ---@field ttl integer? Ticks until it is removed.
----@field pause integer Ticks for which it neither updates, moves nor ages.
+---@field pause integer Ticks for which it neither updates, moves nor ages. Its hits and timers go on.
 ---@field damage number Taken from the health of what it touches, on each tick that it does.
 ---@field health number? When damage brings it to 0, the entity is removed.
 ---@field persistent boolean Stays when the area changes.

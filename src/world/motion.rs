@@ -76,6 +76,20 @@ fn is_ground(normal: DVec2) -> bool {
     normal.y <= -GROUND
 }
 
+/// A circle that meets a floor right on a seam meets a corner, whose normal is upright only to within rounding.
+fn squared_up(contact: Contact) -> Contact {
+    let is_square = contact.normal.abs().min_element() < 1e-9;
+    Contact { normal: if is_square { contact.normal.round() } else { contact.normal }, ..contact }
+}
+
+/// A solid body that falls gives way to the solid that it stands on, and to one that does not fall. It moves after
+/// them, and is carried or pushed.
+fn blocks(obstacle: &Entity, mover: &Entity) -> bool {
+    let is_loose = obstacle.body.gravity > 0.0 && obstacle.body.response.is_blocked();
+    let is_mightier = mover.body.is_solid() && (mover.body.gravity <= 0.0 || obstacle.body.support == Some(mover.id));
+    obstacle.body.is_solid() && !(is_loose && is_mightier) && mover.can_touch(obstacle)
+}
+
 impl<'a> Mover<'a> {
     pub fn new(obstacles: Obstacles<'a>, entity: &'a Entity, buffers: &'a mut Buffers) -> Self {
         buffers.figures.clear();
@@ -91,7 +105,7 @@ impl<'a> Mover<'a> {
         pieces.clear();
         *work += self.obstacles.ground.map_or(0, |ground| ground.for_each_piece(&bounds, |piece| pieces.push(piece)));
         let mut add = |other: &Entity| {
-            if other.body.is_solid() && other.id != self.ignored && self.entity.can_touch(other) {
+            if other.id != self.ignored && blocks(other, self.entity) {
                 let (one_way, place) = (other.body.solidity.one_way, Place::Entity(other.id));
                 let near = other.body.placed_figures().filter(|figure| figure.bounds().meets(&bounds));
                 pieces.extend(near.map(|figure| Piece { figure, one_way, place }));
@@ -113,7 +127,7 @@ impl<'a> Mover<'a> {
                 !contact.began_inside() || by.dot(contact.normal) < -SLOP || self.entity.body.response == Response::Pass
             }
         };
-        contacts.filter(blocks).min_by(|a, b| a.time.total_cmp(&b.time))
+        contacts.filter(blocks).min_by(|a, b| a.time.total_cmp(&b.time)).map(squared_up)
     }
 
     /// Finds the earliest contacts along a move, and returns their time.
@@ -273,8 +287,11 @@ impl<'a> Mover<'a> {
     /// Leaves what it has been put, turned or built into. Terrain wins: no entity presses a body into it.
     pub fn break_free(&mut self) {
         let is_terrain = |piece: &Piece| !matches!(piece.place, Place::Entity(_));
-        if self.overlap(self.position, |_| true).is_none() {
-            return;
+        let Some((contact, place)) = self.overlap(self.position, |_| true) else { return };
+        self.note_bump(contact, place);
+        // A shot that is fired from inside a wall has met it, whichever side it is moved out to.
+        if self.entity.body.response == Response::Stop {
+            self.velocity = DVec2::ZERO;
         }
         let mut pushed = self.position;
         for _ in 0..4 {

@@ -110,8 +110,8 @@ impl World {
                 body.angle += body.spin;
             }
             if body.is_solid() {
-                let (reach, ride) =
-                    (body.velocity.abs().max_element(), if body.support > Some(0) { SLICE_LENGTH } else { 0.0 });
+                let may_be_shoved = body.support > Some(0) || body.gravity > 0.0;
+                let (reach, ride) = (body.velocity.abs().max_element(), if may_be_shoved { SLICE_LENGTH } else { 0.0 });
                 scratch.solids.add(body.bounds().moved(body.position).grown(reach + ride), slot);
                 queue.push(slot);
             } else {
@@ -123,7 +123,7 @@ impl World {
         let height = |slot: Slot| {
             std::iter::successors(Some(slot), |&slot| self.slot_of(self[slot].body.support?)).take(16).count()
         };
-        queue.sort_by_key(|&slot| height(slot));
+        queue.sort_by_key(|&slot| (height(slot), self[slot].body.gravity > 0.0));
         let is_open_space = ground.is_none() && queue.is_empty();
         for &slot in queue.iter().chain(&others) {
             let body = &mut self[slot].body;
@@ -172,10 +172,11 @@ impl World {
             support.into_iter().for_each(|(id, carried)| mover.shove(carried, id));
             solids.query(&body.bounds().moved(mover.position), |other| {
                 let other = &self[other];
-                if let Some(&(_, by)) =
+                if let Some(&(in_all, by_velocity)) =
                     moved.get(&other.id).filter(|_| Some(other.id) != body.support && entity.can_touch(other))
                 {
-                    mover.yield_to(other, by);
+                    // Nothing breaks free of a one-way platform, so one that is set higher has to lift what it passes.
+                    mover.yield_to(other, if other.body.solidity.one_way { in_all } else { by_velocity });
                 }
             });
         }

@@ -332,10 +332,8 @@ fn a_bounce_mirrors_the_move_and_a_dying_one_comes_to_rest() {
     let ball = Body { response: Response::Bounce, ..body(Form::Circle { radius: 2.0 }, DVec2::new(14.0, 10.0)) };
     let slot = room.add(Body { velocity: DVec2::new(4.0, 8.0), ..ball.clone() });
     let (body, _) = room.step(slot);
-    assert_eq!(
-        (body.position, body.velocity, room.world.hits[0].contact.time),
-        (DVec2::new(18.0, 10.0), DVec2::new(4.0, -8.0), 0.5)
-    );
+    assert_eq!((body.position, body.velocity), (DVec2::new(18.0, 10.0), DVec2::new(4.0, -8.0)));
+    assert!((room.world.hits[0].contact.time - 0.5).abs() < 1e-12);
     let slot = room.add(Body { gravity: 0.3, bounciness: 0.7, ..ball });
     assert!(
         (0..200).map(|_| room.step(slot)).skip(150).all(|(body, touching)| body.position.y == 14.0 && touching.ground)

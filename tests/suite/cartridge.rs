@@ -139,3 +139,22 @@ fn what_is_left_out_is_named() {
     bomb[29..33].copy_from_slice(&checksum.sum().to_be_bytes());
     assert_has(&game.with("sprites/bomb.png", bomb).refusal(), &["bomb.png", "16384x16384"]);
 }
+
+#[test]
+fn files_that_are_cut_short_absent_or_too_much_say_so() {
+    let layers = r#"<layer width="8192" height="8192"/>"#.repeat(5);
+    for (name, content, wanted) in [
+        ("levels/cut.json", r#"{ "height": 2, "layers": [{ "data": [1, "#.into(), "cut.json:1: bad JSON"),
+        ("levels/cut.tmx", r#"<map width="2"#.into(), "cut.tmx:1: bad XML: the file ends in the middle of a tag"),
+        ("sprites/far.png", "version https://git-lfs.github.com/spec/v1\n".into(), "git lfs pull"),
+        ("levels/many.tmx", "<a>".repeat(3 << 20), "at most 2097152 elements"),
+        ("levels/many.tmj", "{".repeat(3 << 20), "at most 2097152 elements"),
+        (
+            "levels/five.tmx",
+            format!(r#"<map width="1" height="1" tilewidth="8" tileheight="8">{layers}</map>"#),
+            "cells in all",
+        ),
+    ] {
+        assert_has(&Game::new("").with(name, content).refusal(), &[wanted]);
+    }
+}

@@ -41,7 +41,9 @@ fn busy_game() -> Game {
 
 fn run(console: &mut Console, ticks: u64) -> Vec<(u64, Vec<[i16; 2]>)> {
     let tick = |_| {
-        console.tick(if console.ticks() % 7 == 0 { Input::NONE.with(1, Button::A) } else { Input::NONE }).unwrap();
+        console
+            .tick(if console.ticks().is_multiple_of(7) { Input::NONE.with(1, Button::A) } else { Input::NONE })
+            .unwrap();
         (console.frame().hash(), console.samples().to_vec())
     };
     (0..ticks).map(tick).collect()

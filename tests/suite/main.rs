@@ -16,4 +16,6 @@ mod lua;
 mod machine;
 mod sound;
 mod tiled;
+#[cfg(all(target_os = "linux", feature = "desktop"))]
+mod window;
 mod world;

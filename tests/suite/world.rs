@@ -254,3 +254,39 @@ fn debug_outlines_shapes_and_contacts() {
         [0x42ff63, 0x42a2ff, 0xff3031, 0]
     );
 }
+
+#[test]
+fn a_lift_raises_a_stack_of_crates_in_any_order_of_spawning() {
+    for (terrain, order) in [("ignore", "1, 2, 3"), ("ignore", "3, 2, 1"), ("slide", "1, 2, 3"), ("slide", "2, 3, 1")] {
+        let main = format!(
+            "local Crate = world.kind('crate', {{ shape = {{ w = 16, h = 16 }}, solid = true, gravity = 0.3 }})
+             local stack = {{ {{ y = 100, vy = -1, gravity = 0, terrain = '{terrain}' }}, {{ y = 84 }}, {{ y = 68 }} }}
+             for _, at in ipairs({{ {order} }}) do stack[at] = world.spawn(Crate, stack[at]) end
+             world.after(31, function() print(('%.2f %.2f %.2f'):format(stack[1].y, stack[2].y, stack[3].y)) end)"
+        );
+        assert_eq!(Game::new(&main).says(31), "70.00 54.00 38.00", "{terrain}, {order}");
+    }
+}
+
+#[test]
+fn a_one_way_platform_that_is_set_higher_catches_what_falls() {
+    let main = "local K = world.kind('k', { shape = { w = 8, h = 8 } })
+        local hero, lift = world.spawn(K, { gravity = 0.3 }), world.spawn(K, { y = 30, one_way = true })
+        function update() lift.y = lift.y - 1 end
+        world.after(40, function() print(('%.2f'):format(lift.y + 1 - hero.y), hero.on_ground) end)";
+    assert_has(&Game::new(main).says(40), &["8.00"]);
+}
+
+#[test]
+fn a_shot_from_inside_a_wall_has_hit_it() {
+    let main = "level.load('room')
+        local shot = world.spawn(world.kind('k'), { shape = { radius = 2 }, x = 24, y = 52, vy = -8, terrain = 'stop' })
+        function shot:bump() print('bump', self.vy) end";
+    assert_eq!(in_room(main, "").says(3), "bump 0.0");
+}
+
+#[test]
+fn an_error_in_a_coroutine_has_its_traceback() {
+    let main = "local function inner(x) return x.y end\nworld.run(function()\n world.wait(2)\n inner(nil)\n end)";
+    assert_has(&Game::new(main).fault(), &["main.lua:1: in function 'inner'", "main.lua:4: in the function"]);
+}

@@ -71,7 +71,7 @@ fn tiles(random: &mut Random, _: Option<u32>) -> Game {
             let (sort, tile, is_flipped, way) =
                 (random.below(4), random.below(128), random.below(4) == 0, 1 + random.below(7));
             let flags = if is_flipped { way.reverse_bits() } else { 0 };
-            [0, 0, 1 + tile | flags, 129 + tile | flags][if layer == 0 { 2 } else { sort as usize }]
+            [0, 0, (1 + tile) | flags, (129 + tile) | flags][if layer == 0 { 2 } else { sort as usize }]
         });
         csv_layer(&format!(r#"offsetx="-{}" offsety="-{}""#, 37 * (layer + 1), 21 * (layer + 1)), cells)
     };

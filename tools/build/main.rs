@@ -1,4 +1,5 @@
 //! Compiles Lua with the console's overrides, and draws the built-in font.
+#![expect(clippy::disallowed_methods, reason = "a host")]
 
 mod font;
 mod truetype;

@@ -19,7 +19,9 @@ struct Fields<'a>(&'a [u8]);
 
 impl<'a> Fields<'a> {
     fn bytes(&mut self, count: usize) -> Outcome<&'a [u8]> {
-        self.0.split_off(..count).ok_or_else(|| "the file is damaged: it ends in the middle of something".into())
+        self.0
+            .split_off(..count)
+            .ok_or_else(|| "the file is damaged or cut short. Save it again, or restore a backup".into())
     }
 
     fn array<const N: usize>(&mut self) -> Outcome<[u8; N]> {

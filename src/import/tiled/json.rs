@@ -3,22 +3,25 @@
 //! Values stay raw slices of the source until they are needed. That gives each its place, and keeps a layer's million
 //! numbers from becoming a million objects.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::tree::{Content, MAX_DEPTH, MAX_ELEMENTS, Node};
+use super::tree::{Content, Node, limit_count, limit_depth};
 use crate::import::Result;
 use crate::import::text::Source;
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
+/// Far more than fit main RAM.
+const MAX_FIELDS: usize = 1 << 21;
+
 pub fn parse(source: &Source) -> Result<Node> {
+    // No node or attribute comes about without one of these.
+    limit_count(source, source.text.match_indices(['{', ':']).map(|(at, _)| at), MAX_FIELDS)?;
     let fields: Fields = source.json(&source.text)?;
     let tag = ["layers", "object"].into_iter().zip(["map", "template"]).find(|(key, _)| fields.contains_key(*key));
-    let mut root =
-        Parser { source, elements: Cell::new(0) }.node(tag.map_or("tileset", |(_, tag)| tag), source.text.trim(), 0)?;
+    let mut root = Parser { source }.node(tag.map_or("tileset", |(_, tag)| tag), source.text.trim(), 0)?;
     if root.tag == "tileset" && !fields.contains_key("tilewidth") {
         root.tag = "JSON file of some other kind".into();
     }
@@ -27,18 +30,12 @@ pub fn parse(source: &Source) -> Result<Node> {
 
 struct Parser<'a> {
     source: &'a Source,
-    elements: Cell<usize>,
 }
 
 impl<'a> Parser<'a> {
     fn empty(&self, tag: &str, raw: &str, depth: usize) -> Result<Node> {
         let start = self.source.offset_of(raw);
-        self.elements.set(self.elements.get() + 1);
-        if depth > MAX_DEPTH || self.elements.get() > MAX_ELEMENTS {
-            return Err(self
-                .source
-                .error(start, format_args!("the limit is {MAX_ELEMENTS} objects, nested {MAX_DEPTH} deep")));
-        }
+        limit_depth(self.source, start, depth)?;
         Ok(Node { tag: tag.into(), span: start..start + raw.len(), ..Node::default() })
     }
 

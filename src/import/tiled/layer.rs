@@ -26,6 +26,9 @@ pub fn outermost() -> Layer {
 impl Importer<'_> {
     /// Adds the layers in `parent`, each combined with the `group` that it is in.
     pub(super) fn layers(&mut self, parent: Element, group: &Layer) -> Result<()> {
+        let sizes = parent.children("layer").filter_map(|layer| layer.size(Some(self.area.cells.size())).ok());
+        let stated = sizes.filter(|_| !self.infinite).map(|size| size.as_u64vec2().element_product());
+        self.level.foresee(stated).map_err(|problem| parent.error(problem))?;
         for element in parent.all_children() {
             let is_layer = matches!(element.tag(), "layer" | "objectgroup" | "imagelayer" | "group");
             if !is_layer {

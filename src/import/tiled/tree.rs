@@ -15,10 +15,20 @@ use crate::import::text::Source;
 use crate::map::MAX_CELL_COORDINATE;
 use crate::wording::{choose, shortened};
 
-pub const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
-/// Enough for a million cells in the old format that gives each an element.
-pub const MAX_ELEMENTS: usize = 1 << 21;
+/// Refuses a file with too many elements before any of them takes memory. `starts` is where each may start.
+pub fn limit_count(source: &Source, mut starts: impl Iterator<Item = usize>, limit: usize) -> Result<()> {
+    let too_many = |at| source.error(at, format_args!("a file can have at most {limit} elements. Split the map"));
+    starts.nth(limit).map(too_many).map_or(Ok(()), Err)
+}
+
+pub fn limit_depth(source: &Source, at: usize, depth: usize) -> Result<()> {
+    match depth {
+        ..MAX_DEPTH => Ok(()),
+        _ => Err(source.error(at, format_args!("elements can only be nested {MAX_DEPTH} deep. Use fewer groups"))),
+    }
+}
 
 #[derive(Default)]
 pub struct Node {

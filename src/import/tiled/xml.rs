@@ -4,26 +4,33 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::tree::{Content, MAX_DEPTH, MAX_ELEMENTS, Node};
+use super::tree::{Content, Node, limit_count, limit_depth};
 use crate::import::Result;
 use crate::import::text::Source;
 
+/// Enough for a million cells in the old format that gives each an element.
+const MAX_ELEMENTS: usize = 1 << 21;
+
 pub fn parse(source: &Source) -> Result<Node> {
+    let tags = source.text.match_indices('<').map(|(at, _)| at);
+    limit_count(source, tags.filter(|&at| !source.text[at..].starts_with("</")), MAX_ELEMENTS)?;
     let mut reader = Reader::from_str(&source.text);
     reader.config_mut().expand_empty_elements = true;
-    let (mut open, mut elements): (Vec<Node>, _) = (Vec::new(), 0);
+    let mut open: Vec<Node> = Vec::new();
     loop {
         let start = reader.buffer_position() as usize;
         let bad = |problem: &dyn std::fmt::Display| source.syntax_error(start, format_args!("bad XML: {problem}"));
-        let event = reader.read_event().map_err(|error| bad(&error))?;
+        let event = reader.read_event().map_err(|error| {
+            match source.text.get(start..).is_some_and(|rest| rest.contains('>')) {
+                true => bad(&error),
+                false => bad(&"the file ends in the middle of a tag. Save it again, or restore a backup"),
+            }
+        })?;
         let span = start..reader.buffer_position() as usize;
         let raw = source.text.get(span.clone()).unwrap_or_default();
         match (event, open.last_mut()) {
             (Event::Start(tag), _) => {
-                elements += 1;
-                if open.len() == MAX_DEPTH || elements > MAX_ELEMENTS {
-                    return Err(bad(&format_args!("the limit is {MAX_ELEMENTS} elements, nested {MAX_DEPTH} deep")));
-                }
+                limit_depth(source, start, open.len())?;
                 open.push(Node { span, ..element(&tag).map_err(|problem| bad(&problem))? });
             }
             (Event::End(_), Some(_)) => {

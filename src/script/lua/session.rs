@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::ops::Deref;
 
-use mlua_sys::{LUA_OK, lua_State, lua_rawequal};
+use mlua_sys::{LUA_OK, lua_State, lua_rawequal, lua_tothread};
 
 use super::heap::RamView;
 use super::raw::Frame;
@@ -141,6 +141,16 @@ impl<'f> Lua<'f> {
     pub fn throw(&mut self, message: &str) -> Error {
         self.set(self.private(Private::Stock), THROWN, message);
         self.note_trace();
+        Error::Thrown
+    }
+
+    /// Raises the error that ended a coroutine, with the calls that led to it in there.
+    pub fn rethrow(&mut self, coroutine: Value, error: Value) -> Error {
+        self.set(self.private(Private::Stock), THROWN, error);
+        if let Value::Coroutine(slot) = coroutine {
+            // SAFETY: the slot holds a thread and keeps it alive. Lua leaves a failed one's calls in place.
+            self.session().trace = unsafe { Trace::of(lua_tothread(self.state, slot.0)) };
+        }
         Error::Thrown
     }
 

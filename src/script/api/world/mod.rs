@@ -45,7 +45,8 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     lua.set_quick_numbers(metatable, Cast::QUICK_NUMBERS, Body::MAX_SPEED);
     METHODS.iter().for_each(|method| lua.set(methods, method.name, lua.new_function(method)));
     let prelude = lua.compile("=dreamtick", PRELUDE.as_bytes())?;
-    let stages = lua.call(prelude, &[Value::Table(methods)])?;
+    let rethrow = lua.new_function(&Native { name: "", run: |lua| Err(lua.rethrow(lua.argument(1), lua.argument(2))) });
+    let stages = lua.call(prelude, &[Value::Table(methods), Value::Function(rethrow)])?;
     lua.set(lua.private(Private::Stock), "world", stages);
     Ok(())
 }

@@ -1,5 +1,5 @@
 -- Scenes, timers, coroutines and warps. All that it needs is captured now, so a game may reuse any global's name.
-local methods = ...
+local methods, rethrow = ...
 local world, tick = world, sys.tick
 local clear, camera, warp = world.clear, world.camera, world.warp
 local error, pairs, setmetatable, tostring, type = error, pairs, setmetatable, tostring, type
@@ -34,7 +34,7 @@ local function continue(task, ...)
   local ok, ticks = resume(task.coroutine, ...)
   if not ok or status(task.coroutine) == "dead" then
     task.done = true
-    if not ok then error(ticks, 0) end
+    if not ok then rethrow(task.coroutine, ticks) end
   end
   task.due = tick() + (is_duration(ticks) and ticks or 1)
 end
