@@ -143,7 +143,8 @@ fn a_changing_score_costs_no_memory_over_time() {
 
 #[test]
 fn the_games_pass_their_replays() {
-    let games: Vec<_> = std::fs::read_dir("roms").unwrap().map(|entry| entry.unwrap().path()).collect();
+    let paths = std::fs::read_dir("roms").unwrap().map(|entry| entry.unwrap().path());
+    let games: Vec<_> = paths.filter(|path| path.is_dir()).collect();
     assert!(games.iter().all(|game| Cartridge::open(game).is_ok()) && games.len() >= 2);
     let output = std::process::Command::new(env!("CARGO_BIN_EXE_dreamtick")).arg("test").args(games).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
