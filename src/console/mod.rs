@@ -23,6 +23,7 @@ use crate::input::Input;
 use crate::script::{self, Vm, VmSnapshot};
 use crate::video::{Frame, Rasterizer};
 
+#[cfg(feature = "desktop")]
 pub const TICKS_PER_SECOND: u32 = 60;
 
 /// The work that the CPU meter shows as 100%. A unit is about one Lua instruction.
