@@ -27,7 +27,7 @@ mod cli;
 mod fuzz;
 
 #[cfg(feature = "desktop")]
-#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
+#[expect(clippy::disallowed_methods, reason = "a host")]
 mod desktop;
 
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]

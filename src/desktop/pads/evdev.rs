@@ -1,6 +1,6 @@
 //! Pads through Linux's event devices, which needs no library.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -38,7 +38,7 @@ impl Driver {
 
 fn scan(sender: &Sender<(usize, Event)>, alive: &Weak<()>) {
     // `None` for a device that is not a pad.
-    let (mut known, mut count): (HashMap<PathBuf, Option<JoinHandle<()>>>, _) = (HashMap::new(), 0);
+    let (mut known, mut count): (BTreeMap<PathBuf, Option<JoinHandle<()>>>, _) = (BTreeMap::new(), 0);
     while alive.strong_count() > 0 {
         known.retain(|path, reader| path.exists() && !reader.as_ref().is_some_and(JoinHandle::is_finished));
         let mut paths: Vec<PathBuf> =
@@ -81,7 +81,7 @@ fn read(mut device: Device, send: impl Fn(Event) -> bool) {
 }
 
 struct Layout {
-    ranges: HashMap<u16, (i32, i32)>,
+    ranges: BTreeMap<u16, (i32, i32)>,
     /// Xbox pads report their X and Y by label, which swaps north and west.
     by_label: bool,
     /// Without `ABS_RX`, the axes that are usually triggers are the right stick.
