@@ -40,11 +40,13 @@ impl Input {
         let (device, name) = name.split_once(':').unwrap_or(("1", name));
         let pad = || match device.parse::<usize>() {
             Ok(player @ 1..=PLAYERS) => Ok(player - 1),
-            _ => Err(unknown("device", device, ["1", "2", "3", "4", "key", "mouse"])),
+            Ok(number) => Err(format!("there is no pad {number}; they are 1 to 4")),
+            Err(_) => Err(unknown("device", device, ["1", "2", "3", "4", "key", "mouse"])),
         };
         match (device, name, value) {
             ("key", _, None) => self.set(Switch::Key(Key::named(name)?), true),
             ("mouse", _, None) => self.set(Switch::Mouse(choose("mouse button", name, &MouseButton::NAMES)?), true),
+            (_, "golden" | "end", None) => return Err(format!("\"{name}\" needs a line of its own, after its tick")),
             (_, _, None) => self.set(Switch::Pad(pad()? as u8, choose("button", name, &Button::NAMES)?), true),
             (_, "stick", Some(value)) => self.axes[pad()?].stick = numbers(word, value, -127..=127)?,
             (_, "triggers", Some(value)) => self.axes[pad()?].triggers = numbers(word, value, 0..=255)?,
@@ -130,7 +132,8 @@ mod tests {
     fn mistakes_are_explained() {
         for (word, reason) in [
             ("rigth", "did you mean \"right\""),
-            ("5:a", "no device \"5\""),
+            ("5:a", "no pad 5"),
+            ("golden", "a line of its own"),
             ("key:spcae", "did you mean \"space\""),
             ("stick=300,0", "from -127 to 127"),
             ("mouse=1", "two whole numbers"),

@@ -75,7 +75,7 @@ impl Replay {
             }
             _ => {
                 return Err(format!(
-                    "{}. Other lines start with a tick, as in \"600 end\"",
+                    "{} (other lines start with a tick, as in \"600 end\")",
                     unknown("setting", name, ["seed", "card"])
                 ));
             }

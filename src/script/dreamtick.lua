@@ -629,7 +629,7 @@ function Entity:run(body, ...) end
 ---@field slack_w? number A box in which that point can move while the camera stays.
 ---@field slack_h? number
 ---@field lag? number The share of the way that is left for later ticks, from 0 to 1.
----@field bounded? boolean Keeps inside the area. True unless given.
+---@field bounded? boolean Keeps inside the area, but for shaking. True unless given.
 
 ---@class WarpOptions
 ---@field level? string

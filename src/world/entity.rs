@@ -238,11 +238,19 @@ pub struct Look {
     pub animation: Option<Arc<str>>,
     /// Ticks since the animation began.
     pub clock: u64,
+    /// The animation began in this tick, so its first tick is yet to be drawn.
+    pub is_starting: bool,
     pub offset: DVec2,
     pub scale: f64,
     pub style: Style,
     /// How far past its image and shapes its draw hook may draw.
     pub margin: f64,
+}
+
+impl Look {
+    pub fn rewind(&mut self) {
+        (self.clock, self.is_starting) = (0, true);
+    }
 }
 
 impl Default for Look {
@@ -255,6 +263,7 @@ impl Default for Look {
             frame: 0,
             animation: None,
             clock: 0,
+            is_starting: false,
             offset: DVec2::ZERO,
             scale: 1.0,
             style: Style::default(),

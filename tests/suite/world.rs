@@ -103,6 +103,9 @@ fn a_bad_field_is_an_error_at_the_authors_line() {
         ("e.animation = 'run'", "no image yet"),
         ("e.update = 3", "is a hook"),
         ("e.remove()", "with a colon"),
+        ("e.sounds = { removed = 'zz' } e:remove()", "k.sounds.removed: there is no sound"),
+        ("e.sounds = 'zz' e:remove()", "k.sounds must be a table"),
+        ("world.camera({ lag = 2 })", "from 0 to 1"),
         ("world.spawn('kk')", "did you mean \"k\"?"),
         ("world.spawn('k', { y = 1/0 })", "k.y must be"),
         ("world.kind('k', { extends = 'k' })", "cannot extend itself"),
@@ -204,12 +207,12 @@ fn entities_pass_behind_and_in_front_of_tall_tiles() {
 #[test]
 fn an_animation_that_plays_once_ends_once() {
     let main = "local K = world.kind('k', { image = 's', animation = 'pop' })
-        function K:animation_end(name) print(name, sys.tick(), self.frame) if sys.tick() < 5 then self:animate(name) end end
+        function K:animation_end(name) print(name, sys.tick(), self.frame) if sys.tick() < 6 then self:animate(name) end end
         world.spawn(K)";
     let settings = "[sprites.s]\nframe = 1\nanimations.pop = { frames = [1, 2], ticks = 2, mode = 'once' }";
     assert_eq!(
         Game::new(main).with("sprites/s.png", art("rg")).with("cart.toml", settings).says(20),
-        "pop 4 2 pop 8 2"
+        "pop 5 2 pop 9 2"
     );
 }
 
@@ -289,4 +292,22 @@ fn a_shot_from_inside_a_wall_has_hit_it() {
 fn an_error_in_a_coroutine_has_its_traceback() {
     let main = "local function inner(x) return x.y end\nworld.run(function()\n world.wait(2)\n inner(nil)\n end)";
     assert_has(&Game::new(main).fault(), &["main.lua:1: in function 'inner'", "main.lua:4: in the function"]);
+}
+
+#[test]
+fn an_animation_shows_each_frame_for_its_time_wherever_it_is_started() {
+    let settings = "[sprites.s]\nframe = 1\nanimations.pop = { frames = [1, 2], ticks = 2, mode = 'once' }";
+    for start in [
+        "e = world.spawn(K)",
+        "world.after(1, function() e = world.spawn(K) end)",
+        "world.spawn(world.kind('egg', { update = function(self) e = world.spawn(K) self:remove() end }))",
+    ] {
+        let main = format!(
+            "local K = world.kind('k', {{ image = 's', animation = 'pop' }}) {start}
+             function K:animation_end(name) self:animate(name) end
+             function draw() print(e.frame) end"
+        );
+        let game = Game::new(&main).with("sprites/s.png", art("rg")).with("cart.toml", settings);
+        assert_eq!(game.says(8), "1 1 2 2 1 1 2 2", "{start}");
+    }
 }

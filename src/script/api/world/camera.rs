@@ -58,9 +58,11 @@ pub fn camera(lua: &mut Lua) -> Result<Reply> {
             options.read::<Finite, _>("lag", &mut camera.lag)?;
             options.read::<bool, _>("bounded", &mut camera.bounded)
         })?;
+        if !(0.0..=1.0).contains(&camera.lag) {
+            return Err(format!("option \"lag\" is a share from 0 to 1, such as 0.8, not {}", camera.lag).into());
+        }
         let far = glam::DVec2::splat(1e9);
-        (camera.slack, camera.lead, camera.lag) =
-            (camera.slack.abs().min(far), camera.lead.clamp(-far, far), camera.lag.clamp(0.0, 1.0));
+        (camera.slack, camera.lead) = (camera.slack.abs().min(far), camera.lead.clamp(-far, far));
     }
     machine.cast.world.camera = camera;
     follow(machine, false);

@@ -5,11 +5,11 @@ use super::hooks::{self, Hook, lookup, table_of};
 use super::kinds::kind_of;
 use super::metatable;
 use crate::audio::Settings;
-use crate::console::Subject;
+use crate::console::{Machine, Subject};
 use crate::script::api::arguments::Finite;
 use crate::script::api::audio;
 use crate::script::api::level::account;
-use crate::script::lua::{FromLua, Lua, Private, Reply, Result, Table, Value, mismatch};
+use crate::script::lua::{Error, FromLua, Lua, Private, Reply, Result, Table, Value, mismatch};
 use crate::world::{Entity, EntityId, Slot};
 
 const WORK_TO_SPAWN: usize = 100;
@@ -146,7 +146,7 @@ pub fn animate(lua: &mut Lua) -> Result<Reply> {
     if let Some((_, slot)) = argument(lua, 1)? {
         let (lua, machine) = lua.split();
         fields::set(lua, machine, Subject::Entity(slot), Field::Animation, lua.argument(2))?;
-        machine.cast.world[slot].look.clock = 0;
+        machine.cast.world[slot].look.rewind();
     }
     Ok(Reply::NOTHING)
 }
@@ -154,14 +154,24 @@ pub fn animate(lua: &mut Lua) -> Result<Reply> {
 /// The sound that an entity's `sounds` gives for a name.
 fn own_sound<'f>(lua: &mut Lua<'f>, slot: Slot, name: &str) -> Result<Option<&'f str>> {
     let (lua, machine) = lua.split();
-    let Value::Table(sounds) = lookup(lua, &machine.cast, slot, table_of(lua, slot), "sounds") else { return Ok(None) };
-    Ok(FromLua::from_lua(lua.get(sounds, name)).map_err(|problem| format!("sounds.{name} {problem}"))?)
+    let (cast, kind) = (&machine.cast, kind_name(machine, slot));
+    let sounds = Option::<Table>::from_lua(lookup(lua, cast, slot, table_of(lua, slot), "sounds"));
+    let Some(sounds) = sounds.map_err(|problem| format!("{kind}.sounds {problem}"))? else { return Ok(None) };
+    Ok(FromLua::from_lua(lua.get(sounds, name)).map_err(|problem| format!("{kind}.sounds.{name} {problem}"))?)
+}
+
+fn kind_name(machine: &Machine, slot: Slot) -> &str {
+    &machine.cast.kinds[machine.cast.world[slot].life.kind as usize].name
 }
 
 fn play_own(lua: &mut Lua, slot: Slot, name: &str) -> Result<()> {
     lua.scope(|lua| {
-        let sound = own_sound(lua, slot, name)?;
-        sound.map(|sound| audio::start(lua.machine(), sound, (Settings::default(), 0))).transpose().map(drop)
+        let (Some(sound), machine) = (own_sound(lua, slot, name)?, lua.machine()) else { return Ok(()) };
+        // No line of the game's is running, so the message has to say whose sound it is.
+        audio::start(machine, sound, (Settings::default(), 0)).map(drop).map_err(|error| match error {
+            Error::Mistake(problem) => format!("{}.sounds.{name}: {problem}", kind_name(machine, slot)).into(),
+            other => other,
+        })
     })
 }
 

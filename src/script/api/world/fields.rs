@@ -327,7 +327,8 @@ fn try_set(lua: &Stack, machine: &mut Machine, subject: Subject, field: Field, v
             let name = Option::<&str>::from_lua(value)?;
             if name != look.animation.as_deref() {
                 name.map(|name| find_animation(needs_image()?, name)).transpose().map_err(is_wrong)?;
-                (look.animation, look.clock, life.animated) = (name.map(Arc::from), 0, true);
+                (look.animation, life.animated) = (name.map(Arc::from), true);
+                look.rewind();
             }
         }
         Field::FlipX => body.flip[0] = flag()?,

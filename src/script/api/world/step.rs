@@ -30,6 +30,7 @@ pub fn step(lua: &mut Lua) -> Result<()> {
     }
     lua.machine().cast.present = present;
     areas::take_warp(lua)?;
+    lua.machine().cast.world.iter_mut().for_each(|entity| entity.look.is_starting = false);
     camera::advance(lua.machine());
     Ok(())
 }
@@ -204,6 +205,7 @@ fn age(lua: &mut Lua, who: Who) -> Result<()> {
     *ttl = ttl.map(|ticks| ticks.saturating_sub(1));
     let has_expired = *ttl == Some(0);
     if entity.life.animated
+        && !look.is_starting
         && let Some(name) = &look.animation
     {
         let animation = image_of(library, look)?.and_then(|(_, image)| image.animations.get(&**name));
