@@ -99,7 +99,7 @@ fn tags_play_in_their_direction_and_slices_are_found() {
     let first = vec![layer("a", true, 0, 0), sized(&[words(&[0x2018, 5, 0, 0, 0, 0]), tags.concat()]), slice];
     let main = "local names, seen = { 'on', 'back', 'swing', 'sway', 'twice' }, {}
         for index, name in ipairs(names) do seen[index] = world.spawn(world.kind(name), { image = 's', animation = name, log = '' }) end
-        function update() for _, e in ipairs(seen) do
+        function draw() for _, e in ipairs(seen) do
           if sys.tick() % 3 == 1 then e.log = e.log .. e.frame end
           if sys.tick() == 19 then print(e.log) end
         end end
