@@ -46,6 +46,7 @@ pub fn fuzz(bytes: &[u8]) {
         "tiled" => "levels/map.tmx",
         "ldtk" => "levels/map.ldtk",
         "aseprite" => "sprites/art.aseprite",
+        "model" => "models/art.obj",
         "config" => "cart.toml",
         "replay" => return replay::fuzz(&String::from_utf8_lossy(bytes)),
         // Past the checksums, which no fuzzer would guess.

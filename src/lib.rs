@@ -42,6 +42,7 @@ mod console;
 mod script;
 
 mod cart;
+mod effects;
 mod world;
 
 mod map;
@@ -50,6 +51,7 @@ mod audio;
 mod input;
 mod video;
 
+mod random;
 mod value;
 mod wording;
 

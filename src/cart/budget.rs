@@ -52,6 +52,7 @@ impl Usage {
         let (mut maps, mut video, mut sound) = (Vec::new(), Vec::new(), Vec::new());
         for assets in [shared].into_iter().chain(bundle.map(|bundle| &bundle.assets)) {
             video.extend(assets.images.iter().map(|(name, image)| (format!("image {name}"), image.video_bytes())));
+            video.extend(assets.models.iter().map(|(name, model)| (format!("model {name}"), model.video_bytes())));
             sound.extend(assets.sounds.iter().map(|(name, sound)| (format!("sound {name}"), sound.sound_bytes())));
         }
         if let Some(Bundle { level, .. }) = bundle {

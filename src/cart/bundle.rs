@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::audio::Sound;
 use crate::map::Level;
-use crate::video::{Font, Image, MAX_TEXT_SIZE};
+use crate::video::{Font, Image, MAX_TEXT_SIZE, Model};
 
 /// Assets of one kind in order of name, so that an index stands for a name.
 #[derive(Debug, Serialize, Deserialize)]
@@ -71,12 +71,19 @@ pub struct Assets {
     pub images: Shelf<Arc<Image>>,
     pub sounds: Shelf<Arc<Sound>>,
     pub fonts: Shelf<StoredFont>,
+    pub models: Shelf<Model>,
 }
 
 impl Assets {
+    pub fn video_bytes(&self) -> usize {
+        let images = self.images.iter().map(|(_, image)| image.video_bytes());
+        images.chain(self.models.iter().map(|(_, model)| model.video_bytes())).sum()
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         self.images.iter().all(|(_, image)| image.is_sound() && !image.frames.is_empty())
             && self.sounds.iter().all(|(_, sound)| sound.is_sound())
+            && self.models.iter().all(|(_, model)| model.is_sound())
     }
 }
 

@@ -65,6 +65,9 @@ fn list_assets(assets: &Assets) {
         .fonts
         .iter()
         .for_each(|(name, font)| row("font", name, font.0.file().len(), &format!("{} pixels", font.0.default_size)));
+    for (name, model) in assets.models.iter() {
+        row("model", name, model.video_bytes(), &counted(model.triangle_count(), "triangle"));
+    }
 }
 
 fn list_level(level: &Level) {

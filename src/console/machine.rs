@@ -3,9 +3,10 @@
 use super::{Cast, Fault, Library, MemoryCard, Watches};
 use crate::audio::Mixer;
 use crate::cart::Cartridge;
+use crate::effects::Effects;
 use crate::input::Controls;
-use crate::video::DisplayList;
-use crate::world::Ground;
+use crate::video::{Corner, DisplayList};
+use crate::world::{Ground, Outlines};
 
 #[derive(Clone)]
 pub struct Machine {
@@ -14,8 +15,12 @@ pub struct Machine {
     pub seed: u64,
     pub library: Library,
     pub cast: Cast,
+    pub effects: Effects,
     pub controls: Controls,
     pub list: DisplayList,
+    /// These two are memory for a call to use again, and hold no state.
+    pub corners: Vec<Corner>,
+    pub outlines: Outlines,
     pub mixer: Mixer,
     pub card: MemoryCard,
     pub watches: Watches,
@@ -34,6 +39,9 @@ impl Machine {
             list: DisplayList::new(cartridge.manifest().screen),
             library: Library { cartridge, stage: None },
             cast: Cast::default(),
+            effects: Effects::new(seed),
+            corners: Vec::new(),
+            outlines: Outlines::default(),
             controls: Controls::default(),
             mixer: Mixer::default(),
             card,

@@ -29,7 +29,7 @@ pub struct Meters {
     pub cpu: Meter,
     /// Bytes of Lua's objects, garbage included, and of maps and entities.
     pub main_ram: Meter,
-    /// Bytes of loaded textures.
+    /// Bytes of loaded textures and models.
     pub video_ram: Meter,
     /// Bytes of loaded sounds.
     pub sound_ram: Meter,
@@ -47,12 +47,11 @@ impl Meters {
     pub(super) fn of(machine: &Machine, ram_used: usize) -> Self {
         let meter = |used: usize, limit: usize| Meter { used: used as u64, limit: limit as u64 };
         let (shared, stage) = (machine.library.cartridge.shared(), machine.library.stage.as_ref());
-        let video: usize = shared.images.iter().map(|(_, image)| image.video_bytes()).sum();
         let sound: usize = shared.sounds.iter().map(|(_, sound)| sound.sound_bytes()).sum();
         Self {
             cpu: Meter { used: machine.work, limit: CPU_PER_TICK },
             main_ram: meter(ram_used, MAIN_RAM),
-            video_ram: meter(video + stage.map_or(0, |stage| stage.video_bytes), VIDEO_RAM),
+            video_ram: meter(shared.video_bytes() + stage.map_or(0, |stage| stage.video_bytes), VIDEO_RAM),
             sound_ram: meter(sound + stage.map_or(0, |stage| stage.sound_bytes), SOUND_RAM),
             primitives: meter(machine.list.primitives(), MAX_PRIMITIVES),
             covered_pixels: Meter { used: machine.list.covered_pixels(), limit: MAX_COVERED_PIXELS },

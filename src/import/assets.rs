@@ -1,11 +1,11 @@
-//! Reads the scripts, sprites, sounds and fonts of one bundle.
+//! Reads the scripts, sprites, sounds, fonts and models of one bundle.
 
 use std::sync::Arc;
 
 use super::config::Config;
 use super::files::Files;
 use super::folder::{AssetSources, Folder, Named};
-use super::{Result, font, sound, sprite};
+use super::{Result, font, model, sound, sprite};
 use crate::cart::{Assets, Shelf, Usage, VIDEO_RAM};
 
 pub fn read(files: &Files, folder: &Folder, sources: &AssetSources, config: &Config) -> Result<Assets> {
@@ -15,6 +15,7 @@ pub fn read(files: &Files, folder: &Folder, sources: &AssetSources, config: &Con
             sound::read(files, path, config.sound(name)).map(Arc::new)
         })?,
         fonts: shelve(files, &sources.fonts, |name, path| font::read(files, folder, path, config.font(name)))?,
+        models: shelve(files, &sources.models, |_, path| model::read(files, path))?,
         images: Shelf::default(),
     };
     let mut video_bytes = 0;

@@ -20,6 +20,7 @@ pub struct AssetSources {
     pub sprites: Named,
     pub sounds: Named,
     pub fonts: Named,
+    pub models: Named,
 }
 
 #[derive(Default)]
@@ -69,8 +70,9 @@ impl Folder {
     }
 
     pub fn file_count(&self) -> usize {
-        let assets =
-            self.all_assets().map(|own| own.scripts.len() + own.sprites.len() + own.sounds.len() + own.fonts.len());
+        let shelves =
+            self.all_assets().flat_map(|own| [&own.scripts, &own.sprites, &own.sounds, &own.fonts, &own.models]);
+        let assets = shelves.map(Named::len);
         assets.chain(self.levels.values().map(|level| level.maps.len())).sum::<usize>() + self.music.len()
     }
 
@@ -106,6 +108,10 @@ impl Folder {
             }
             ("sounds", 2..) => (&mut assets.sounds, &["wav", "ogg"]),
             ("fonts", 2..) => (&mut assets.fonts, &["ttf", "otf"]),
+            // Materials and their pictures are read when a model names them.
+            ("models", 2..) if !matches!(kind.as_str(), "mtl" | "png" | "ase" | "aseprite") => {
+                (&mut assets.models, &["obj"])
+            }
             ("music", 2..) => (&mut self.music, &["wav", "ogg"]),
             _ => return,
         };

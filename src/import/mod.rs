@@ -10,6 +10,7 @@ mod folder;
 mod font;
 mod ldtk;
 mod level;
+mod model;
 mod picture;
 mod sound;
 mod sprite;

@@ -16,7 +16,7 @@ function require(module) end
 
 -- gfx ---------------------------------------------------------------------------------------------------------------
 
----Drawing. A frame starts black, with no camera and no clip. Positions are rounded down to whole pixels.
+---Drawing. A frame starts black, with no camera, clip or palette. Positions are rounded down to whole pixels.
 gfx = {}
 
 ---@alias Blend "alpha"|"add"|"subtract"|"multiply"|"screen"
@@ -97,6 +97,10 @@ function gfx.camera(x, y) end
 ---@param h? number
 function gfx.clip(x, y, w, h) end
 
+---Swaps colours in all art that is drawn next: sprites, tiles, entities and textures. With no argument, resets it.
+---@param swaps? table<integer, integer> As in `{ [0xff0000] = 0x0000ff }`, which draws red as blue.
+function gfx.palette(swaps) end
+
 ---Fills the screen, or the clip rectangle.
 ---@param color? integer
 function gfx.clear(color) end
@@ -151,6 +155,26 @@ function gfx.slice(image, name, frame) end
 ---@param options? SpriteOptions
 function gfx.sprite(image, x, y, options) end
 
+---Draws many frames of one image.
+---@param image Image|string
+---@param sprites number[] Four numbers for each: x, y, frame, and the sum of 1 (flip_x), 2 (flip_y) and 4 (transpose).
+---@param options? ArtOptions
+function gfx.batch(image, sprites, options) end
+
+---@class NineSliceOptions: ArtOptions
+---@field frame? integer
+---@field slice? string Draws only this part, and stretches the slice's own centre.
+---@field border? integer The pixels on each side that do not stretch. The default is a third of the art.
+
+---Stretches an image over a rectangle, while its corners keep their size.
+---@param image Image|string
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param options? NineSliceOptions
+function gfx.nine_slice(image, x, y, w, h, options) end
+
 ---fonts/title.ttf is "title".
 ---@param name string
 ---@return Font
@@ -172,6 +196,167 @@ function gfx.text(text, x, y, color, options) end
 ---@return integer width
 ---@return integer height
 function gfx.measure(text, options) end
+
+---Fills the pixels whose centres are inside. Triangles that share an edge neither overlap nor leave a gap.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x3 number
+---@param y3 number
+---@param color integer
+---@param options? PaintOptions
+function gfx.triangle(x1, y1, x2, y2, x3, y3, color, options) end
+
+---@class Vertex
+---@field x number
+---@field y number
+---@field z? number Puts it in space, as `gfx.view` sees it. Without a z it is on the screen.
+---@field distance? number On the screen, how far it is from the eye, for perspective and depth. The default is 1.
+---@field u? number In texels. If a triangle reaches outside the image, the image repeats.
+---@field v? number
+---@field color? integer Multiplies the texture. White unless given.
+---@field alpha? number
+
+---@class SurfaceOptions: ArtOptions
+---@field image? Image|string
+---@field frame? integer
+---@field filter? "nearest"|"bilinear"
+---@field cull? "none"|"back"|"front" The front goes anticlockwise. The default is "back" for a mesh.
+---@field depth? boolean Whether nearer triangles hide it, and it hides further ones. The default in space is true.
+
+---@class TrianglesOptions: SurfaceOptions
+---@field indices? integer[] Three vertices' numbers for each triangle.
+
+---Draws a triangle for every three vertices.
+---@param vertices Vertex[]
+---@param options? TrianglesOptions
+function gfx.triangles(vertices, options) end
+
+---@class ViewOptions
+---@field eye? number[] x, y and z. The default is `{ 0, 0, 5 }`.
+---@field target? number[] What the eye looks at. The default is `{ 0, 0, 0 }`.
+---@field up? number[]
+---@field fov? number The angle from top to bottom. The default is a sixth of a turn.
+---@field near? number Anything nearer is cut off. The default is 0.1, and the least is 1/16.
+---@field light? number[] The direction in which the sun stands.
+---@field light_color? integer
+---@field ambient? integer
+---@field fog? number[] The distances at which it begins, and at which it hides all.
+---@field fog_color? integer
+
+---Sets the 3D camera for the rest of the frame, over the clip rectangle, and clears the depth buffer. In space x is
+---right, y is up, and z is towards the viewer.
+---@param options? ViewOptions
+function gfx.view(options) end
+
+---Where a point in space is on the screen, or nil if it is behind the eye.
+---@param x number
+---@param y number
+---@param z number
+---@return number? x
+---@return number y
+---@return number distance
+function gfx.project(x, y, z) end
+
+---@class Model
+---@field name string
+---@field triangles integer
+
+---models/ship.obj is "ship".
+---@param name string
+---@return Model
+function gfx.model(name) end
+
+---@class MeshOptions: SurfaceOptions
+---@field yaw? number About y. Each angle is clockwise, seen from the positive end of its axis.
+---@field pitch? number About x, before the yaw.
+---@field roll? number About z, before the pitch.
+---@field scale? number
+---@field scale_x? number
+---@field scale_y? number
+---@field scale_z? number
+---@field lit? boolean If false, it shows its colours as they are.
+
+---Draws a model, as `gfx.view` sees it.
+---@param model Model|string
+---@param x number
+---@param y number
+---@param z number
+---@param options? MeshOptions
+function gfx.mesh(model, x, y, z, options) end
+
+---@class LightOptions
+---@field strength? number 1 shows art as it is, and 2 is the brightest.
+---@field shadows? boolean Whether the area's solid terrain stops it. One-way platforms do not.
+---@field depth? number How many pixels it reaches into a wall. The default is 8.
+
+---Adds a light for the next `gfx.apply_lights`.
+---@param x number
+---@param y number
+---@param radius number Up to 2048.
+---@param color? integer White unless given.
+---@param options? LightOptions
+function gfx.light(x, y, radius, color, options) end
+
+---Darkens what has been drawn so far, but where the lights fall. What is drawn next is not darkened.
+---@param ambient integer The light that is everywhere.
+function gfx.apply_lights(ambient) end
+
+-- fx ----------------------------------------------------------------------------------------------------------------
+
+---Particles and weather. They move by themselves, and never change what `math.random` gives.
+fx = {}
+
+---@alias Range number|number[] A number, or two between which each particle picks its own.
+
+---@class EmitOptions
+---@field count? integer
+---@field w? number The box about x, y in which they start.
+---@field h? number
+---@field angle? Range Which way they fly. The default is every way.
+---@field speed? Range The default is `{ 0.5, 2 }`.
+---@field vx? number Added to each one's own speed.
+---@field vy? number
+---@field gravity? number Added to its speed downwards, on each tick.
+---@field wind? number The same, to the right.
+---@field drag? number The share of its speed that it loses in a tick.
+---@field life? Range In ticks. The default is `{ 20, 40 }`.
+---@field shape? "square"|"circle"|"streak"
+---@field image? Image|string Instead of a shape. It goes through all the frames in its life.
+---@field spin? Range Of an image, in a tick.
+---@field size? number Pixels across, the length of a streak in ticks of travel, or the scale of an image.
+---@field end_size? number
+---@field color? integer
+---@field end_color? integer
+---@field alpha? number
+---@field end_alpha? number The default is 0.
+---@field blend? Blend
+---@field layer? integer Which `fx.draw` draws them. The default is 1.
+
+---Makes particles, as long as there are fewer than 32,768. Leaving an area or a scene removes them.
+---@param x number
+---@param y number
+---@param options? EmitOptions
+function fx.emit(x, y, options) end
+
+---@class WeatherOptions
+---@field strength? number From 0, which ends it, to 1. The default is 0.5.
+---@field wind? number
+---@field color? integer
+---@field layer? integer
+
+---Starts or changes one kind of weather, and leaves the others. With no argument, ends them all.
+---@param kind? "rain"|"snow"|"fog"
+---@param options? WeatherOptions
+function fx.weather(kind, options) end
+
+---Draws particles and then weather, through the world's camera if there is one.
+---@param layer? integer The default is 1.
+function fx.draw(layer) end
+
+---Removes every particle.
+function fx.clear() end
 
 -- input -------------------------------------------------------------------------------------------------------------
 

@@ -21,6 +21,7 @@ pub fn tick(lua: &mut Lua) -> Result<()> {
     api::begin_tick(lua)?;
     callback(lua, "update")?;
     api::advance(lua)?;
+    api::advance_effects(lua);
     callback(lua, "draw")
 }
 

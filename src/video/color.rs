@@ -1,5 +1,6 @@
 //! Colours as the screen and the texture units hold them.
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 /// One, in the fixed point of alphas and other factors. Seven bits are finer than any channel, and keep a sum of
@@ -45,6 +46,12 @@ impl Color {
 /// The nearest value out of `to` to `value` out of `from`.
 pub fn rescale(value: u16, from: u16, to: u16) -> u16 {
     (value * to + from / 2) / from
+}
+
+/// `0xRRGGBB` as three shares, from 0 to 1.
+pub fn shares(rgb: u32) -> DVec3 {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    DVec3::new(red.into(), green.into(), blue.into()) / 255.0
 }
 
 /// A colour and its alpha out of [`ONE`], not premultiplied.

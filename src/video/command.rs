@@ -36,9 +36,22 @@ pub enum Shape {
         texture: TextureId,
         orientation: Orientation,
         offset: [u16; 2],
+        is_translucent: bool,
     },
     /// An index into the list's warps.
-    Warped(u32),
+    Warped {
+        index: u32,
+        is_translucent: bool,
+    },
+    /// An index into the list's triangles.
+    Triangle(u32),
+    /// Makes every pixel of the depth buffer infinitely far.
+    ClearDepth,
+    /// Multiplies the screen by `ambient`, out of [`ONE`](super::color::ONE), plus a range of the list's lights.
+    Lighting {
+        ambient: [u8; 3],
+        lights: [u32; 2],
+    },
     Glyph {
         glyph: GlyphId,
         offset: [u16; 2],

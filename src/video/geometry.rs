@@ -50,6 +50,11 @@ impl Rect {
         IVec2::new(self.left, self.top)
     }
 
+    /// Just past the bottom right pixel.
+    pub fn end(self) -> IVec2 {
+        IVec2::new(self.right, self.bottom)
+    }
+
     pub fn size(self) -> IVec2 {
         IVec2::new(self.width(), self.height())
     }

@@ -29,6 +29,10 @@ impl Image {
         self.frames.iter().map(Texture::video_bytes).sum()
     }
 
+    pub fn texels(&self) -> u64 {
+        self.frames.iter().map(|frame| frame.size().element_product().max(1) as u64).sum()
+    }
+
     pub fn is_sound(&self) -> bool {
         self.frames.iter().all(Texture::is_sound)
             && self.animations.values().all(|animation| animation.fits(self.frames.len()))

@@ -9,26 +9,35 @@ mod command;
 mod frame;
 mod geometry;
 mod image;
+mod light;
 mod list;
+mod model;
 mod paint;
 mod raster;
 mod reference;
 mod text;
 mod texture;
+mod triangle;
+mod view;
 mod warp;
 
 #[cfg(test)]
 mod tests;
 
-pub use color::Color;
+pub use color::{Color, shares};
 pub use frame::Frame;
 pub use geometry::{Orientation, Rect, to_pixel};
 pub use image::{Animation, Image, Playback, Slice};
-pub use list::{DisplayList, MAX_COVERED_PIXELS, MAX_PRIMITIVES};
+pub use list::{
+    Corner, Cull, DisplayList, MAX_COVERED_PIXELS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, NEAREST, Surface, Swap,
+};
+pub use model::{Model, ModelPart, ModelVertex};
 pub use paint::{Blend, Paint, Style};
 pub use raster::Rasterizer;
 pub use text::{Align, Font, MAX_TEXT_SIZE, TextStyle};
 pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture};
+pub use triangle::Filter;
+pub use view::{Placement, View};
 
 /// The size of the larger screen mode, and the most that one display list can cover.
 pub const SCREEN: (u32, u32) = (640, 480);

@@ -2,12 +2,16 @@
 //!
 //! It shares no drawing code with `raster/`, which must give the same bytes.
 
-use glam::IVec2;
+use glam::{I64Vec2, IVec2};
 
 use super::color::{CHANNEL_MAX, Color, ONE, Texel};
-use super::command::{Command, Shape, widen};
+use super::command::{Command, Shape, TextureId, widen};
+use super::light::{BRIGHTEST, DITHER, Light, Shadow};
+use super::triangle::{
+    COLOR_WEIGHT_BITS, Planes, SUBPIXEL_BITS, SUBTEXEL_BITS, Sampling, Triangle, Vertex, WEIGHT_BITS,
+};
 use super::warp::FRACTION_BITS;
-use super::{Blend, DisplayList, Paint};
+use super::{Blend, DisplayList, Filter, Paint};
 
 /// Premultiplied channels, and alpha out of [`ONE`].
 #[derive(Clone, Copy)]
@@ -16,69 +20,198 @@ struct Ink {
     alpha: u16,
 }
 
-pub fn draw(list: &DisplayList) -> Vec<u16> {
-    let screen = list.screen();
-    let mut pixels = vec![Color::BLACK.0; screen.area() as usize];
-    for command in &list.commands {
-        let ink_at = inks(list, command);
-        for at in command.bounds.rect().points() {
-            let pixel = &mut pixels[(at.y * screen.width() + at.x) as usize];
-            if let Some(ink) = ink_at(at) {
-                *pixel = blended(ink, Color(*pixel), command.paint.blend).0;
-            }
-        }
+impl Ink {
+    fn of(texel: Texel) -> Self {
+        Self { channels: texel.color.channels().map(|c| times(c, texel.alpha.into())), alpha: texel.alpha.into() }
     }
-    pixels
+
+    fn times(self, factor: u16) -> Self {
+        Self { channels: self.channels.map(|channel| times(channel, factor)), alpha: times(self.alpha, factor) }
+    }
+
+    fn painted(self, paint: Paint) -> Self {
+        let channel = |index: usize| {
+            let sum = self.channels[index] * u16::from(paint.scale[index]) + self.alpha * u16::from(paint.lift[index]);
+            ((sum + ONE / 2) / ONE).min(CHANNEL_MAX[index])
+        };
+        Self { channels: [0, 1, 2].map(channel), alpha: times(self.alpha, paint.opacity.into()) }
+    }
 }
 
-/// What a command puts on each pixel of its bounds.
-fn inks<'a>(list: &'a DisplayList, command: &Command) -> Box<dyn Fn(IVec2) -> Option<Ink> + 'a> {
+#[derive(Clone, Copy, Default)]
+struct Pixel {
+    color: Color,
+    nearness: i64,
+}
+
+pub fn draw(list: &DisplayList) -> Vec<u16> {
+    let screen = list.screen();
+    let mut pixels = vec![Pixel::default(); screen.area() as usize];
+    for command in &list.commands {
+        let change = effect(list, command);
+        for at in command.bounds.rect().points() {
+            change(at, &mut pixels[(at.y * screen.width() + at.x) as usize]);
+        }
+    }
+    pixels.into_iter().map(|pixel| pixel.color.0).collect()
+}
+
+/// The index of the last command that changes a pixel's colour, if any does.
+pub fn last_to_change(list: &DisplayList, at: IVec2) -> Option<usize> {
+    let mut pixel = Pixel::default();
+    let touching = list.commands.iter().enumerate().filter(|(_, command)| command.bounds.rect().contains(at));
+    touching.fold(None, |last, (index, command)| {
+        let before = pixel.color;
+        effect(list, command)(at, &mut pixel);
+        let only_lights = matches!(command.shape, Shape::Lighting { .. }) && last.is_some();
+        if pixel.color == before || only_lights { last } else { Some(index) }
+    })
+}
+
+type Effect<'a> = Box<dyn Fn(IVec2, &mut Pixel) + 'a>;
+
+/// What a command does to each pixel of its bounds.
+fn effect<'a>(list: &'a DisplayList, command: &Command) -> Effect<'a> {
+    fn inked<'a>(paint: Paint, ink_at: impl Fn(IVec2) -> Option<Ink> + 'a) -> Effect<'a> {
+        Box::new(move |at, pixel| {
+            pixel.color = ink_at(at).map_or(pixel.color, |ink| blended(ink, pixel.color, paint.blend))
+        })
+    }
     let (corner, paint) = (command.bounds.rect().origin(), command.paint);
-    let solid = move |color| painted(Texel::opaque(color), paint);
+    let solid = move |color| Ink::of(Texel::opaque(color)).painted(paint);
     match command.shape {
-        Shape::Fill(color) => Box::new(move |_| Some(solid(color))),
-        Shape::Ring { center, radius, hole, color } => Box::new(move |at| {
+        Shape::Fill(color) => inked(paint, move |_| Some(solid(color))),
+        Shape::Ring { center, radius, hole, color } => inked(paint, move |at| {
             let distance_squared = (at - widen(center)).as_i64vec2().length_squared();
             let within = |radius: i64| radius >= 0 && distance_squared <= radius * radius + radius;
             (within(radius.into()) && !within(hole.into())).then(|| solid(color))
         }),
-        Shape::Line { from, to, color } => Box::new(move |at| {
+        Shape::Line { from, to, color } => inked(paint, move |at| {
             let (whole, part) = ((widen(to) - widen(from)).as_i64vec2(), (at - widen(from)).as_i64vec2());
             let (major, minor) = if whole.y.abs() > whole.x.abs() { (1, 0) } else { (0, 1) };
             let length = whole[major].max(1);
             (part[minor] == (2 * part[major] * whole[minor] + length).div_euclid(2 * length)).then(|| solid(color))
         }),
-        Shape::Sprite { texture, orientation, offset } => Box::new(move |at| {
-            let texture = list.texture(texture);
-            Some(painted(texture.texel(orientation.source(at - corner + widen(offset), texture.size())), paint))
+        Shape::Sprite { texture, orientation, offset, .. } => inked(paint, move |at| {
+            let source = orientation.source(at - corner + widen(offset), size(list, texture));
+            Some(texel(list, texture, source).painted(paint))
         }),
-        Shape::Warped(index) => Box::new(move |at| {
+        Shape::Warped { index, .. } => inked(paint, move |at| {
             let warp = &list.warps[index as usize];
-            let texel = IVec2::try_from(warp.position(at - corner) >> FRACTION_BITS).ok()?;
-            warp.window.contains(texel).then(|| painted(list.texture(warp.texture).texel(texel), paint))
+            let source = IVec2::try_from(warp.position(at - corner) >> FRACTION_BITS).ok()?;
+            warp.window.contains(source).then(|| texel(list, warp.texture, source).painted(paint))
         }),
         Shape::Glyph { glyph, offset, color } => {
             let coverage = list.fonts.get(glyph.font).coverage(glyph.index, glyph.size, glyph.outline);
-            Box::new(move |at| {
-                let (ink, covered) = (solid(color), coverage.at(at - corner + widen(offset)).into());
-                Some(Ink { channels: ink.channels.map(|c| times(c, covered)), alpha: times(ink.alpha, covered) })
-            })
+            inked(paint, move |at| Some(solid(color).times(coverage.at(at - corner + widen(offset)).into())))
         }
+        Shape::Triangle(index) => {
+            let triangle = &list.triangles[index as usize];
+            let planes = triangle.planes();
+            Box::new(move |at, pixel| triangle_on(list, triangle, &planes, paint, at, pixel))
+        }
+        Shape::ClearDepth => Box::new(|_, pixel| pixel.nearness = 0),
+        Shape::Lighting { ambient, lights: [first, end] } => Box::new(move |at, pixel| {
+            pixel.color = Color::from_channels([0, 1, 2].map(|index| {
+                let lights = list.lights[first as usize..end as usize].iter();
+                let sum: i64 =
+                    lights.map(|light| strength(list, light, at) * i64::from(light.color[index]) / 256).sum();
+                let light = (sum + i64::from(ambient[index])).min(BRIGHTEST.into()) as u16;
+                let lit = pixel.color.channels()[index] * light + DITHER[at.y as usize % 4][at.x as usize % 4];
+                (lit / ONE).min(CHANNEL_MAX[index])
+            }));
+        }),
     }
+}
+
+fn size(list: &DisplayList, texture: TextureId) -> IVec2 {
+    list.images.get(texture.image).frames[texture.frame as usize].size()
+}
+
+fn texel(list: &DisplayList, texture: TextureId, at: IVec2) -> Ink {
+    let (image, palette) = &list.images.all()[usize::from(texture.image)];
+    let texel = image.frames[texture.frame as usize].texel(at);
+    let swap = list.palettes.get(*palette).iter().find(|swap| swap.0 == texel.color);
+    Ink::of(Texel { color: swap.map_or(texel.color, |swap| swap.1), ..texel })
+}
+
+/// Out of 256.
+fn strength(list: &DisplayList, light: &Light, at: IVec2) -> i64 {
+    let ray = (at - light.center).as_i64vec2();
+    let is_in = |shadow: &Shadow| {
+        let (from, to) = (shadow.from.as_i64vec2(), shadow.to.as_i64vec2());
+        from.perp_dot(ray) >= 0 && ray.perp_dot(to) >= 0 && (to - from).perp_dot(ray - from) < 0
+    };
+    if !light.area().contains(at) || light.shadows.clone().any(|index| is_in(&list.shadows[index as usize])) {
+        return 0;
+    }
+    let left = (255 * 255 - (ray.abs() * i64::from(light.scale()) / 256).length_squared()).max(0) / 256;
+    left * left / 256
+}
+
+fn triangle_on(list: &DisplayList, triangle: &Triangle, planes: &Planes, paint: Paint, at: IVec2, pixel: &mut Pixel) {
+    let [a, b, c] = &triangle.vertices;
+    let center = (at << SUBPIXEL_BITS) + (1 << SUBPIXEL_BITS) / 2;
+    let is_inside = [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| {
+        let edge = (to.at - from.at).as_i64vec2();
+        let (side, is_top, is_left) =
+            (edge.perp_dot((center - from.at).as_i64vec2()), edge.y == 0 && edge.x > 0, edge.y < 0);
+        side > 0 || (side == 0 && (is_top || is_left))
+    });
+    let total = i64::from(planes.total.at(at.x, at.y)).max(1);
+    let nearness = total >> planes.spare_bits;
+    if !is_inside || (triangle.tests_depth && nearness <= pixel.nearness) {
+        return;
+    }
+
+    let of_b = i64::from(planes.parts[0].at(at.x, at.y)).clamp(0, total);
+    let of_c = i64::from(planes.parts[1].at(at.x, at.y)).clamp(0, total - of_b);
+    // Shifted left by `bits`.
+    let mix = |bits: u32, value: &dyn Fn(&Vertex) -> i64| {
+        let [of_b, of_c] = [of_b, of_c].map(|part| (part << bits) / total);
+        ((1 << bits) - of_b - of_c) * value(a) + of_b * value(b) + of_c * value(c)
+    };
+    let factor =
+        |index: usize| (mix(COLOR_WEIGHT_BITS, &|vertex| vertex.color[index].into()) >> COLOR_WEIGHT_BITS) as u16;
+    let fog = (mix(WEIGHT_BITS, &|vertex| vertex.fog.into()) >> WEIGHT_BITS).clamp(0, ONE.into()) as u16;
+    let uv = I64Vec2::from([0, 1].map(|axis| mix(WEIGHT_BITS, &|vertex| vertex.uv[axis].into())));
+    let texel = triangle.sampling.map_or(Ink::of(Texel::opaque(Color::WHITE)), |sampling| sample(list, sampling, uv));
+    let channels = [0, 1, 2].map(|index| {
+        let (shaded, haze) =
+            (times(texel.channels[index], factor(index)), times(triangle.fog_color.channels()[index], texel.alpha));
+        (shaded * (ONE - fog) + haze * fog + ONE / 2) / ONE
+    });
+    let ink = Ink { channels, ..texel }.times(factor(3)).painted(paint);
+    pixel.color = blended(ink, pixel.color, paint.blend);
+    if triangle.tests_depth && paint.blend == Blend::Alpha && ink.alpha == ONE {
+        pixel.nearness = nearness;
+    }
+}
+
+fn sample(list: &DisplayList, sampling: Sampling, uv: I64Vec2) -> Ink {
+    const WHOLE: i32 = 1 << SUBTEXEL_BITS;
+    let fine = (uv >> (WEIGHT_BITS + u32::from(sampling.fraction_bits) - SUBTEXEL_BITS)).as_ivec2();
+    let size = size(list, sampling.texture);
+    let fetch = |at: IVec2| {
+        texel(
+            list,
+            sampling.texture,
+            if sampling.repeats { at.rem_euclid(size) } else { at.clamp(IVec2::ZERO, size - 1) },
+        )
+    };
+    if sampling.filter == Filter::Nearest {
+        return fetch(fine / WHOLE);
+    }
+    let (first, past) = ((fine - WHOLE / 2) >> SUBTEXEL_BITS, (fine - WHOLE / 2) & (WHOLE - 1));
+    let four = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+        .map(|step| (fetch(first + step), (WHOLE - (step * WHOLE - past).abs()).element_product() as u16));
+    let mean =
+        |value: &dyn Fn(Ink) -> u16| (four.iter().map(|&(ink, weight)| value(ink) * weight).sum::<u16>() + 128) / 256;
+    Ink { channels: [0, 1, 2].map(|index| mean(&|ink| ink.channels[index])), alpha: mean(&|ink| ink.alpha) }
 }
 
 fn times(value: u16, factor: u16) -> u16 {
     (value * factor + ONE / 2) / ONE
-}
-
-fn painted(texel: Texel, paint: Paint) -> Ink {
-    let alpha = u16::from(texel.alpha);
-    let channel = |index: usize| {
-        let premultiplied = times(texel.color.channels()[index], alpha);
-        let sum = premultiplied * u16::from(paint.scale[index]) + alpha * u16::from(paint.lift[index]);
-        ((sum + ONE / 2) / ONE).min(CHANNEL_MAX[index])
-    };
-    Ink { channels: [0, 1, 2].map(channel), alpha: times(alpha, paint.opacity.into()) }
 }
 
 fn blended(ink: Ink, screen: Color, blend: Blend) -> Color {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use glam::{DAffine2, DVec2, IVec2};
+use glam::{DAffine2, DVec2, DVec3, DVec4, IVec2};
 
 use super::*;
 
@@ -48,6 +48,40 @@ fn random_paint(rng: &mut Rng, opaque: bool) -> Paint {
     style.into()
 }
 
+fn any_color(rng: &mut Rng, image: &Image) -> Color {
+    let size = image.frames[0].size();
+    image.frames[0].texel(IVec2::new(rng.i32(0..size.x), rng.i32(0..size.y))).color
+}
+
+/// Small, thin, huge, or partly behind the eye.
+fn random_corners(rng: &mut Rng, near: DVec2, texture_size: DVec2) -> [Corner; 3] {
+    let mut reach = || rng.choice([0.5, 30.0, 90.0, 90.0, 400.0, 1e5]).unwrap();
+    let (reach, repeats) = (DVec2::new(reach(), reach()), rng.choice([1.0, 1.0, -3.0, 900.0]).unwrap());
+    let (is_faded, fog, depth) =
+        (rng.bool(), rng.choice([0.0, 0.0, 1.0, 500.0]).unwrap(), rng.choice([0.0, 3.0, 1e4]).unwrap());
+    [(); 3].map(|()| {
+        let at = near + ((DVec2::new(rng.f64(), rng.f64()) - 0.5) * reach * 2.0).round() / 2.0;
+        let uv = DVec2::new(rng.f64(), rng.f64()) * texture_size * repeats;
+        let color = shares(rng.u32(..1 << 24)).extend(if is_faded { rng.f64() } else { 1.0 });
+        Corner { fog: (rng.f64() - 0.3) * fog, ..Corner::flat(at, 1.0 + (rng.f64() - 0.1) * depth, uv, color) }
+    })
+}
+
+/// Layers of tiles of mixed heights, which the rasterizer draws a band at a time.
+fn layered_scene(rng: &mut Rng, size: (u32, u32)) -> DisplayList {
+    let images: Vec<_> = (0..6).map(|index| random_image(rng, index % 2 == 0)).collect();
+    let mut list = DisplayList::new(size);
+    for _ in 0..rng.u8(1..12) {
+        let (pitch, start) =
+            (IVec2::new(rng.i32(20..60), rng.i32(9..50)), IVec2::new(rng.i32(-30..9), rng.i32(-30..60)));
+        for cell in Rect::new(0, 0, 12, 12).points() {
+            let (image, orientation) = (&images[rng.usize(..6)], Orientation::from_bits_retain(rng.u8(..8)));
+            list.sprite(image, 0, start + cell * pitch, orientation, Paint::PLAIN);
+        }
+    }
+    list
+}
+
 /// An opaque scene is deep enough to be drawn front to back.
 fn random_scene(rng: &mut Rng, size: (u32, u32), opaque: bool) -> DisplayList {
     let images: Vec<_> = (0..6).map(|index| random_image(rng, !opaque && index % 2 == 0)).collect();
@@ -56,12 +90,14 @@ fn random_scene(rng: &mut Rng, size: (u32, u32), opaque: bool) -> DisplayList {
     for _ in 0..if opaque { size.0 * size.1 / 25 } else { 150 } {
         let (at, other, color, paint) = (point(rng), point(rng), Color(rng.u16(..)), random_paint(rng, opaque));
         let image = &images[rng.usize(..images.len())];
-        match rng.u8(..if opaque { 9 } else { 14 }) {
+        match rng.u8(..if opaque { 9 } else { 22 }) {
             0 => {
                 list.set_clip(
                     Some(Rect::new(at.x, at.y, rng.i32(0..400), rng.i32(0..400))).filter(|_| rng.u8(..3) == 0),
                 );
                 list.camera = IVec2::new(rng.i32(-9..9), rng.i32(-9..9));
+                let mut swaps: Vec<Swap> = (0..rng.usize(..2) * 3).map(|_| (any_color(rng, image), color)).collect();
+                assert!(opaque && list.palettes.count() > 8 || list.palettes.select(&mut swaps));
             }
             1 => list.rect(Rect::new(at.x, at.y, rng.i32(-5..60), rng.i32(-5..60)), color, paint),
             2..=6 => list.sprite(image, 0, at, Orientation::from_bits_retain(rng.u8(..8)), paint),
@@ -76,6 +112,24 @@ fn random_scene(rng: &mut Rng, size: (u32, u32), opaque: bool) -> DisplayList {
             9 => list.circle(at, rng.i32(-1..70), Some(rng.i32(0..9)).filter(|_| rng.bool()), color, paint),
             10 => list.line(at, other, color, paint),
             11 => list.line(at, at + (other - at) * rng.i32(0..900), color, paint),
+            12..=17 => {
+                let mut surface = Surface { tests_depth: rng.bool(), fog_color: color, ..Surface::plain(paint) };
+                surface.image = Some((image, 0)).filter(|_| rng.u8(..4) != 0);
+                surface.filter = rng.choice(Filter::NAMES).unwrap().1;
+                list.triangle(random_corners(rng, at.as_dvec2(), surface.texture_size()), &surface);
+            }
+            18 => {
+                let (whole, area) =
+                    (Rect::new(0, 0, 60, 60), Rect::new(at.x, at.y, rng.i32(-5..200), rng.i32(-5..200)));
+                list.nine_slice(image, 0, [whole, Rect::new(rng.i32(0..9), rng.i32(0..9), 5, 1)], area, paint);
+            }
+            19 => {
+                for _ in 0..rng.u8(..4) {
+                    list.light(point(rng), rng.i32(-1..300), shares(rng.u32(..1 << 24)) * 2.0);
+                    (0..rng.u8(..9)).for_each(|_| list.shadow([point(rng), point(rng)].map(|end| end.as_dvec2()), 3.0));
+                }
+                list.apply_lights(shares(rng.u32(..1 << 24) | 0x808080));
+            }
             _ => {
                 let outline = Some((rng.u8(1..3), Color(rng.u16(..)))).filter(|_| rng.bool());
                 let style = TextStyle { size: rng.u16(5..40), outline, ..TextStyle::new(Font::builtin().clone()) };
@@ -92,7 +146,11 @@ fn every_instruction_set_equals_the_reference() {
         levels().into_iter().map(|level| (level, Rasterizer::with_level(Some(level)))).collect();
     for seed in 0..120 {
         let size = [SCREEN, (320, 240), (97, 61), (64, 48)][if seed < 8 { seed / 4 } else { 2 + seed / 2 % 2 }];
-        let list = random_scene(&mut Rng::with_seed(seed as u64), size, seed % 2 == 1 && seed != 3);
+        let rng = &mut Rng::with_seed(seed as u64);
+        let list = match seed {
+            114.. => layered_scene(rng, (320, 240)),
+            _ => random_scene(rng, size, seed % 2 == 1 && seed != 3),
+        };
         let wanted = reference::draw(&list);
         for (level, rasterizer) in &mut rasterizers {
             let got = rasterizer.draw(&list).rgb565();
@@ -191,5 +249,138 @@ fn a_list_stops_growing_at_its_limits() {
         assert!(!list.is_overfull());
         list.rect(area, Color::WHITE, Paint::PLAIN);
         assert!(list.is_overfull() && list.commands.len() == allowed);
+    }
+}
+
+fn drawn(size: (u32, u32), record: impl FnOnce(&mut DisplayList)) -> Vec<Color> {
+    let mut list = DisplayList::new(size);
+    record(&mut list);
+    Rasterizer::new().draw(&list).rgb565().iter().map(|&pixel| Color(pixel)).collect()
+}
+
+#[test]
+fn a_mesh_covers_each_pixel_once() {
+    let (rng, step) = (&mut Rng::with_seed(1), Color::from_channels([1, 1, 1]));
+    let surface = Surface::plain(Style { blend: Blend::Add, ..Style::default() }.into());
+    for round in 0..40 {
+        // On half pixels many edges go through centres. The outer points are far enough out to be clipped.
+        let point = |at: IVec2| {
+            let place = |index: i32, jitter: f64| [-1e4, -9.0, 8.0, 24.0, 40.0, 57.0, 1e5][index as usize] + jitter;
+            let jitter = DVec2::new(rng.f64(), rng.f64()) * 6.0;
+            let jitter = if round % 2 == 0 { jitter.round() / 2.0 } else { jitter };
+            let at = DVec2::new(place(at.x, jitter.x), place(at.y, jitter.y));
+            Corner::flat(at, 1.0 + rng.f64() * 9.0, DVec2::ZERO, shares(step.to_hex()).extend(1.0))
+        };
+        let points: Vec<Corner> = Rect::new(0, 0, 7, 7).points().map(point).collect();
+        let pixels = drawn((48, 48), |list| {
+            for first in Rect::new(0, 0, 6, 6).points().map(|at| (at.y * 7 + at.x) as usize) {
+                list.triangle([first, first + 1, first + 8].map(|index| points[index]), &surface);
+                list.triangle([first, first + 7, first + 8].map(|index| points[index]), &surface);
+            }
+        });
+        assert_eq!(pixels.iter().position(|&pixel| pixel != step), None, "round {round}");
+    }
+}
+
+#[test]
+fn textures_are_perspective_correct() {
+    // Each texel's colour spells out where it is.
+    let texel = |at: IVec2| (Color::from_channels([at.x as u16, at.y as u16, 31]).to_hex() << 8 | 255).to_be_bytes();
+    let texels: Vec<Rgba> = Rect::new(0, 0, 32, 64).points().map(texel).collect();
+    let image = Arc::new(Image::from_frames(vec![Texture::encode(32, 64, &texels)]));
+    let (rng, surface) = (&mut Rng::with_seed(2), Surface { image: Some((&image, 0)), ..Surface::plain(Paint::PLAIN) });
+    let mut checked = 0;
+    for _ in 0..60 {
+        let [a, b, c] = [(); 3].map(|()| {
+            let at = (DVec2::new(rng.f64(), rng.f64()) * 3200.0).round() / 16.0 - 40.0;
+            (at, 0.1 + rng.f64() * rng.f64() * 50.0, DVec2::new(rng.f64(), rng.f64()) * surface.texture_size())
+        });
+        let corners = [a, b, c].map(|(at, distance, uv)| Corner::flat(at, distance, uv, DVec4::ONE));
+        let pixels = drawn((128, 128), |list| list.triangle(corners, &surface));
+        for (at, pixel) in Rect::new(0, 0, 128, 128).points().zip(pixels).filter(|(_, pixel)| *pixel != Color::BLACK) {
+            let center = at.as_dvec2() + 0.5;
+            let weights =
+                [(a, b, c), (b, c, a), (c, a, b)].map(|(own, p, q)| (p.0 - center).perp_dot(q.0 - center) / own.1);
+            let wanted = (a.2 * weights[0] + b.2 * weights[1] + c.2 * weights[2]) / weights.iter().sum::<f64>();
+            let got = DVec2::new(pixel.channels()[0].into(), pixel.channels()[1].into()) + 0.5;
+            assert!((got - wanted).abs().max_element() < 0.52, "{got} for {wanted}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 50_000);
+}
+
+#[test]
+fn the_nearer_triangle_shows_in_either_order_and_the_first_wins_a_tie() {
+    let shown = |layers: [(f64, u32); 2]| {
+        drawn((2, 2), |list| {
+            for (distance, rgb) in layers {
+                let corner = |at: DVec2| Corner::flat(at * 9.0, distance, DVec2::ZERO, shares(rgb).extend(1.0));
+                let surface = Surface { tests_depth: true, ..Surface::plain(Paint::PLAIN) };
+                list.triangle([DVec2::ZERO, DVec2::X, DVec2::Y].map(corner), &surface);
+            }
+        })[0]
+            .to_hex()
+    };
+    assert_eq!(shown([(500.0, 0xff0000), (500.1, 0x0000ff)]), 0xff0000);
+    assert_eq!(shown([(500.1, 0x0000ff), (500.0, 0xff0000)]), 0xff0000);
+    assert_eq!(shown([(7.0, 0x0000ff), (7.0, 0xff0000)]), 0x0000ff);
+}
+
+#[test]
+fn wild_geometry_is_harmless() {
+    let (rng, wild) = (&mut Rng::with_seed(3), [f64::NAN, f64::INFINITY, -1e308, 1e300, 1e9, -1e-300, 0.0, 1.0, 30.0]);
+    let image = random_image(rng, true);
+    let mut list = DisplayList::new((40, 30));
+    for round in 0..4000 {
+        let mut any = || rng.choice(&wild[round % 5..]).copied().unwrap();
+        let corners = [(); 3].map(|()| Corner {
+            position: DVec3::new(any(), any(), any()),
+            uv: DVec2::new(any(), any()),
+            color: DVec4::new(any(), any(), any(), any()),
+            fog: any(),
+        });
+        let (image, filter) = (Some((&image, 0)), Filter::NAMES[round % 2].1);
+        list.triangle(corners, &Surface { image, filter, tests_depth: round % 3 == 0, ..Surface::plain(Paint::PLAIN) });
+        list.light(IVec2::new(to_pixel(any()), to_pixel(any())), to_pixel(any()), DVec3::splat(any()));
+        list.shadow([DVec2::new(any(), any()), DVec2::new(any(), any())], 8.0);
+    }
+    list.apply_lights(DVec3::splat(0.5));
+    assert!(list.triangles.len() > 50 && !list.shadows.is_empty());
+    assert_eq!(Rasterizer::new().draw(&list).rgb565(), reference::draw(&list));
+}
+
+#[test]
+fn a_wall_shadows_only_what_is_behind_it() {
+    let rows = picture((7, 5), |list| {
+        list.clear(Color::WHITE);
+        list.light(IVec2::new(0, 2), 500, DVec3::ONE);
+        list.shadow([DVec2::new(3.0, 3.0), DVec2::new(3.0, 1.0)], 0.0);
+        list.apply_lights(DVec3::ZERO);
+    });
+    assert_eq!(rows, ["######.", "####...", "####...", "####...", "######."]);
+}
+
+#[test]
+fn full_ambient_light_changes_nothing() {
+    let mut list = random_scene(&mut Rng::with_seed(5), (64, 48), false);
+    let before = reference::draw(&list);
+    list.apply_lights(DVec3::ONE);
+    assert_eq!(reference::draw(&list), before);
+}
+
+#[test]
+fn a_nine_slice_has_no_gaps_and_keeps_its_corners() {
+    let texels =
+        Rect::new(0, 0, 5, 5).points().map(|at| [at.x as u8 * 50, at.y as u8 * 50, 255, 255]).collect::<Vec<_>>();
+    let (image, whole) = (Arc::new(Image::from_frames(vec![Texture::encode(5, 5, &texels)])), Rect::new(0, 0, 5, 5));
+    for width in [4, 5, 333, 640] {
+        let area = Rect::new(0, 0, width, 9);
+        let pixels =
+            drawn((width as u32, 9), |list| list.nine_slice(&image, 0, [whole, whole.grown(-2)], area, Paint::PLAIN));
+        for (at, pixel) in area.points().zip(pixels) {
+            let source = IVec2::select(at.cmplt(IVec2::splat(2)), at, (at - area.size() + 5).max(IVec2::splat(2)));
+            assert_eq!(pixel, image.frames[0].texel(source).color, "{at} of {width}");
+        }
     }
 }

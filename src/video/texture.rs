@@ -1,9 +1,12 @@
 //! One picture in one of the console's texture formats.
 
+use std::sync::Arc;
+
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::Swap;
 use super::color::{Color, ONE, Texel, rescale};
 use super::raster::FastForms;
 
@@ -29,6 +32,9 @@ pub struct Texture {
     height: u16,
     format: Format,
     data: Vec<u8>,
+    /// Only in the rasterizer's own copies. In order of the first colour.
+    #[serde(skip)]
+    swaps: Option<Arc<[Swap]>>,
     #[serde(skip)]
     pub(super) fast: FastForms,
 }
@@ -62,7 +68,12 @@ impl Texture {
     }
 
     fn new(width: u32, height: u32, format: Format, data: Vec<u8>) -> Self {
-        Self { width: width as u16, height: height as u16, format, data, fast: FastForms::default() }
+        Self { width: width as u16, height: height as u16, format, data, swaps: None, fast: FastForms::default() }
+    }
+
+    pub(super) fn recolored(&self, swaps: &Arc<[Swap]>) -> Self {
+        let copy = Self::new(self.width.into(), self.height.into(), self.format.clone(), self.data.clone());
+        Self { swaps: Some(swaps.clone()), ..copy }
     }
 
     /// A texture of no size, which draws nothing.
@@ -111,6 +122,12 @@ impl Texture {
     }
 
     pub(super) fn texel(&self, at: IVec2) -> Texel {
+        let (texel, swaps) = (self.stored_texel(at), self.swaps.as_deref().unwrap_or_default());
+        let swap = swaps.get(swaps.partition_point(|swap| swap.0 < texel.color)).filter(|swap| swap.0 == texel.color);
+        Texel { color: swap.map_or(texel.color, |swap| swap.1), ..texel }
+    }
+
+    fn stored_texel(&self, at: IVec2) -> Texel {
         let index = at.y as usize * usize::from(self.width) + at.x as usize;
         let word = || u16::from_le_bytes([self.data[index * 2], self.data[index * 2 + 1]]);
         let entry = |entry: u8| self.palette().get(usize::from(entry)).copied().unwrap_or(Texel::CLEAR);

@@ -7,8 +7,8 @@ use super::command::TextureId;
 
 pub const FRACTION_BITS: u32 = 16;
 
-/// A sprite shrunk more than this many times draws nothing, so that steps fit 32 bits.
-const MAX_SHRINK: f64 = 4096.0;
+/// A sprite shrunk more than this many times draws nothing, so that a vector's worth of steps fits 32 bits.
+const MAX_SHRINK: f64 = 2048.0;
 
 /// The pixel `(x, y)` from the top left of the command's bounds shows the texel at `origin + x * across + y * down`,
 /// if that is inside `window`.
@@ -38,6 +38,15 @@ impl Warp {
         let at_anchor = to_texture.transform_point2(anchor + 0.5).clamp(DVec2::splat(-1e9), DVec2::splat(1e9));
         let origin = fixed(at_anchor) + across * steps.x + down * steps.y;
         Some(Self { texture, window, origin, across: across.as_ivec2(), down: down.as_ivec2() })
+    }
+
+    /// Stretches `window` over `area`. Steps round down, so that no pixel of the area falls outside the window.
+    pub fn stretched(texture: TextureId, window: Rect, area: Rect, corner: IVec2) -> Option<Self> {
+        let step = (window.size() << FRACTION_BITS) / area.size();
+        let skipped = (corner - area.origin()).as_i64vec2() * step.as_i64vec2();
+        let origin = ((window.origin() << FRACTION_BITS) + step / 2).as_i64vec2() + skipped;
+        let fits = f64::from(step.max_element() >> FRACTION_BITS) < MAX_SHRINK;
+        fits.then_some(Self { texture, window, origin, across: step.with_y(0), down: step.with_x(0) })
     }
 
     pub fn position(&self, pixel: IVec2) -> I64Vec2 {

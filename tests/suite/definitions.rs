@@ -41,6 +41,13 @@ fn every_option_in_the_definitions_is_known_to_its_function() {
         ("SpriteOptions", "gfx.sprite, 's', 0, 0"),
         ("ShapeOptions", "gfx.rect, 0, 0, 1, 1, 0"),
         ("TextOptions", "gfx.text, '', 0, 0, 0"),
+        ("NineSliceOptions", "gfx.nine_slice, 's', 0, 0, 9, 9"),
+        ("TrianglesOptions", "gfx.triangles, {}"),
+        ("ViewOptions", "gfx.view"),
+        ("MeshOptions", "gfx.mesh, 'm', 0, 0, 0"),
+        ("LightOptions", "gfx.light, 0, 0, 9, 0"),
+        ("EmitOptions", "fx.emit, 0, 0"),
+        ("WeatherOptions", "fx.weather, 'rain'"),
         ("SoundOptions", "audio.set, 1"),
         ("CameraOptions", "world.camera"),
         ("FilterOptions", "world.all"),
@@ -48,7 +55,8 @@ fn every_option_in_the_definitions_is_known_to_its_function() {
     ] {
         let tries: String =
             fields(class).iter().map(|name| format!("print(pcall({call}, {{ {name} = print }}))")).collect();
-        let (_, printed) = Game::new(&tries).with("sprites/s.png", crate::drawing::art("r")).play(1);
+        let game = Game::new(&tries).with("sprites/s.png", crate::drawing::art("r"));
+        let (_, printed) = game.with("models/m.obj", "v 0 0 0\nf 1 1 1").play(1);
         assert!(printed.lines().count() >= 3 && printed.lines().all(|line| line.contains("must be")), "{printed}");
     }
 }

@@ -20,8 +20,14 @@ use dreamtick::Input;
 type Scene = fn(&mut Random, Option<u32>) -> Game;
 
 /// Each with its number in the seed.
-const SCENES: [(&str, u32, Scene); 5] =
-    [("tiles", 0, tiles), ("sprites", 1, sprites), ("blend", 2, blend), ("affine", 3, affine), ("text", 5, text)];
+const SCENES: [(&str, u32, Scene); 6] = [
+    ("tiles", 0, tiles),
+    ("sprites", 1, sprites),
+    ("blend", 2, blend),
+    ("affine", 3, affine),
+    ("tris", 4, tris),
+    ("text", 5, text),
+];
 
 struct Random(u32);
 
@@ -115,6 +121,25 @@ fn affine(random: &mut Random, count: Option<u32>) -> Game {
         )
     };
     with_discs(drawing("gfx.sprite('art', item[1], item[2], item[3])", count.unwrap_or(2000), item))
+}
+
+fn tris(random: &mut Random, count: Option<u32>) -> Game {
+    let item = |_| {
+        let [x, y, angle, distance, u, v] = [10_240, 7680, 256, 768, 232, 232].map(|bound| random.below(bound));
+        let vertex = |corner: u32| {
+            let [radius, further, red, green, blue] = [80, 128, 128, 128, 128].map(|bound| random.below(bound));
+            let turn = f64::from(angle + 85 * corner) * std::f64::consts::PI / 128.0;
+            let [x, y] = [(x, turn.cos()), (y, turn.sin())].map(|(center, share)| {
+                f64::from(center as i32 + (160 + radius as i32) * (16384.0 * share).round() as i32 / 16384) / 16.0
+            });
+            let (u, v) = (u + 24 * u32::from(corner == 1), v + 24 * u32::from(corner == 2));
+            let (distance, color) = (256 + distance + further, 0x808080 | red << 16 | green << 8 | blue);
+            format!("{{ x = {x}, y = {y}, distance = {distance}, u = {u}, v = {v}, color = {color} }}")
+        };
+        [0, 1, 2].map(vertex).join(",")
+    };
+    drawing("gfx.triangles(item, { image = 'art', depth = true })", count.unwrap_or(10_000), item)
+        .with("sprites/art.png", png(256, 256, |x, y| pattern(y / 16 * 16 + x / 16, x % 16, y % 16)))
 }
 
 fn text(random: &mut Random, count: Option<u32>) -> Game {

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::script::lua::{FromLua, Options, Result, Stack, Value, mismatch};
+use crate::script::lua::{FromLua, Options, Result, Stack, Table, Value, mismatch};
 use crate::video::{Blend, Color, Orientation, Style, to_pixel};
 use crate::wording::choose;
 
@@ -87,9 +87,23 @@ impl Stack<'_> {
     pub fn point(&self, first: usize) -> Result<IVec2> {
         Ok(IVec2::new(self.arg::<Pixels>(first)?.0, self.arg::<Pixels>(first + 1)?.0))
     }
+
+    /// An option's value that is a list of `N` finite numbers.
+    pub fn numbers<const N: usize>(&self, option: &str, list: Table) -> Result<[f64; N]> {
+        let mut numbers = [0.0; N];
+        for (index, number) in (1..).zip(&mut numbers) {
+            let wrong = |problem| format!("option \"{option}\" is a list of {N} numbers, and number {index} {problem}");
+            *number = Finite::from_lua(self.get(list, index)).map_err(wrong)?.0;
+        }
+        Ok(numbers)
+    }
 }
 
 impl Options<'_> {
+    pub fn finite(&mut self, name: &'static str) -> Result<Option<f64>> {
+        Ok(self.get::<Finite>(name)?.map(f64::from))
+    }
+
     pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> Result<Option<T>> {
         Ok(self.get(name)?.map(|wanted| choose(name, wanted, choices)).transpose()?)
     }

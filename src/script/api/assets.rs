@@ -1,11 +1,11 @@
-//! Handles to images and fonts. A handle names its bundle, so one that outlives its level is an error, not a crash.
+//! Handles to images, fonts and models. A handle names its bundle, so one that outlives its level is an error, not a crash.
 
 use std::sync::Arc;
 
 use crate::cart::{Assets, Shelf, StoredFont};
 use crate::console::{Library, Owner};
 use crate::script::lua::{Handle, Lua, Native, Private, Reply, Result, Stack, Value, mismatch};
-use crate::video::{Font, Image};
+use crate::video::{Font, Image, Model};
 use crate::wording::unknown;
 
 /// A kind of asset that Lua can name or hold.
@@ -38,6 +38,16 @@ impl Asset for StoredFont {
     }
 }
 
+impl Asset for Model {
+    const KIND: u32 = 3;
+    const NOUN: &'static str = "model";
+    const FIELDS: &'static Native = &Native { name: "", run: super::space::model_field };
+
+    fn shelf(assets: &Assets) -> &Shelf<Self> {
+        &assets.models
+    }
+}
+
 pub fn install(lua: &Stack) {
     fn metatable<T: Asset>(lua: &Stack) {
         let metatable = lua.new_table();
@@ -48,6 +58,7 @@ pub fn install(lua: &Stack) {
     }
     metatable::<Arc<Image>>(lua);
     metatable::<StoredFont>(lua);
+    metatable::<Model>(lua);
 }
 
 /// Takes a name as well as a handle.
@@ -72,13 +83,19 @@ pub fn resolve<T: Asset>(library: &Library, handle: Handle) -> Result<&(String, 
     Ok(T::shelf(assets).at(handle.index as usize))
 }
 
+/// By its name or its handle.
+#[inline]
+pub fn named<'a, T: Asset>(library: &'a Library, value: Value) -> Result<&'a (String, T)> {
+    resolve(library, handle_of::<T>(library, value)?)
+}
+
 #[inline]
 pub fn image<'a>(library: &'a Library, value: Value) -> Result<&'a (String, Arc<Image>)> {
-    resolve(library, handle_of::<Arc<Image>>(library, value)?)
+    named(library, value)
 }
 
 pub fn font<'a>(library: &'a Library, value: Value) -> Result<&'a Arc<Font>> {
-    Ok(&resolve::<StoredFont>(library, handle_of::<StoredFont>(library, value)?)?.1.0)
+    Ok(&named::<StoredFont>(library, value)?.1.0)
 }
 
 /// The one Lua value for a handle, so that two requests for an asset compare equal.
@@ -95,7 +112,7 @@ pub fn to_lua<'f, T: Asset>(lua: &Stack<'f>, handle: Handle) -> Value<'f> {
     }
 }
 
-/// `gfx.image` and `gfx.font`.
+/// `gfx.image`, `gfx.font` and `gfx.model`.
 pub fn open<T: Asset>(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
     let name: &str = lua.arg(1)?;

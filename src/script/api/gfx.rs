@@ -1,13 +1,16 @@
 //! `gfx`: the screen, the camera and shapes.
 
+use arrayvec::ArrayVec;
 use glam::IVec2;
 
 use super::arguments::Pixels;
 use crate::console::FaultKind;
-use crate::script::lua::{Error, Lua, Native, Options, Reply, Result, Stack};
-use crate::video::{Color, DisplayList, MAX_COVERED_PIXELS, MAX_PRIMITIVES, Paint, Rect, Style};
+use crate::script::lua::{Error, FromLua, Lua, Native, Options, Reply, Result, Stack, Table};
+use crate::video::{
+    Color, DisplayList, MAX_COVERED_PIXELS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, Paint, Rect, Style, Swap,
+};
 
-pub const NATIVES: &[Native] = natives!("gfx.": size, camera, clip, clear, pixel, line, rect, circle);
+pub const NATIVES: &[Native] = natives!("gfx.": size, camera, clip, palette, clear, pixel, line, rect, circle);
 
 /// Ends a function that has drawn.
 #[inline]
@@ -43,6 +46,29 @@ pub fn rectangle(lua: &Stack, first: usize) -> Result<Rect> {
 fn clip(lua: &mut Lua) -> Result<Reply> {
     let clip = if lua.argument_count() == 0 { None } else { Some(rectangle(lua, 1)?) };
     lua.machine().list.set_clip(clip);
+    Ok(Reply::NOTHING)
+}
+
+fn palette(lua: &mut Lua) -> Result<Reply> {
+    let (lua, machine) = lua.split();
+    // With whether every entry so far has been a pair of colours.
+    let mut read = (ArrayVec::<Swap, MAX_SWAPS>::new(), true);
+    if let Some(table) = lua.arg::<Option<Table>>(1)? {
+        lua.collect(table, &mut read, |(swaps, is_sound), from, to| {
+            let swap = Color::from_lua(from).ok().zip(Color::from_lua(to).ok());
+            *is_sound = swap.is_some_and(|swap| swaps.try_push(swap).is_ok());
+            *is_sound
+        });
+    }
+    let (mut swaps, true) = read else {
+        return Err(
+            format!("a palette is up to {MAX_SWAPS} pairs of colours, as in {{ [0xff0000] = 0x0000ff }}").into()
+        );
+    };
+    lua.charge(20 * swaps.len() + machine.list.palettes.count());
+    if !machine.list.palettes.select(&mut swaps) {
+        return Err(format!("one frame can use at most {MAX_PALETTES} different palettes").into());
+    }
     Ok(Reply::NOTHING)
 }
 

@@ -15,17 +15,22 @@ mod assets;
 mod audio;
 mod base;
 mod data;
+mod fx;
 mod gfx;
 mod input;
 mod level;
+mod light;
 mod save;
+mod space;
 mod sprite;
 mod sys;
 mod test;
 mod text;
+mod triangle;
 mod world;
 
 pub use self::base::require_module;
+pub use self::fx::advance as advance_effects;
 pub use self::world::{advance, begin_tick};
 use super::lua::{Lua, Native, Private, Result};
 
@@ -35,6 +40,10 @@ const NATIVES: &[&[Native]] = &[
     gfx::NATIVES,
     sprite::NATIVES,
     text::NATIVES,
+    triangle::NATIVES,
+    space::NATIVES,
+    light::NATIVES,
+    fx::NATIVES,
     input::NATIVES,
     level::NATIVES,
     save::NATIVES,

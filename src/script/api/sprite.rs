@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, IVec2};
 
+use super::arguments::{Pixels, Within};
 use super::assets::{self, no_such_field};
-use super::gfx::drawn;
-use crate::script::lua::{Lua, Native, Options, Reply, Result};
+use super::gfx::{drawn, rectangle};
+use crate::script::lua::{FromLua, Lua, Native, Options, Reply, Result, Table};
 use crate::video::{Animation, DisplayList, Image, Orientation, Paint, Rect, Slice, Style};
 use crate::wording::{counted, unknown};
 
-pub const NATIVES: &[Native] = natives!("gfx.": image, slice, sprite);
+pub const NATIVES: &[Native] = natives!("gfx.": image, slice, sprite, batch, nine_slice);
 
 /// An image with its name, for messages.
 pub type Named = (String, Arc<Image>);
@@ -132,5 +133,60 @@ fn sprite(lua: &mut Lua) -> Result<Reply> {
     } else {
         lua.options(4, |options| Pose::read(options, image, machine.tick))?.draw(&mut machine.list, &image.1, at);
     }
+    drawn(&machine.list)
+}
+
+fn batch(lua: &mut Lua) -> Result<Reply> {
+    const WORK_PER_SPRITE: usize = 8;
+    let (items, paint): (Table, Paint) =
+        (lua.arg(2)?, lua.options(3, |options| options.style(Style::default()))?.into());
+    let (stack, machine) = lua.split();
+    let (handle, length) = (assets::handle_of::<Arc<Image>>(&machine.library, stack.argument(1))?, stack.length(items));
+    if length % 4 != 0 {
+        return Err(
+            format!("each sprite is four numbers, x, y, frame and orientation, and the list has {length}").into()
+        );
+    }
+    lua.charge(length as usize / 4 * WORK_PER_SPRITE);
+    for first in (1..=length).step_by(4) {
+        lua.scope(|lua| -> Result<()> {
+            let (lua, machine) = lua.split();
+            let image = assets::resolve::<Arc<Image>>(&machine.library, handle)?;
+            let wrong = |what: &'static str| move |problem| format!("the {what} of sprite {} {problem}", first / 4 + 1);
+            let Pixels(x) = FromLua::from_lua(lua.get(items, first)).map_err(wrong("x"))?;
+            let Pixels(y) = FromLua::from_lua(lua.get(items, first + 1)).map_err(wrong("y"))?;
+            let frame = frame_index(image, FromLua::from_lua(lua.get(items, first + 2)).map_err(wrong("frame"))?)?;
+            let Within::<0, 7>(bits) = FromLua::from_lua(lua.get(items, first + 3)).map_err(wrong("orientation"))?;
+            machine.list.sprite(&image.1, frame, IVec2::new(x, y), Orientation::from_bits_retain(bits as u8), paint);
+            Ok(())
+        })?;
+    }
+    drawn(&lua.machine().list)
+}
+
+fn nine_slice(lua: &mut Lua) -> Result<Reply> {
+    let (lua, machine) = lua.split();
+    let (image, area) = (assets::image(&machine.library, lua.argument(1))?, rectangle(lua, 2)?);
+    lua.options(6, |options| {
+        let frame = frame_index(image, options.get("frame")?.unwrap_or(1))?;
+        let slice = options.get("slice")?.map(|name| find_slice(image, name, frame)).transpose()?;
+        let size = image.1.frames[frame as usize].size();
+        let whole = slice.map_or(Rect::new(0, 0, size.x, size.y), |slice| slice.bounds);
+        let third = whole.size() / 3;
+        let center = match (options.get::<Within<0, 8192>>("border")?, slice.and_then(|slice| slice.center)) {
+            (None, Some(center)) => center.moved(whole.origin()),
+            (None, None) => Rect::new(third.x, third.y, whole.width() - 2 * third.x, whole.height() - 2 * third.y)
+                .moved(whole.origin()),
+            (Some(Within(border)), _) if 2 * border < whole.size().min_element().into() => whole.grown(-border as i32),
+            _ => {
+                return Err(
+                    format!("that border leaves no middle in art of {}x{}", whole.width(), whole.height()).into()
+                );
+            }
+        };
+        machine.list.nine_slice(&image.1, frame, [whole, center], area, options.style(Style::default())?.into());
+        Ok(())
+    })?;
+    lua.charge(100);
     drawn(&machine.list)
 }

@@ -21,8 +21,7 @@ fn font(lua: &mut Lua) -> Result<Reply> {
 
 pub fn font_field(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
-    let handle = assets::handle_of::<StoredFont>(&machine.library, lua.argument(1))?;
-    let (name, StoredFont(font)) = assets::resolve(&machine.library, handle)?;
+    let (name, StoredFont(font)) = assets::named(&machine.library, lua.argument(1))?;
     match lua.arg(2)? {
         "name" => lua.reply(name.as_str()),
         "size" => lua.reply(i32::from(font.default_size)),

@@ -13,7 +13,7 @@ use mlua_sys::*;
 
 use super::heap::RamView;
 use super::raw::{self, Frame, Payload};
-use super::{Native, ToLua, ffi};
+use super::{FromLua, Native, ToLua, ffi};
 
 /// A place on the stack that stays filled for `'f`.
 #[derive(Clone, Copy, Debug)]
@@ -259,6 +259,15 @@ impl<'f> Stack<'f> {
             unsafe { lua_rawget(self.state, table.0.0) };
         }
         self.value_at(self.height())
+    }
+
+    /// Takes no slot, so a loop can call it. `None` for anything but a whole number.
+    #[inline]
+    pub fn integer_at(&self, table: Table, index: i64) -> Option<i64> {
+        let (height, integer) = (self.height(), i64::from_lua(self.get(table, index)).ok());
+        // SAFETY: only the slot that `get` has just taken is freed, and its value is not kept.
+        unsafe { self.frame().truncate(height) };
+        integer
     }
 
     #[inline]

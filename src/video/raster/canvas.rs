@@ -1,6 +1,9 @@
 //! The memory that kernels draw on.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{prelude::*, u16x8, u16x16};
 
 use crate::video::command::Bounds;
 use crate::video::{Frame, Rect, SCREEN};
@@ -49,6 +52,11 @@ impl Canvas {
         self.from(x, y).first_chunk_mut().expect("the margin holds a vector")
     }
 
+    #[inline(always)]
+    pub fn row_pairs(&mut self, x: i32, y: usize) -> &mut [RowPair] {
+        self.from(x, y).as_chunks_mut().0
+    }
+
     /// Closes the gaps between the rows of a screen that is narrower than the stride.
     pub fn finish(&mut self, screen: Rect) {
         self.screen = screen;
@@ -85,4 +93,31 @@ pub fn vectors_across(bounds: Bounds, lead: usize) -> impl Iterator<Item = (i32,
         let x = left - lead as i32 + (index * LANES) as i32;
         (x, lanes_between(x, left, right))
     })
+}
+
+/// The part of `range` in which `value + n * step` is not negative.
+#[inline(always)]
+pub fn where_positive(range: Range<i32>, value: i64, step: i64) -> Range<i32> {
+    let within = |n: i64| n.max(range.start.into()).min(range.end.into()) as i32;
+    match step {
+        1.. => within(-value.div_euclid(step))..range.end,
+        ..0 => range.start..within(value.div_euclid(-step) + 1),
+        0 if value < 0 => range.start..range.start,
+        0 => range,
+    }
+}
+
+/// Eight pixels from each of two rows, which suits narrow things.
+pub type RowPair = [u16; 2 * STRIDE];
+
+#[inline(always)]
+pub fn load_block<S: Simd>(simd: S, rows: &RowPair) -> u16x16<S> {
+    u16x8::from_slice(simd, &rows[..8]).combine(u16x8::from_slice(simd, &rows[STRIDE..STRIDE + 8]))
+}
+
+#[inline(always)]
+pub fn store_block<S: Simd>(rows: &mut RowPair, pixels: u16x16<S>) {
+    let (upper, lower) = pixels.split();
+    upper.store_slice(&mut rows[..8]);
+    lower.store_slice(&mut rows[STRIDE..STRIDE + 8]);
 }

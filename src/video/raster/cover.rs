@@ -4,6 +4,7 @@ use fearless_simd::{prelude::*, u16x16};
 
 use super::canvas::{LANES, STRIDE};
 use crate::video::SCREEN;
+use crate::video::command::Bounds;
 
 /// A vector may start on the last row.
 const ROWS: usize = SCREEN.1 as usize + LANES;
@@ -15,15 +16,53 @@ const COLUMNS: usize = STRIDE / LANES + 2;
 /// 16 by 16.
 pub struct Cover {
     columns: Box<[[u16; ROWS]; COLUMNS]>,
+    /// For each row of blocks, a bit for each block that had a bare pixel at the latest [`Self::survey`].
+    open_blocks: [u64; ROWS / LANES + 2],
 }
 
 impl Cover {
     pub fn new() -> Self {
-        Self { columns: Box::new([[0; ROWS]; COLUMNS]) }
+        Self { columns: Box::new([[0; ROWS]; COLUMNS]), open_blocks: [0; _] }
     }
 
-    pub fn clear(&mut self) {
+    pub fn clear(&mut self, screen: Bounds) {
         self.columns.as_flattened_mut().fill(0);
+        self.open_blocks.fill(0);
+        self.open_blocks[..screen.height().div_ceil(LANES)].fill((1 << screen.width().div_ceil(LANES)) - 1);
+    }
+
+    /// Notes which blocks have been filled, and returns whether any has not.
+    #[inline(always)]
+    pub fn survey<S: Simd>(&mut self, simd: S) -> bool {
+        for (row, open) in self.open_blocks.iter_mut().enumerate() {
+            let mut left = *open;
+            while left != 0 {
+                let column = left.trailing_zeros() as usize;
+                left &= left - 1;
+                let block = u16x16::from_slice(simd, &self.columns[column + 1][row * LANES..][..LANES]);
+                *open ^= u64::from(block.simd_eq(u16::MAX).all_true()) << column;
+            }
+        }
+        self.open_blocks.iter().any(|&open| open != 0)
+    }
+
+    /// `false` only if nothing in `bounds` can show.
+    #[inline(always)]
+    pub fn may_show(&self, bounds: Bounds) -> bool {
+        let block = |pixel: u16| usize::from(pixel) / LANES;
+        let (first, last) = (block(bounds.top), block(bounds.bottom - 1));
+        let mut open = self.open_blocks[first] | self.open_blocks[(first + last) / 2] | self.open_blocks[last];
+        if last - first > 2 {
+            open = self.open_blocks[first..=last].iter().fold(0, |any, open| any | open);
+        }
+        (open & ((2 << block(bounds.right - 1)) - 1)) >> block(bounds.left) != 0
+    }
+
+    /// A bit for each of the first `rows` rows of a block on which one of `lanes` is bare. `x` is a multiple of 16.
+    #[inline(always)]
+    pub fn open_rows<S: Simd>(&self, simd: S, x: i32, y: usize, lanes: u16, rows: usize) -> u16 {
+        let covered = u16x16::from_slice(simd, &self.columns[x as usize / LANES + 1][y..y + LANES]);
+        !((block(simd, lanes, rows) & !covered).simd_eq(0).to_bitmask() as u16)
     }
 
     /// The word for the pixels from `x`, which is a multiple of 16.

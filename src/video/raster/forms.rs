@@ -55,8 +55,8 @@ pub struct Strips {
 /// An upright picture for random access.
 pub struct Texels {
     pub opacity: Opacity,
-    pub width: u32,
-    /// The premultiplied colour with alpha above it, row by row. A clear texel stands before them all.
+    pub size: IVec2,
+    /// The premultiplied colour with alpha above it, row by row.
     pub words: Box<[u32]>,
 }
 
@@ -66,7 +66,12 @@ impl Texture {
     }
 
     #[inline]
-    pub(super) fn opacity(&self) -> Opacity {
+    pub fn is_translucent(&self) -> bool {
+        self.opacity() == Opacity::Translucent
+    }
+
+    #[inline]
+    fn opacity(&self) -> Opacity {
         *self.fast.opacity.get_or_init(|| {
             let each = self.all_texels().map(|texel| match u16::from(texel.alpha) {
                 ONE => Opacity::Opaque,
@@ -86,12 +91,12 @@ impl Texture {
     pub(super) fn texels(&self) -> &Texels {
         self.fast.texels.get_or_init(|| {
             let word = |texel: Texel| u32::from(texel.alpha) << 16 | u32::from(texel.premultiplied().0);
-            let words = [Texel::CLEAR].into_iter().chain(self.all_texels()).map(word).collect();
-            Box::new(Texels { opacity: self.opacity(), width: self.size().x as u32, words })
+            let words = self.all_texels().map(word).collect();
+            Box::new(Texels { opacity: self.opacity(), size: self.size(), words })
         })
     }
 
-    /// Keyed formats hold at most 32,768 colours, so one is always free.
+    /// Keyed formats hold at most 32,768 colours, swapped or not, so one is always free.
     fn unused_color(&self) -> u16 {
         let mut used: Vec<u16> = self.all_texels().filter(|texel| texel.alpha > 0).map(|texel| texel.color.0).collect();
         used.sort_unstable();

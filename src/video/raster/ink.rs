@@ -25,6 +25,7 @@ macro_rules! each_channel {
         $body
     }};
 }
+pub(super) use each_channel;
 
 impl<S: Simd> Ink<S> {
     #[inline(always)]
@@ -80,17 +81,17 @@ impl<S: Simd> Ink<S> {
 }
 
 #[inline(always)]
-fn unpack<S: Simd>(colors: u16x16<S>) -> [u16x16<S>; 3] {
+pub fn unpack<S: Simd>(colors: u16x16<S>) -> [u16x16<S>; 3] {
     [colors >> 11, (colors >> 5) & 63, colors & 31]
 }
 
 #[inline(always)]
-fn pack<S: Simd>([red, green, blue]: [u16x16<S>; 3]) -> u16x16<S> {
+pub fn pack<S: Simd>([red, green, blue]: [u16x16<S>; 3]) -> u16x16<S> {
     (red << 11) | (green << 5) | blue
 }
 
 #[inline(always)]
-fn rounded<S: Simd>(product: u16x16<S>) -> u16x16<S> {
+pub fn rounded<S: Simd>(product: u16x16<S>) -> u16x16<S> {
     (product + ONE / 2) >> ONE_BITS
 }
 
@@ -112,6 +113,13 @@ pub fn over<S: Simd>(premultiplied: u16x16<S>, transparency: u16x16<S>, screen: 
     let red = (((screen >> 7) & 0x01f0) * transparency + (HALF << 4)) & 0xf800;
     let green = ((((screen >> 5) & 63) * transparency + HALF) >> 2) & 0x07e0;
     premultiplied + red + green + dimmed(screen & 31, transparency)
+}
+
+/// One colour's channels times a factor for each lane, packed.
+#[inline(always)]
+pub fn scaled<S: Simd>([red, green, blue]: [u16; 3], factor: u16x16<S>) -> u16x16<S> {
+    const HALF: u16 = ONE / 2;
+    ((factor * (red << 4) + (HALF << 4)) & 0xf800) | (((factor * green + HALF) >> 2) & 0x07e0) | rounded(factor * blue)
 }
 
 /// [`Blend::Add`] of unpainted texels, with each channel left in its place.

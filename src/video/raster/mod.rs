@@ -4,22 +4,29 @@
 //! Commands are drawn back to front, except that a long run of opaque ones is drawn front to back through a one-bit
 //! mask, which skips what would be painted over.
 
+mod art;
 mod canvas;
 mod cover;
 mod forms;
 mod glyph;
 mod ink;
+mod lighting;
+mod order;
+mod sampler;
 mod shape;
 mod sprite;
+mod triangle;
 mod warped;
+mod wide;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use self::art::Art;
 use self::canvas::Canvas;
 use self::cover::Cover;
 pub use self::forms::FastForms;
-use self::forms::Opacity;
 use self::glyph::GlyphCache;
+use self::order::{Batches, deep_opaque_run};
 use super::command::{Bounds, Command, Shape};
 use super::{Color, DisplayList, Frame, Paint, reference};
 
@@ -32,7 +39,9 @@ pub struct Rasterizer {
     level: Option<Level>,
     canvas: Canvas,
     cover: Cover,
+    art: Art,
     glyphs: GlyphCache,
+    triangles: triangle::Workspace,
 }
 
 impl Rasterizer {
@@ -42,7 +51,14 @@ impl Rasterizer {
     }
 
     pub(super) fn with_level(level: Option<Level>) -> Self {
-        Self { level, canvas: Canvas::new(), cover: Cover::new(), glyphs: GlyphCache::default() }
+        Self {
+            level,
+            canvas: Canvas::new(),
+            cover: Cover::new(),
+            art: Art::default(),
+            glyphs: GlyphCache::new(),
+            triangles: triangle::Workspace::new(),
+        }
     }
 
     pub fn draw(&mut self, list: &DisplayList) -> Frame<'_> {
@@ -63,37 +79,50 @@ impl Rasterizer {
 
     #[inline(always)]
     fn draw_list<S: Simd>(&mut self, simd: S, list: &DisplayList) {
+        self.art.prepare(list);
         let screen = Bounds::new(list.screen());
-        let fills_screen = |command: &Command| {
-            command.bounds == screen && command.paint.hides() && matches!(command.shape, Shape::Fill(_))
-        };
-        if !list.commands.first().is_some_and(fills_screen) {
-            shape::fill(simd, &mut self.canvas, screen, Color::BLACK, Paint::PLAIN);
-        }
-        let worth_a_mask = MASKED_OVERDRAW * screen.width() * screen.height();
-        let mut rest = list.commands.as_slice();
-        while !rest.is_empty() {
-            let (opaque, pixels) = match list.covered_pixels() >= worth_a_mask as u64 {
-                true => opaque_run(list, rest),
-                false => (rest.len(), 0),
-            };
-            let run;
-            (run, rest) = rest.split_at(opaque.max(1));
-            if pixels >= worth_a_mask {
-                self.draw_front_to_back(simd, list, run);
-            } else {
-                self.draw_back_to_front(simd, list, run);
+        let (background, mut rest) = match *list.commands.as_slice() {
+            [Command { bounds, paint: Paint::PLAIN, shape: Shape::Fill(color) }, ref rest @ ..] if bounds == screen => {
+                (color, rest)
             }
+            ref all => (Color::BLACK, all),
+        };
+        // Rows are cleared just before they are first drawn on, while they are in the cache anyway.
+        let mut bare = screen;
+        let mut clear_above = |canvas: &mut Canvas, row: u16| {
+            let bottom = row.clamp(bare.top, bare.bottom);
+            shape::fill(simd, canvas, Bounds { bottom, ..bare }, background, Paint::PLAIN);
+            bare.top = bottom;
+        };
+        let worth_a_mask = MASKED_OVERDRAW * screen.width() * screen.height();
+        loop {
+            let deep = match list.covered_pixels() >= worth_a_mask as u64 {
+                true => deep_opaque_run(rest, worth_a_mask),
+                false => rest.len()..rest.len(),
+            };
+            for (batch, bottom) in Batches::new(&rest[..deep.start]) {
+                clear_above(&mut self.canvas, bottom);
+                simd.vectorize(
+                    #[inline(always)]
+                    || self.draw_back_to_front(simd, list, batch),
+                );
+            }
+            clear_above(&mut self.canvas, screen.bottom);
+            if deep.is_empty() {
+                return;
+            }
+            self.draw_front_to_back(simd, list, &rest[deep.clone()]);
+            rest = &rest[deep.end..];
         }
     }
 
     #[inline(always)]
     fn draw_back_to_front<S: Simd>(&mut self, simd: S, list: &DisplayList, commands: &[Command]) {
-        let canvas = &mut self.canvas;
+        let (canvas, art) = (&mut self.canvas, &self.art);
         for &Command { bounds, paint, ref shape } in commands {
             match *shape {
-                Shape::Sprite { texture, orientation, offset } => {
-                    sprite::draw(simd, canvas, bounds, list.texture(texture).strips(orientation), offset, paint);
+                Shape::Sprite { texture, orientation, offset, .. } => {
+                    sprite::draw(simd, canvas, bounds, art.texture(texture).strips(orientation), offset, paint);
                 }
                 Shape::Glyph { glyph, offset, color } => {
                     let bitmap = self.glyphs.get(list.fonts.get(glyph.font), glyph);
@@ -104,9 +133,19 @@ impl Rasterizer {
                     shape::ring(simd, canvas, bounds, center, [radius, hole], color, paint);
                 }
                 Shape::Line { from, to, color } => shape::line(simd, canvas, bounds, [from, to], color, paint),
-                Shape::Warped(index) => {
+                Shape::Warped { index, .. } => {
                     let warp = &list.warps[index as usize];
-                    warped::draw(simd, canvas, None, bounds, warp, list.texture(warp.texture).texels(), paint);
+                    warped::draw(simd, canvas, bounds, warp, art.texture(warp.texture).texels(), paint);
+                }
+                Shape::Triangle(index) => {
+                    let triangle = &list.triangles[index as usize];
+                    let texels = triangle.sampling.map(|sampling| art.texture(sampling.texture).texels());
+                    triangle::draw(simd, canvas, &mut self.triangles, bounds, triangle, texels, paint);
+                }
+                Shape::ClearDepth => self.triangles.clear_depth(),
+                Shape::Lighting { ambient, lights: [first, end] } => {
+                    let lights = &list.lights[first as usize..end as usize];
+                    lighting::draw(simd, canvas, bounds, ambient, lights, &list.shadows);
                 }
             }
         }
@@ -114,37 +153,40 @@ impl Rasterizer {
 
     #[inline(always)]
     fn draw_front_to_back<S: Simd>(&mut self, simd: S, list: &DisplayList, commands: &[Command]) {
-        let (canvas, cover) = (&mut self.canvas, &mut self.cover);
-        cover.clear();
+        let (canvas, cover, art, screen) = (&mut self.canvas, &mut self.cover, &self.art, Bounds::new(list.screen()));
+        cover.clear(screen);
+        let mut pixels_since_survey = 0;
         for &Command { bounds, paint, ref shape } in commands.iter().rev() {
+            if !cover.may_show(bounds) {
+                continue;
+            }
             match *shape {
-                Shape::Sprite { texture, orientation, offset } => {
-                    let strips = list.texture(texture).strips(orientation);
+                Shape::Sprite { texture, orientation, offset, .. } => {
+                    let strips = art.texture(texture).strips(orientation);
                     sprite::draw_uncovered(simd, canvas, cover, bounds, strips, offset, paint);
                 }
                 Shape::Fill(color) => shape::fill_uncovered(simd, canvas, cover, bounds, color, paint),
-                Shape::Warped(index) => {
+                Shape::Warped { index, .. } => {
                     let warp = &list.warps[index as usize];
-                    warped::draw(simd, canvas, Some(cover), bounds, warp, list.texture(warp.texture).texels(), paint);
+                    warped::draw_uncovered(
+                        simd,
+                        canvas,
+                        cover,
+                        bounds,
+                        warp,
+                        art.texture(warp.texture).texels(),
+                        paint,
+                    );
                 }
                 _ => unreachable!("only opaque commands are drawn front to back"),
             }
+            pixels_since_survey += bounds.width() * bounds.height();
+            if pixels_since_survey >= screen.width() * screen.height() / 2 {
+                pixels_since_survey = 0;
+                if !cover.survey(simd) {
+                    return;
+                }
+            }
         }
     }
-}
-
-/// How many commands at the start draw only opaque pixels, and how many pixels their bounds hold.
-#[inline]
-fn opaque_run(list: &DisplayList, commands: &[Command]) -> (usize, usize) {
-    let is_opaque = |command: &&Command| {
-        let texture = match command.shape {
-            Shape::Sprite { texture, .. } => texture,
-            Shape::Warped(index) => list.warps[index as usize].texture,
-            Shape::Fill(_) => return command.paint.hides(),
-            _ => return false,
-        };
-        command.paint.hides() && list.texture(texture).opacity() != Opacity::Translucent
-    };
-    let areas = commands.iter().take_while(is_opaque).map(|command| command.bounds.width() * command.bounds.height());
-    areas.fold((0, 0), |(count, pixels), area| (count + 1, pixels + area))
 }

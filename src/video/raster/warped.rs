@@ -1,22 +1,46 @@
-//! Turned and scaled sprites.
+//! Turned and scaled sprites, drawn in columns one vector wide, so that going down a row is two additions.
 
-use fearless_simd::{i32x8, prelude::*, u16x16, u32x8};
-use glam::{DVec2, IVec2};
+use std::ops::Range;
 
-use super::canvas::{Canvas, LANES, lanes_between};
+use fearless_simd::{mask16x16, prelude::*, u16x16};
+use glam::IVec2;
+
+use super::canvas::{Canvas, LANES, vectors_across, where_positive};
 use super::cover::Cover;
 use super::forms::{Opacity, Texels};
 use super::ink::{Ink, lane_mask, load};
+use super::wide::{Wide, gather, highs, lane_numbers, lows, widened};
 use crate::video::Paint;
 use crate::video::command::Bounds;
 use crate::video::warp::{FRACTION_BITS, Warp};
 
-/// With a `cover`, the sprite must be opaque or keyed, and is drawn wherever nothing has been drawn yet.
 #[inline(always)]
-pub fn draw<S: Simd>(
+pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, bounds: Bounds, warp: &Warp, texels: &Texels, paint: Paint) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let copies = paint == Paint::PLAIN && texels.opacity != Opacity::Translucent;
+            for (x, lanes) in vectors_across(bounds, 0) {
+                let mut column = Column::new(simd, bounds, warp, texels, x);
+                let (inside, rows) = (lane_mask(simd, lanes), column.rows.clone());
+                for pixels in canvas.column(x, usize::from(bounds.top) + rows.start as usize).take(rows.len()) {
+                    let ((colors, alpha), old) = (column.sample(), load(simd, pixels));
+                    let new =
+                        if copies { colors } else { Ink::new(colors, alpha).painted(paint).blended(old, paint.blend) };
+                    (alpha.simd_eq(0) | !(column.in_window() & inside)).select(old, new).store_array(pixels);
+                    column.descend(1);
+                }
+            }
+        },
+    );
+}
+
+/// Draws an opaque or keyed sprite wherever nothing has been drawn yet.
+#[inline(always)]
+pub fn draw_uncovered<S: Simd>(
     simd: S,
     canvas: &mut Canvas,
-    mut cover: Option<&mut Cover>,
+    cover: &mut Cover,
     bounds: Bounds,
     warp: &Warp,
     texels: &Texels,
@@ -25,102 +49,86 @@ pub fn draw<S: Simd>(
     simd.vectorize(
         #[inline(always)]
         || {
-            let (area, spans, sampler) = (bounds.rect(), Spans::new(warp), Sampler::new(simd, warp, texels));
-            let copies = paint == Paint::PLAIN && texels.opacity != Opacity::Translucent;
-            for row in 0..area.height() {
-                let (y, (start, end)) = ((area.top + row) as usize, spans.of_row(row, area.width()));
-                let (left, right) = (area.left + start, area.left + end);
-                let mut x = left & !(LANES as i32 - 1);
-                while x < right && left < right {
-                    let covered = cover.as_mut().map_or(0, |cover| *cover.word(x, y));
-                    let wanted = lanes_between(x, left, right) & !covered;
-                    if wanted != 0 {
-                        let position = warp.position(IVec2::new(x - area.left, row)).as_ivec2();
-                        let (colors, alpha) = sampler.sample(position);
-                        let (drawn, pixels) = (alpha.simd_ne(0) & lane_mask(simd, wanted), canvas.vector(x, y));
-                        let old = load(simd, pixels);
-                        let new = match copies {
-                            true => colors,
-                            false => Ink::new(colors, alpha).painted(paint).blended(old, paint.blend),
-                        };
-                        drawn.select(new, old).store_array(pixels);
-                        if let Some(cover) = &mut cover {
-                            *cover.word(x, y) |= drawn.to_bitmask() as u16;
+            for (x, lanes) in vectors_across(bounds, usize::from(bounds.left) % LANES) {
+                let mut column = Column::new(simd, bounds, warp, texels, x);
+                let (top, height) = (usize::from(bounds.top) + column.rows.start as usize, column.rows.len());
+                // Which rows have anything to draw is worked out first, so that no branch depends on it.
+                let mut latest = 0;
+                for band in (0..height).step_by(LANES) {
+                    let mut open = cover.open_rows(simd, x, top + band, lanes, height - band);
+                    while open != 0 {
+                        let row = band + open.trailing_zeros() as usize;
+                        open &= open - 1;
+                        column.descend((row - std::mem::replace(&mut latest, row)) as i32);
+                        let (word, (mut colors, alpha)) = (cover.word(x, top + row), column.sample());
+                        if paint != Paint::PLAIN {
+                            colors = Ink::new(colors, alpha).painted(paint).color();
                         }
+                        let drawn = !alpha.simd_eq(0) & column.in_window() & lane_mask(simd, lanes & !*word);
+                        let pixels = canvas.vector(x, top + row);
+                        drawn.select(colors, load(simd, pixels)).store_array(pixels);
+                        *word |= drawn.to_bitmask() as u16;
                     }
-                    x += LANES as i32;
                 }
             }
         },
     );
 }
 
-/// Where each row enters and leaves the window, with a little to spare. The sampler then decides exactly, so the
-/// rounding of these floats never shows.
-struct Spans {
-    /// For the bounds on u and on v, in pixels along row 0.
-    enter: DVec2,
-    leave: DVec2,
-    /// How both move from one row to the next.
-    drift: DVec2,
+struct Column<'a, S: Simd> {
+    /// The rows of the bounds on which some lane may be in the window.
+    rows: Range<i32>,
+    /// On the present row, from the window's top left. They cannot wrap into it, as steps are limited.
+    u: Wide<S>,
+    v: Wide<S>,
+    down: IVec2,
+    window_size: IVec2,
+    /// From the window's top left on.
+    words: &'a [u32],
+    width: i32,
 }
 
-impl Spans {
-    fn new(warp: &Warp) -> Self {
-        let (origin, one) = (warp.origin.as_dvec2(), f64::from(1 << FRACTION_BITS));
-        let [near, _, far, _] = warp.window.corners().map(|corner| corner * one - 0.5 - origin);
-        // A coordinate that is the same all along a row is treated as changing by next to nothing.
-        let across = DVec2::select(warp.across.cmpeq(IVec2::ZERO), DVec2::splat(1e-4), warp.across.as_dvec2());
-        let (near, far) = (near / across, far / across);
-        Self { enter: near.min(far) + 0.9, leave: near.max(far) + 1.1, drift: -warp.down.as_dvec2() / across }
+impl<'a, S: Simd> Column<'a, S> {
+    /// Starts on the first of its rows.
+    #[inline(always)]
+    fn new(simd: S, bounds: Bounds, warp: &Warp, texels: &'a Texels, x: i32) -> Self {
+        let (corner, window_size) = (warp.window.origin(), warp.window.size());
+        let top = warp.position(IVec2::new(x - i32::from(bounds.left), 0)) - (corner << FRACTION_BITS).as_i64vec2();
+        let mut rows = 0..bounds.height() as i32;
+        for axis in 0..2 {
+            let (spread, down) = (i64::from(warp.across[axis]) * (LANES as i64 - 1), i64::from(warp.down[axis]));
+            let last = (i64::from(window_size[axis]) << FRACTION_BITS) - 1;
+            rows = where_positive(rows, top[axis] + spread.max(0), down);
+            rows = where_positive(rows, last - top[axis] - spread.min(0), -down);
+        }
+        let (start, lanes) =
+            ((top + warp.down.as_i64vec2() * i64::from(rows.start)).as_ivec2(), widened(lane_numbers(simd)));
+        Self {
+            rows,
+            u: lanes * warp.across.x + start.x,
+            v: lanes * warp.across.y + start.y,
+            down: warp.down,
+            window_size,
+            words: &texels.words[(corner.y * texels.size.x + corner.x) as usize..],
+            width: texels.size.x,
+        }
     }
 
     #[inline(always)]
-    fn of_row(&self, row: i32, width: i32) -> (i32, i32) {
-        let drift = self.drift * f64::from(row);
-        let within = |x: f64| (x as i32).clamp(0, width);
-        (within((self.enter + drift).max_element()), within((self.leave + drift).min_element()))
-    }
-}
-
-struct Sampler<'a, S: Simd> {
-    simd: S,
-    texels: &'a Texels,
-    warp: &'a Warp,
-    /// What the first eight lanes add to u and to v.
-    steps: [i32x8<S>; 2],
-}
-
-impl<'a, S: Simd> Sampler<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, warp: &'a Warp, texels: &'a Texels) -> Self {
-        let lanes = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-        Self { simd, texels, warp, steps: [lanes * warp.across.x, lanes * warp.across.y] }
-    }
-
-    /// Premultiplied colours and alphas of 16 pixels. Positions wrap, but only in lanes far outside the span.
-    #[inline(always)]
-    fn sample(&self, position: IVec2) -> (u16x16<S>, u16x16<S>) {
-        let first = self.half(position);
-        let second = self.half(position.wrapping_add(self.warp.across.wrapping_mul(IVec2::splat(8))));
-        (first.narrow(second), (first >> 16).relaxed_narrow(second >> 16))
+    fn descend(&mut self, rows: i32) {
+        self.u += self.down.x.wrapping_mul(rows);
+        self.v += self.down.y.wrapping_mul(rows);
     }
 
     #[inline(always)]
-    fn half(&self, position: IVec2) -> u32x8<S> {
-        let window = self.warp.window;
-        let u = (self.steps[0] + position.x) >> FRACTION_BITS;
-        let v = (self.steps[1] + position.y) >> FRACTION_BITS;
-        let inside =
-            u.simd_gt(window.left - 1) & u.simd_lt(window.right) & v.simd_gt(window.top - 1) & v.simd_lt(window.bottom);
-        let indices = (v * self.texels.width as i32 + u + 1) & inside.to_vector();
-        gather(self.simd, &self.texels.words, indices.cast_unsigned())
+    fn in_window(&self) -> mask16x16<S> {
+        highs(self.u).simd_le(self.window_size.x as u16 - 1) & highs(self.v).simd_le(self.window_size.y as u16 - 1)
     }
-}
 
-#[inline(always)]
-fn gather<S: Simd>(simd: S, words: &[u32], indices: u32x8<S>) -> u32x8<S> {
-    let [a, b, c, d, e, f, g, h] = indices.to_array();
-    let at = |index: u32| words[index as usize];
-    u32x8::load_array(simd, [at(a), at(b), at(c), at(d), at(e), at(f), at(g), at(h)])
+    /// Premultiplied colours and alphas. They mean nothing outside the window.
+    #[inline(always)]
+    fn sample(&self) -> (u16x16<S>, u16x16<S>) {
+        let words = gather(self.words, (self.v >> FRACTION_BITS) * self.width + (self.u >> FRACTION_BITS));
+        (lows(words), highs(words))
+    }
 }

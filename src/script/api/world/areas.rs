@@ -16,6 +16,7 @@ use crate::world::{Body, Entity, EntityId, Form, Shape};
 /// Takes out the entities that belong to the area, but for `traveller`.
 pub fn leave_area(lua: &mut Lua, traveller: Option<EntityId>) {
     retire_all(lua, |entity| !entity.life.persistent && Some(entity.id) != traveller);
+    lua.machine().effects.particles.clear();
     let world = &mut lua.machine().cast.world;
     world.iter_mut().for_each(|entity| entity.life.origin = None);
     world.hits.iter_mut().for_each(|hit| hit.entity.0 = 0);

@@ -95,6 +95,7 @@ pub fn retire_all(lua: &mut Lua, doomed: impl Fn(&Entity) -> bool) {
 
 pub fn clear(lua: &mut Lua) -> Result<Reply> {
     retire_all(lua, |_| true);
+    lua.machine().effects.particles.clear();
     Ok(Reply::NOTHING)
 }
 

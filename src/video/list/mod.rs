@@ -1,13 +1,21 @@
 //! Records what a frame should show.
 
+mod held;
+mod lights;
+mod polygon;
+
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, IVec2};
-use rustc_hash::FxHashMap;
 
+use self::held::Held;
+pub use self::held::{MAX_PALETTES, MAX_SWAPS, Palettes, Swap};
+pub use self::polygon::{Corner, Cull, NEAREST, Surface};
 use super::command::{Bounds, Command, GlyphId, Shape, TextureId};
+use super::light::{Light, Shadow};
+use super::triangle::Triangle;
 use super::warp::Warp;
-use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, TextStyle, Texture, to_pixel};
+use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, TextStyle, View, to_pixel};
 
 pub const MAX_PRIMITIVES: usize = 131_072;
 
@@ -17,49 +25,8 @@ pub const MAX_COVERED_PIXELS: u64 = 1 << 27;
 /// Lines are cut off, and radii stop growing, this far from the screen.
 const REACH: i32 = 16_000;
 
-/// Shared things that commands name by index. Holding them here is what keeps a command from dangling.
-#[derive(Debug)]
-pub(super) struct Held<T> {
-    items: Vec<Arc<T>>,
-    by_address: FxHashMap<usize, u16>,
-    latest: u16,
-}
-
-impl<T> Held<T> {
-    #[inline]
-    fn hold(&mut self, item: &Arc<T>) -> Option<u16> {
-        if !self.items.get(usize::from(self.latest)).is_some_and(|latest| Arc::ptr_eq(latest, item)) {
-            let next = u16::try_from(self.items.len()).ok()?;
-            self.latest = *self.by_address.entry(Arc::as_ptr(item).addr()).or_insert_with(|| {
-                self.items.push(item.clone());
-                next
-            });
-        }
-        Some(self.latest)
-    }
-
-    #[inline]
-    pub fn get(&self, index: u16) -> &T {
-        &self.items[usize::from(index)]
-    }
-
-    fn clear(&mut self) {
-        self.items.clear();
-        self.by_address.clear();
-    }
-}
-
-impl<T> Default for Held<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), by_address: FxHashMap::default(), latest: 0 }
-    }
-}
-
-impl<T> Clone for Held<T> {
-    fn clone(&self) -> Self {
-        Self { items: self.items.clone(), by_address: self.by_address.clone(), latest: self.latest }
-    }
-}
+/// What each texel of an image counts as covering, for each palette that a frame draws it with.
+const RECOLORING_COST: u64 = 8;
 
 /// The commands of one frame. Recording applies the camera and the clip, and drops what is out of sight.
 #[derive(Clone, Debug)]
@@ -68,8 +35,17 @@ pub struct DisplayList {
     /// The point of the world at the top left of the screen.
     pub camera: IVec2,
     clip: Rect,
+    view_3d: Option<View>,
+    /// Whether the depth buffer has been cleared for that view.
+    has_depth: bool,
     pub(super) commands: Vec<Command>,
     pub(super) warps: Vec<Warp>,
+    pub(super) triangles: Vec<Triangle>,
+    pub(super) lights: Vec<Light>,
+    /// The lights before this one have been used.
+    next_light: u32,
+    pub(super) shadows: Vec<Shadow>,
+    pub palettes: Palettes,
     pub(super) images: Held<Image>,
     pub(super) fonts: Held<Font>,
     /// Both go on counting past their limits, where `commands` stops.
@@ -85,8 +61,15 @@ impl DisplayList {
             screen,
             camera: IVec2::ZERO,
             clip: screen,
+            view_3d: None,
+            has_depth: false,
             commands: Vec::new(),
             warps: Vec::new(),
+            triangles: Vec::new(),
+            lights: Vec::new(),
+            next_light: 0,
+            shadows: Vec::new(),
+            palettes: Palettes::default(),
             images: Held::default(),
             fonts: Held::default(),
             primitives: 0,
@@ -98,7 +81,12 @@ impl DisplayList {
     pub fn reset(&mut self) {
         (self.camera, self.clip, self.primitives, self.covered) = (IVec2::ZERO, self.screen, 0, 0);
         self.commands.clear();
+        (self.view_3d, self.has_depth, self.next_light) = (None, false, 0);
         self.warps.clear();
+        self.triangles.clear();
+        self.lights.clear();
+        self.shadows.clear();
+        self.palettes.clear();
         self.images.clear();
         self.fonts.clear();
     }
@@ -130,9 +118,12 @@ impl DisplayList {
         self.clip.moved(self.camera)
     }
 
+    /// Names a frame, as the palette in force shows it. `None` if the list holds too many images.
     #[inline]
-    pub(super) fn texture(&self, id: TextureId) -> &Texture {
-        &self.images.get(id.image).frames[id.frame as usize]
+    fn hold(&mut self, image: &Arc<Image>, frame: u32) -> Option<TextureId> {
+        let (palette, covered) = (self.palettes.current(), &mut self.covered);
+        let charge = || *covered += if palette == 0 { 0 } else { RECOLORING_COST * image.texels() };
+        self.images.hold(image, palette, charge).map(|image| TextureId { image, frame })
     }
 
     /// The part of a rectangle of the world that shows, in screen pixels.
@@ -201,11 +192,14 @@ impl DisplayList {
     /// Draws a frame, counted from 0, with the top left of the oriented picture at `at`.
     #[inline]
     pub fn sprite(&mut self, image: &Arc<Image>, frame: u32, at: IVec2, orientation: Orientation, paint: Paint) {
-        let size = orientation.size(image.frames[frame as usize].size());
+        let texture = &image.frames[frame as usize];
+        let size = orientation.size(texture.size());
         let Some(visible) = self.visible(Rect::new(at.x, at.y, size.x, size.y)) else { return };
         let offset = (visible.origin() + self.camera - at).as_u16vec2().into();
-        let texture = self.images.hold(image).map(|image| TextureId { image, frame });
-        self.push(visible, paint, texture.map(|texture| Shape::Sprite { texture, orientation, offset }));
+        let is_translucent = texture.is_translucent();
+        let shape =
+            self.hold(image, frame).map(|texture| Shape::Sprite { texture, orientation, offset, is_translucent });
+        self.push(visible, paint, shape);
     }
 
     /// Draws the texels in `window` of a frame, each where `to_world` takes it.
@@ -216,11 +210,54 @@ impl DisplayList {
             return;
         }
         let area = Rect::around(window.corners().map(|corner| to_world.transform_point2(corner)));
-        let Some(visible) = self.visible(area) else { return };
-        let Some(image) = self.images.hold(image) else { return self.push(visible, paint, None) };
         let to_screen = DAffine2::from_translation(-self.camera.as_dvec2()) * to_world;
-        if let Some(warp) = Warp::new(TextureId { image, frame }, window, to_screen, visible.origin()) {
-            self.push(visible, paint, Some(Shape::Warped(self.warps.len() as u32)));
+        self.push_warp(image, frame, area, paint, |texture, corner| Warp::new(texture, window, to_screen, corner));
+    }
+
+    /// Draws `whole` of a frame over `area`. Its corners outside `center` keep their size, unless they do not fit.
+    pub fn nine_slice(&mut self, image: &Arc<Image>, frame: u32, [whole, center]: [Rect; 2], area: Rect, paint: Paint) {
+        let size = image.frames[frame as usize].size();
+        let whole = whole.intersection(Rect::new(0, 0, size.x, size.y));
+        let center = center.intersection(whole);
+        if center.is_empty() {
+            return;
+        }
+        let (before, after) = (center.origin() - whole.origin(), whole.end() - center.end());
+        let borders = before + after;
+        let room = area.size().min(borders);
+        let squeezed = before * room / borders.max(IVec2::ONE);
+        let sources = [whole.origin(), center.origin(), center.end(), whole.end()];
+        let targets = [IVec2::ZERO, squeezed, area.size() - (room - squeezed), area.size()];
+        for cell in Rect::new(0, 0, 3, 3).points() {
+            let (column, row) = (cell.x as usize, cell.y as usize);
+            let [window, target] = [sources, targets].map(|cuts| Rect {
+                left: cuts[column].x,
+                top: cuts[row].y,
+                right: cuts[column + 1].x,
+                bottom: cuts[row + 1].y,
+            });
+            let target = target.moved(area.origin());
+            let on_screen = target.moved(-self.camera);
+            self.push_warp(image, frame, target, paint, |texture, corner| {
+                Warp::stretched(texture, window, on_screen, corner)
+            });
+        }
+    }
+
+    /// `warp` is given the top left of what shows of `area`.
+    fn push_warp(
+        &mut self,
+        image: &Arc<Image>,
+        frame: u32,
+        area: Rect,
+        paint: Paint,
+        warp: impl FnOnce(TextureId, IVec2) -> Option<Warp>,
+    ) {
+        let Some(visible) = self.visible(area) else { return };
+        let Some(texture) = self.hold(image, frame) else { return self.push(visible, paint, None) };
+        if let Some(warp) = warp(texture, visible.origin()) {
+            let (index, is_translucent) = (self.warps.len() as u32, image.frames[frame as usize].is_translucent());
+            self.push(visible, paint, Some(Shape::Warped { index, is_translucent }));
             self.warps.extend(Some(warp).filter(|_| !self.is_overfull()));
         }
     }
@@ -235,7 +272,12 @@ impl DisplayList {
                 let area = area.grown(outline.into()).moved(at);
                 let Some(visible) = self.visible(area) else { return };
                 let offset = (visible.origin() + self.camera - area.origin()).as_u16vec2().into();
-                let glyph = self.fonts.hold(&style.font).map(|font| GlyphId { font, index, size: style.size, outline });
+                let glyph = self.fonts.hold(&style.font, 0, || ()).map(|font| GlyphId {
+                    font,
+                    index,
+                    size: style.size,
+                    outline,
+                });
                 self.push(visible, paint, glyph.map(|glyph| Shape::Glyph { glyph, offset, color }));
             });
         }

@@ -1,0 +1,34 @@
+//! `gfx`: lights in 2D.
+
+use super::arguments::{Pixels, Rgb};
+use super::gfx::drawn;
+use crate::console::Machine;
+use crate::script::lua::{Lua, Native, Reply, Result};
+use crate::video::shares;
+use crate::world::Aabb;
+
+pub const NATIVES: &[Native] = natives!("gfx.": light, apply_lights);
+
+/// How many pixels light reaches into a wall, unless the game says.
+const USUAL_DEPTH: f64 = 8.0;
+
+fn light(lua: &mut Lua) -> Result<Reply> {
+    let (lua, Machine { list, library, outlines, tick, .. }) = lua.split();
+    let (center, Pixels(radius)) = (lua.point(1)?, lua.arg(3)?);
+    let color = shares(lua.arg::<Option<Rgb>>(4)?.map_or(0xffffff, u32::from));
+    let (strength, shadows, depth) = lua.options(5, |options| {
+        let strength = options.get("strength")?.unwrap_or(1.0);
+        Ok((strength, options.get("shadows")?.unwrap_or(false), options.finite("depth")?.unwrap_or(USUAL_DEPTH)))
+    })?;
+    if let (Some(area), true, Some(stage)) = (list.light(center, radius, color * strength), shadows, &library.stage) {
+        let ([min, _, max, _], depth) = (area.corners(), depth.clamp(0.0, radius.into()));
+        lua.charge(outlines.for_each_side(stage.ground(*tick), &Aabb { min, max }, |side| list.shadow(side, depth)));
+    }
+    drawn(list)
+}
+
+fn apply_lights(lua: &mut Lua) -> Result<Reply> {
+    let (lua, machine) = lua.split();
+    machine.list.apply_lights(shares(lua.arg::<Rgb>(1)?.0));
+    drawn(&machine.list)
+}
