@@ -136,7 +136,7 @@ struct Stance {
 }
 
 impl Stance {
-    #[inline]
+    #[inline(always)]
     fn in_cell(grid: &Grid, at: IVec2, cell: Cell, tileset: &Tileset, frame: u32) -> Self {
         let (mut orientation, mut sixths) = (cell.flags.orientation(), 0);
         if let Projection::Hexagonal { .. } = grid.projection {

@@ -105,8 +105,15 @@ impl Grid {
     }
 
     /// The box around a cell. Its tile stands on the bottom left corner.
-    #[inline]
+    #[inline(always)]
     pub fn cell_box(&self, at: IVec2) -> Rect {
+        match self.projection {
+            Projection::Orthogonal(_) => Rect::new(at.x * self.cell.x, at.y * self.cell.y, self.cell.x, self.cell.y),
+            _ => self.slanted_cell_box(at),
+        }
+    }
+
+    fn slanted_cell_box(&self, at: IVec2) -> Rect {
         let (corner, size) = match (self.projection, self.stagger()) {
             (_, Some(stagger)) => {
                 let at = stagger.swapped(at);
@@ -116,7 +123,7 @@ impl Grid {
             (Projection::Isometric { rows }, _) => {
                 ((IVec2::new(at.x - at.y + rows - 1, at.x + at.y) * self.cell) >> 1, self.cell)
             }
-            _ => (at * self.cell, self.cell),
+            _ => unreachable!("the other projections are staggered"),
         };
         Rect::new(corner.x, corner.y, size.x, size.y)
     }

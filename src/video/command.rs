@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 
+use super::raster::Opacity;
 use super::{Color, Orientation, Paint, Rect};
 
 /// Draws the part of `shape` that lies inside `bounds`, which is on the screen and not empty.
@@ -36,12 +37,12 @@ pub enum Shape {
         texture: TextureId,
         orientation: Orientation,
         offset: [u16; 2],
-        is_translucent: bool,
+        opacity: Opacity,
     },
     /// An index into the list's warps.
     Warped {
         index: u32,
-        is_translucent: bool,
+        opacity: Opacity,
     },
     /// An index into the list's triangles.
     Triangle(u32),

@@ -71,6 +71,10 @@ fn random_corners(rng: &mut Rng, near: DVec2, texture_size: DVec2) -> [Corner; 3
 fn layered_scene(rng: &mut Rng, size: (u32, u32)) -> DisplayList {
     let images: Vec<_> = (0..6).map(|index| random_image(rng, index % 2 == 0)).collect();
     let mut list = DisplayList::new(size);
+    let ground = Arc::new(Image::from_frames(vec![Texture::encode(16, 16, &[[90, 200, 9, 255]; 256])]));
+    for cell in Rect::new(0, 0, 21, 16).points().filter(|_| rng.u8(..) != 0) {
+        list.sprite(&ground, 0, cell * 16 - 5, Orientation::empty(), Paint::PLAIN);
+    }
     for _ in 0..rng.u8(1..12) {
         let (pitch, start) =
             (IVec2::new(rng.i32(20..60), rng.i32(9..50)), IVec2::new(rng.i32(-30..9), rng.i32(-30..60)));

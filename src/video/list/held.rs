@@ -71,7 +71,7 @@ pub struct Held<T> {
 }
 
 impl<T> Held<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn hold(&mut self, item: &Arc<T>, palette: u16, if_new: impl FnOnce()) -> Option<u16> {
         let is_same = |latest: &(Arc<T>, u16)| Arc::ptr_eq(&latest.0, item) && latest.1 == palette;
         if !self.items.get(usize::from(self.latest)).is_some_and(is_same) {

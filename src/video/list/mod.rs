@@ -196,9 +196,8 @@ impl DisplayList {
         let size = orientation.size(texture.size());
         let Some(visible) = self.visible(Rect::new(at.x, at.y, size.x, size.y)) else { return };
         let offset = (visible.origin() + self.camera - at).as_u16vec2().into();
-        let is_translucent = texture.is_translucent();
-        let shape =
-            self.hold(image, frame).map(|texture| Shape::Sprite { texture, orientation, offset, is_translucent });
+        let opacity = texture.opacity();
+        let shape = self.hold(image, frame).map(|texture| Shape::Sprite { texture, orientation, offset, opacity });
         self.push(visible, paint, shape);
     }
 
@@ -256,8 +255,8 @@ impl DisplayList {
         let Some(visible) = self.visible(area) else { return };
         let Some(texture) = self.hold(image, frame) else { return self.push(visible, paint, None) };
         if let Some(warp) = warp(texture, visible.origin()) {
-            let (index, is_translucent) = (self.warps.len() as u32, image.frames[frame as usize].is_translucent());
-            self.push(visible, paint, Some(Shape::Warped { index, is_translucent }));
+            let (index, opacity) = (self.warps.len() as u32, image.frames[frame as usize].opacity());
+            self.push(visible, paint, Some(Shape::Warped { index, opacity }));
             self.warps.extend(Some(warp).filter(|_| !self.is_overfull()));
         }
     }

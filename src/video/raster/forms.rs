@@ -21,7 +21,7 @@ pub enum Opacity {
 #[derive(Default)]
 pub struct FastForms {
     opacity: OnceLock<Opacity>,
-    strips: [OnceLock<Box<Strips>>; 8],
+    strips: [OnceLock<Strips>; 8],
     texels: OnceLock<Box<Texels>>,
 }
 
@@ -39,11 +39,16 @@ pub struct Row(pub [u16; LANES]);
 /// the second, and so on.
 pub struct Strips {
     pub opacity: Opacity,
-    pub height: usize,
+    pub height: u16,
     /// A colour that the picture does not use. It marks the clear texels of a keyed one.
     pub key: u16,
     /// Premultiplied.
     pub colors: Box<[Row]>,
+    /// Kept apart, so that a plain copy finds all that it needs in one cache line.
+    pub outline: Box<Outline>,
+}
+
+pub struct Outline {
     /// How much of the screen shows through, out of [`ONE`]. Only for a translucent picture.
     pub transparencies: Box<[Row]>,
     /// A bit for each texel that is not clear, and one spare vector at the end.
@@ -66,12 +71,7 @@ impl Texture {
     }
 
     #[inline]
-    pub fn is_translucent(&self) -> bool {
-        self.opacity() == Opacity::Translucent
-    }
-
-    #[inline]
-    fn opacity(&self) -> Opacity {
+    pub(in crate::video) fn opacity(&self) -> Opacity {
         *self.fast.opacity.get_or_init(|| {
             let each = self.all_texels().map(|texel| match u16::from(texel.alpha) {
                 ONE => Opacity::Opaque,
@@ -84,7 +84,7 @@ impl Texture {
 
     #[inline(always)]
     pub(super) fn strips(&self, orientation: Orientation) -> &Strips {
-        self.fast.strips[usize::from(orientation.bits() & 7)].get_or_init(|| Box::new(Strips::new(self, orientation)))
+        self.fast.strips[usize::from(orientation.bits() & 7)].get_or_init(|| Strips::new(self, orientation))
     }
 
     #[inline]
@@ -128,14 +128,8 @@ impl Strips {
             used_rows.push(first as u16..strip.iter().rposition(|&bits| bits != 0).map_or(0, |last| last as u16 + 1));
         }
         masks.extend([0; LANES]);
-        Self {
-            opacity,
-            height: size.y as usize,
-            key,
-            colors: colors.into(),
-            transparencies: transparencies.into(),
-            masks: masks.into(),
-            used_rows: used_rows.into(),
-        }
+        let outline =
+            Outline { transparencies: transparencies.into(), masks: masks.into(), used_rows: used_rows.into() };
+        Self { opacity, height: size.y as u16, key, colors: colors.into(), outline: outline.into() }
     }
 }

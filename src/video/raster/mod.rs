@@ -24,9 +24,10 @@ use fearless_simd::{Level, Simd, dispatch};
 use self::art::Art;
 use self::canvas::Canvas;
 use self::cover::Cover;
-pub use self::forms::FastForms;
+pub use self::forms::{FastForms, Opacity};
 use self::glyph::GlyphCache;
-use self::order::{Batches, deep_opaque_run};
+use self::order::{Batches, deep_opaque_run, paved_rows};
+use self::sprite::Piece;
 use super::command::{Bounds, Command, Shape};
 use super::{Color, DisplayList, Frame, Paint, reference};
 
@@ -88,7 +89,7 @@ impl Rasterizer {
             ref all => (Color::BLACK, all),
         };
         // Rows are cleared just before they are first drawn on, while they are in the cache anyway.
-        let mut bare = screen;
+        let mut bare = Bounds { top: paved_rows(rest, screen.right), ..screen };
         let mut clear_above = |canvas: &mut Canvas, row: u16| {
             let bottom = row.clamp(bare.top, bare.bottom);
             shape::fill(simd, canvas, Bounds { bottom, ..bare }, background, Paint::PLAIN);
@@ -117,9 +118,14 @@ impl Rasterizer {
     }
 
     #[inline(always)]
-    fn draw_back_to_front<S: Simd>(&mut self, simd: S, list: &DisplayList, commands: &[Command]) {
+    fn draw_back_to_front<S: Simd>(&mut self, simd: S, list: &DisplayList, mut commands: &[Command]) {
         let (canvas, art) = (&mut self.canvas, &self.art);
-        for &Command { bounds, paint, ref shape } in commands {
+        while let Some(&Command { bounds, paint, ref shape }) = commands.first() {
+            if Piece::of(&commands[0]).is_some() {
+                commands = &commands[sprite::copy_run(simd, canvas, art, commands)..];
+                continue;
+            }
+            commands = &commands[1..];
             match *shape {
                 Shape::Sprite { texture, orientation, offset, .. } => {
                     sprite::draw(simd, canvas, bounds, art.texture(texture).strips(orientation), offset, paint);

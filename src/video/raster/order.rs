@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
+use super::Opacity;
 use crate::video::command::{Command, Shape};
 
 /// Layers advance this many rows at a time.
@@ -19,10 +20,10 @@ const MOST_LAYERS: usize = 8;
 pub fn deep_opaque_run(commands: &[Command], pixels: usize) -> Range<usize> {
     let (mut start, mut sum) = (0, 0);
     for (index, command) in commands.iter().enumerate() {
-        let is_opaque = matches!(
-            command.shape,
-            Shape::Fill(_) | Shape::Sprite { is_translucent: false, .. } | Shape::Warped { is_translucent: false, .. }
-        );
+        let is_opaque = match command.shape {
+            Shape::Sprite { opacity, .. } | Shape::Warped { opacity, .. } => opacity != Opacity::Translucent,
+            shape => matches!(shape, Shape::Fill(_)),
+        };
         if is_opaque && command.paint.hides() {
             sum += command.bounds.width() * command.bounds.height();
         } else if sum >= pixels {
@@ -32,6 +33,23 @@ pub fn deep_opaque_run(commands: &[Command], pixels: usize) -> Range<usize> {
         }
     }
     if sum >= pixels { start..commands.len() } else { commands.len()..commands.len() }
+}
+
+/// How many rows at the top the first commands pave with opaque pictures, as a background or a layer of ground does.
+pub fn paved_rows(commands: &[Command], width: u16) -> u16 {
+    // The row of pictures under way is paved as far as `right` and `bottom`.
+    let (mut paved, mut right, mut bottom) = (0, 0, u16::MAX);
+    for &Command { bounds, paint, shape } in commands {
+        let is_opaque = matches!(shape, Shape::Sprite { opacity: Opacity::Opaque, .. }) && paint.hides();
+        if !is_opaque || bounds.left != right || bounds.top != paved {
+            break;
+        }
+        (right, bottom) = (bounds.right, bottom.min(bounds.bottom));
+        if right == width {
+            (paved, right, bottom) = (bottom, 0, u16::MAX);
+        }
+    }
+    paved
 }
 
 /// Yields every command once, in batches, each with the row above which it stays.

@@ -1,17 +1,75 @@
 //! Sprites and tiles that keep their size.
 
+use arrayvec::ArrayVec;
 use fearless_simd::{prelude::*, u16x16};
 
-use super::canvas::{Canvas, LANES, vectors_across};
+use super::art::Art;
+use super::canvas::{Canvas, LANES, STRIDE, lanes_between, vectors_across};
 use super::cover::{Cover, block};
 use super::forms::{Opacity, Row, Strips};
 use super::ink::{Ink, added, lane_mask, load, over, update};
 use crate::video::color::ONE;
-use crate::video::command::Bounds;
-use crate::video::{Blend, Paint};
+use crate::video::command::{Bounds, Command, Shape, TextureId};
+use crate::video::{Blend, Orientation, Paint};
 
 /// Tall pictures are drawn this many rows at a time, so that neighbouring strips find their cache lines still there.
 const BAND: usize = 64;
+
+/// A plain copy of one strip, or part of one. Tiles and small sprites are these, and are so quick to draw that finding
+/// their pixels would otherwise take half the time.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    texture: TextureId,
+    orientation: Orientation,
+    offset: [u16; 2],
+    is_keyed: bool,
+}
+
+impl Piece {
+    #[inline(always)]
+    pub fn of(command: &Command) -> Option<Self> {
+        let Shape::Sprite { texture, orientation, offset, opacity } = command.shape else { return None };
+        let fits = usize::from(offset[0]) + command.bounds.width() <= LANES;
+        let is_copy = (command.paint == Paint::PLAIN) & (opacity != Opacity::Translucent);
+        (fits & is_copy).then_some(Self { texture, orientation, offset, is_keyed: opacity == Opacity::Keyed })
+    }
+}
+
+/// Draws the commands at the start that are pieces, and returns how many that is.
+#[inline(always)]
+pub fn copy_run<S: Simd>(simd: S, canvas: &mut Canvas, art: &Art, commands: &[Command]) -> usize {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            // All are looked up before any is drawn, so that their cache misses overlap.
+            let mut found = ArrayVec::<_, 32>::new();
+            for command in commands.iter().take(found.capacity()) {
+                let Some(piece) = Piece::of(command) else { break };
+                let strips = art.texture(piece.texture).strips(piece.orientation);
+                let rows = &strips.colors[piece.offset[1].into()..][..command.bounds.height()];
+                found.push((rows, piece.is_keyed.then_some(strips.key), piece.offset[0]));
+            }
+            for (&Command { bounds, .. }, &(rows, key, skipped)) in commands.iter().zip(&found) {
+                let (x, y) = (i32::from(bounds.left) - i32::from(skipped), usize::from(bounds.top));
+                match (<&[Row; LANES]>::try_from(rows), bounds.width()) {
+                    (Ok(rows), LANES) => {
+                        let screen = canvas.from(x, y).as_chunks_mut::<STRIDE>().0.first_chunk_mut::<LANES>();
+                        let screen = screen.expect("it is on the screen").iter_mut();
+                        copy(simd, screen.map(|row| &mut row.as_chunks_mut().0[0]), rows, key, u16::MAX);
+                    }
+                    _ => copy(
+                        simd,
+                        canvas.column(x, y),
+                        rows,
+                        key,
+                        lanes_between(x, bounds.left.into(), bounds.right.into()),
+                    ),
+                }
+            }
+            found.len()
+        },
+    )
+}
 
 #[inline(always)]
 pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, bounds: Bounds, strips: &Strips, offset: [u16; 2], paint: Paint) {
@@ -19,13 +77,14 @@ pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, bounds: Bounds, strips: &Stri
     for band in (0..bounds.height()).step_by(BAND) {
         let (first, last) = (v + band, v + bounds.height().min(band + BAND));
         for (strip, (x, lanes)) in (u / LANES..).zip(vectors_across(bounds, u % LANES)) {
-            let start = strip * strips.height;
+            let start = strip * usize::from(strips.height);
             if paint == Paint::PLAIN && strips.opacity != Opacity::Translucent {
                 let screen = canvas.column(x, usize::from(bounds.top) + band);
-                copy(simd, screen, &strips.colors[start + first..start + last], strips, lanes);
+                let key = (strips.opacity == Opacity::Keyed).then_some(strips.key);
+                copy(simd, screen, &strips.colors[start + first..start + last], key, lanes);
                 continue;
             }
-            let used = &strips.used_rows[strip];
+            let used = &strips.outline.used_rows[strip];
             let (first, last) = (first.max(used.start.into()), last.min(used.end.into()));
             if first < last {
                 let screen = canvas.column(x, usize::from(bounds.top) + first - v);
@@ -43,14 +102,14 @@ fn copy<'a, S: Simd>(
     simd: S,
     screen: impl Iterator<Item = &'a mut [u16; LANES]>,
     colors: &[Row],
-    strips: &Strips,
+    key: Option<u16>,
     lanes: u16,
 ) {
     let (rows, inside) = (screen.zip(colors), lane_mask(simd, lanes));
-    if strips.opacity == Opacity::Keyed {
+    if let Some(key) = key {
         for (pixels, Row(colors)) in rows {
             let colors = load(simd, colors);
-            (colors.simd_eq(strips.key) | !inside).select(load(simd, pixels), colors).store_array(pixels);
+            (colors.simd_eq(key) | !inside).select(load(simd, pixels), colors).store_array(pixels);
         }
     } else if lanes == u16::MAX {
         for (pixels, Row(colors)) in rows {
@@ -75,7 +134,7 @@ fn blend<'a, S: Simd>(
     let (inside, one) = (lane_mask(simd, lanes), u16x16::splat(simd, ONE));
     let colors = screen.zip(&strips.colors[rows.clone()]);
     if strips.opacity != Opacity::Translucent {
-        for ((pixels, Row(colors)), &mask) in colors.zip(&strips.masks[rows]) {
+        for ((pixels, Row(colors)), &mask) in colors.zip(&strips.outline.masks[rows]) {
             let (ink, old) = (Ink::new(load(simd, colors), one).painted(paint), load(simd, pixels));
             lane_mask(simd, mask & lanes).select(ink.blended(old, paint.blend), old).store_array(pixels);
         }
@@ -89,7 +148,7 @@ fn blend<'a, S: Simd>(
         }
         return;
     }
-    let texels = colors.zip(&strips.transparencies[rows]);
+    let texels = colors.zip(&strips.outline.transparencies[rows]);
     if unmasked && paint.blend == Blend::Alpha {
         for ((pixels, Row(colors)), Row(transparency)) in texels {
             over(load(simd, colors), load(simd, transparency), load(simd, pixels)).store_array(pixels);
@@ -117,8 +176,8 @@ pub fn draw_uncovered<S: Simd>(
     let [u, v] = offset.map(usize::from);
     for (strip, (x, lanes)) in (u / LANES..).zip(vectors_across(bounds, u % LANES)) {
         for band in (0..bounds.height()).step_by(LANES) {
-            let (y, start) = (usize::from(bounds.top) + band, strip * strips.height + v + band);
-            let masks = u16x16::from_slice(simd, &strips.masks[start..start + LANES]);
+            let (y, start) = (usize::from(bounds.top) + band, strip * usize::from(strips.height) + v + band);
+            let masks = u16x16::from_slice(simd, &strips.outline.masks[start..start + LANES]);
             cover.claim(
                 x,
                 y,
