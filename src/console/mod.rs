@@ -106,6 +106,12 @@ impl Console {
         self.rasterizer.frame()
     }
 
+    /// Lets [`Self::frame`] draw heavy frames on up to this many threads, the calling one included. The pixels are
+    /// the same. The default is 1.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.rasterizer.set_threads(threads);
+    }
+
     /// The latest tick's sound: 800 pairs of left and right at 48 kHz. Like the frame, it is made on request.
     pub fn samples(&self) -> [[i16; 2]; FRAMES_PER_TICK] {
         if self.machine.fault.is_some() { [[0; 2]; FRAMES_PER_TICK] } else { self.machine.mixer.mix() }

@@ -13,6 +13,18 @@ pub struct Command {
     pub shape: Shape,
 }
 
+impl Command {
+    /// Whether it is a fill or a sprite that hides each pixel that it draws on.
+    #[inline]
+    pub fn is_opaque(&self) -> bool {
+        self.paint.hides()
+            && match self.shape {
+                Shape::Sprite { opacity, .. } | Shape::Warped { opacity, .. } => opacity != Opacity::Translucent,
+                shape => matches!(shape, Shape::Fill(_)),
+            }
+    }
+}
+
 // Two to a cache line.
 const _: () = assert!(size_of::<Command>() == 32);
 

@@ -388,3 +388,18 @@ fn a_nine_slice_has_no_gaps_and_keeps_its_corners() {
         }
     }
 }
+
+#[test]
+fn threads_draw_the_same_pixels() {
+    let (mut alone, mut together) = (Rasterizer::new(), Rasterizer::new());
+    for seed in 0..12 {
+        let (rng, size) = (&mut Rng::with_seed(seed), [SCREEN, (320, 240), (97, 20)][seed as usize % 3]);
+        let mut list = random_scene(rng, size, seed % 4 == 3);
+        list.set_clip(None);
+        while !list.is_heavy() {
+            list.rect(list.view(), Color::BLACK, Style { blend: Blend::Add, ..Style::default() }.into());
+        }
+        together.set_threads(2 + seed as usize / 4);
+        assert_eq!(together.draw(&list), alone.draw(&list), "seed {seed}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Times the rasterizer on the scenes of `scenes.md`.
 //!
-//!     cargo bench --bench raster -- [SCENE] [--count N] [--ppm DIR]
+//!     cargo bench --bench raster -- [SCENE] [--count N] [--threads N] [--ppm DIR]
 //!
 //! Each scene is a real game, drawn from Lua. The time is that of `Console::frame`, from the display list to pixels,
 //! and is the least of many frames.
@@ -174,8 +174,10 @@ fn main() {
     for (name, number, scene) in scenes {
         let count = option("--count").map(|count| count.parse().expect("--count takes a number"));
         let mut console = scene(&mut Random(0x9e37_79b9 + number), count).console();
+        console
+            .set_threads(option("--threads").map_or(1, |threads| threads.parse().expect("--threads takes a number")));
         let (mut best, start) = (Duration::MAX, Instant::now());
-        while start.elapsed() < Duration::from_secs(1) {
+        while start.elapsed() < Duration::from_secs(3) {
             console.tick(Input::NONE).unwrap();
             let before = Instant::now();
             std::hint::black_box(console.frame());

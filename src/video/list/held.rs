@@ -55,6 +55,12 @@ impl Palettes {
         true
     }
 
+    /// Like `clone_from`, but sure to keep its memory.
+    pub(super) fn copy(&mut self, other: &Self) {
+        self.swaps.clone_from(&other.swaps);
+        self.ends.clone_from(&other.ends);
+    }
+
     pub(super) fn clear(&mut self) {
         self.swaps.clear();
         self.ends.clear();
@@ -92,6 +98,11 @@ impl<T> Held<T> {
 
     pub fn all(&self) -> &[(Arc<T>, u16)] {
         &self.items
+    }
+
+    /// Enough of another to draw from, but not to record.
+    pub(super) fn copy(&mut self, other: &Self) {
+        self.items.clone_from(&other.items);
     }
 
     pub(super) fn clear(&mut self) {

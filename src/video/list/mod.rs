@@ -1,5 +1,6 @@
 //! Records what a frame should show.
 
+mod band;
 mod held;
 mod lights;
 mod polygon;

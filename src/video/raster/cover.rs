@@ -28,7 +28,8 @@ impl Cover {
     pub fn clear(&mut self, screen: Bounds) {
         self.columns.as_flattened_mut().fill(0);
         self.open_blocks.fill(0);
-        self.open_blocks[..screen.height().div_ceil(LANES)].fill((1 << screen.width().div_ceil(LANES)) - 1);
+        let rows = usize::from(screen.top) / LANES..usize::from(screen.bottom).div_ceil(LANES);
+        self.open_blocks[rows].fill((1 << screen.width().div_ceil(LANES)) - 1);
     }
 
     /// Notes which blocks have been filled, and returns whether any has not.

@@ -7,6 +7,7 @@
 mod art;
 mod canvas;
 mod cover;
+mod crew;
 mod forms;
 mod glyph;
 mod ink;
@@ -19,11 +20,14 @@ mod triangle;
 mod warped;
 mod wide;
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::art::Art;
 use self::canvas::Canvas;
 use self::cover::Cover;
+use self::crew::Crew;
 pub use self::forms::{FastForms, Opacity};
 use self::glyph::GlyphCache;
 use self::order::{Batches, deep_opaque_run, paved_rows};
@@ -43,6 +47,7 @@ pub struct Rasterizer {
     art: Art,
     glyphs: GlyphCache,
     triangles: triangle::Workspace,
+    crew: Option<Box<Crew>>,
 }
 
 impl Rasterizer {
@@ -59,18 +64,37 @@ impl Rasterizer {
             art: Art::default(),
             glyphs: GlyphCache::new(),
             triangles: triangle::Workspace::new(),
+            crew: None,
         }
     }
 
+    /// Draws heavy frames on up to this many threads, the calling one included.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.crew = self.level.and_then(|level| Crew::new(level, threads)).map(Box::new);
+    }
+
     pub fn draw(&mut self, list: &DisplayList) -> Frame<'_> {
-        match self.level {
-            Some(level) => {
-                dispatch!(level, simd => self.draw_list(simd, list));
-                self.canvas.finish(list.screen());
+        let Some(level) = self.level else {
+            self.canvas.replace(list.screen(), &reference::draw(list));
+            return self.frame();
+        };
+        match self.crew.take_if(|_| list.is_heavy()) {
+            Some(mut crew) => {
+                crew.draw(level, list, self);
+                self.crew = Some(crew);
             }
-            None => self.canvas.replace(list.screen(), &reference::draw(list)),
+            None => self.draw_rows(level, list, 0..list.screen().height() as u16),
         }
+        self.canvas.finish(list.screen());
         self.frame()
+    }
+
+    /// The list's commands must all be within `rows`.
+    fn draw_rows(&mut self, level: Level, list: &DisplayList, rows: Range<u16>) {
+        let screen = Bounds { top: rows.start, bottom: rows.end, ..Bounds::new(list.screen()) };
+        if !rows.is_empty() {
+            dispatch!(level, simd => self.draw_list(simd, list, screen));
+        }
     }
 
     /// What was last drawn.
@@ -79,9 +103,8 @@ impl Rasterizer {
     }
 
     #[inline(always)]
-    fn draw_list<S: Simd>(&mut self, simd: S, list: &DisplayList) {
+    fn draw_list<S: Simd>(&mut self, simd: S, list: &DisplayList, screen: Bounds) {
         self.art.prepare(list);
-        let screen = Bounds::new(list.screen());
         let (background, mut rest) = match *list.commands.as_slice() {
             [Command { bounds, paint: Paint::PLAIN, shape: Shape::Fill(color) }, ref rest @ ..] if bounds == screen => {
                 (color, rest)
@@ -89,7 +112,7 @@ impl Rasterizer {
             ref all => (Color::BLACK, all),
         };
         // Rows are cleared just before they are first drawn on, while they are in the cache anyway.
-        let mut bare = Bounds { top: paved_rows(rest, screen.right), ..screen };
+        let mut bare = Bounds { top: paved_rows(rest, screen), ..screen };
         let mut clear_above = |canvas: &mut Canvas, row: u16| {
             let bottom = row.clamp(bare.top, bare.bottom);
             shape::fill(simd, canvas, Bounds { bottom, ..bare }, background, Paint::PLAIN);
@@ -112,7 +135,7 @@ impl Rasterizer {
             if deep.is_empty() {
                 return;
             }
-            self.draw_front_to_back(simd, list, &rest[deep.clone()]);
+            self.draw_front_to_back(simd, list, screen, &rest[deep.clone()]);
             rest = &rest[deep.end..];
         }
     }
@@ -158,8 +181,8 @@ impl Rasterizer {
     }
 
     #[inline(always)]
-    fn draw_front_to_back<S: Simd>(&mut self, simd: S, list: &DisplayList, commands: &[Command]) {
-        let (canvas, cover, art, screen) = (&mut self.canvas, &mut self.cover, &self.art, Bounds::new(list.screen()));
+    fn draw_front_to_back<S: Simd>(&mut self, simd: S, list: &DisplayList, screen: Bounds, commands: &[Command]) {
+        let (canvas, cover, art) = (&mut self.canvas, &mut self.cover, &self.art);
         cover.clear(screen);
         let mut pixels_since_survey = 0;
         for &Command { bounds, paint, ref shape } in commands.iter().rev() {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 
 use super::Opacity;
-use crate::video::command::{Command, Shape};
+use crate::video::command::{Bounds, Command, Shape};
 
 /// Layers advance this many rows at a time.
 const BAND: u16 = 32;
@@ -20,11 +20,7 @@ const MOST_LAYERS: usize = 8;
 pub fn deep_opaque_run(commands: &[Command], pixels: usize) -> Range<usize> {
     let (mut start, mut sum) = (0, 0);
     for (index, command) in commands.iter().enumerate() {
-        let is_opaque = match command.shape {
-            Shape::Sprite { opacity, .. } | Shape::Warped { opacity, .. } => opacity != Opacity::Translucent,
-            shape => matches!(shape, Shape::Fill(_)),
-        };
-        if is_opaque && command.paint.hides() {
+        if command.is_opaque() {
             sum += command.bounds.width() * command.bounds.height();
         } else if sum >= pixels {
             return start..index;
@@ -35,17 +31,17 @@ pub fn deep_opaque_run(commands: &[Command], pixels: usize) -> Range<usize> {
     if sum >= pixels { start..commands.len() } else { commands.len()..commands.len() }
 }
 
-/// How many rows at the top the first commands pave with opaque pictures, as a background or a layer of ground does.
-pub fn paved_rows(commands: &[Command], width: u16) -> u16 {
+/// How far down `screen` the first commands pave with opaque pictures, as a background or a layer of ground does.
+pub fn paved_rows(commands: &[Command], screen: Bounds) -> u16 {
     // The row of pictures under way is paved as far as `right` and `bottom`.
-    let (mut paved, mut right, mut bottom) = (0, 0, u16::MAX);
+    let (mut paved, mut right, mut bottom) = (screen.top, 0, u16::MAX);
     for &Command { bounds, paint, shape } in commands {
         let is_opaque = matches!(shape, Shape::Sprite { opacity: Opacity::Opaque, .. }) && paint.hides();
         if !is_opaque || bounds.left != right || bounds.top != paved {
             break;
         }
         (right, bottom) = (bounds.right, bottom.min(bounds.bottom));
-        if right == width {
+        if right == screen.right {
             (paved, right, bottom) = (bottom, 0, u16::MAX);
         }
     }

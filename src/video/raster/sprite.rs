@@ -1,6 +1,5 @@
 //! Sprites and tiles that keep their size.
 
-use arrayvec::ArrayVec;
 use fearless_simd::{prelude::*, u16x16};
 
 use super::art::Art;
@@ -15,8 +14,8 @@ use crate::video::{Blend, Orientation, Paint};
 /// Tall pictures are drawn this many rows at a time, so that neighbouring strips find their cache lines still there.
 const BAND: usize = 64;
 
-/// A plain copy of one strip, or part of one. Tiles and small sprites are these, and are so quick to draw that finding
-/// their pixels would otherwise take half the time.
+/// A plain copy of one strip, or part of one. Tiles and small sprites are these, and are so quick to draw that the
+/// set-up of [`draw`] would take as long again.
 #[derive(Clone, Copy)]
 pub struct Piece {
     texture: TextureId,
@@ -41,15 +40,11 @@ pub fn copy_run<S: Simd>(simd: S, canvas: &mut Canvas, art: &Art, commands: &[Co
     simd.vectorize(
         #[inline(always)]
         || {
-            // All are looked up before any is drawn, so that their cache misses overlap.
-            let mut found = ArrayVec::<_, 32>::new();
-            for command in commands.iter().take(found.capacity()) {
-                let Some(piece) = Piece::of(command) else { break };
+            for (drawn, command) in commands.iter().enumerate() {
+                let (Some(piece), bounds) = (Piece::of(command), command.bounds) else { return drawn };
                 let strips = art.texture(piece.texture).strips(piece.orientation);
-                let rows = &strips.colors[piece.offset[1].into()..][..command.bounds.height()];
-                found.push((rows, piece.is_keyed.then_some(strips.key), piece.offset[0]));
-            }
-            for (&Command { bounds, .. }, &(rows, key, skipped)) in commands.iter().zip(&found) {
+                let rows = &strips.colors[piece.offset[1].into()..][..bounds.height()];
+                let (key, skipped) = (piece.is_keyed.then_some(strips.key), piece.offset[0]);
                 let (x, y) = (i32::from(bounds.left) - i32::from(skipped), usize::from(bounds.top));
                 match (<&[Row; LANES]>::try_from(rows), bounds.width()) {
                     (Ok(rows), LANES) => {
@@ -66,7 +61,7 @@ pub fn copy_run<S: Simd>(simd: S, canvas: &mut Canvas, art: &Art, commands: &[Co
                     ),
                 }
             }
-            found.len()
+            commands.len()
         },
     )
 }
