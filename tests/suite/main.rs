@@ -14,6 +14,7 @@ mod ldtk;
 mod limits;
 mod lua;
 mod machine;
+mod scenery;
 mod sound;
 mod tiled;
 #[cfg(all(target_os = "linux", feature = "desktop"))]

@@ -73,3 +73,33 @@ def save_sound(samples: list[float], path: Path) -> None:
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes(struct.pack(f"<{len(samples)}h", *(round(sample * 8000) for sample in samples)))
+
+
+Point = tuple[float, float, float]
+
+
+def save_model(faces: list[list[Point]], colors: list[int], path: Path) -> None:
+    """A flat-shaded OBJ with a colour for each face. Faces go anticlockwise."""
+    lines = []
+    for face, color in zip(faces, colors, strict=True):
+        shares = " ".join(f"{channel / 255:.3f}" for channel in rgb(color)[:3])
+        lines += [f"v {x:.3f} {y:.3f} {z:.3f} {shares}" for x, y, z in face]
+        lines.append("f " + " ".join(str(index) for index in range(-len(face), 0)))
+    save_text("\n".join(lines) + "\n", path)
+
+
+def lathe(profile: list[tuple[float, float]], sides: int) -> list[list[Point]]:
+    """Turns a list of radii and heights, from the bottom up, about the y axis."""
+
+    def point(ring: int, side: int) -> Point:
+        radius, height = profile[ring]
+        return (radius * math.cos(math.tau * side / sides), height, -radius * math.sin(math.tau * side / sides))
+
+    steps = [(0, 0), (0, 1), (1, 1), (1, 0)]
+    quads = [[point(ring + a, side + b) for a, b in steps] for ring in range(len(profile) - 1) for side in range(sides)]
+    return [list(dict.fromkeys(quad)) for quad in quads]
+
+
+def save_text(text: str, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)

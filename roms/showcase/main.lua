@@ -1,0 +1,34 @@
+-- Showcase: each feature of the graphics chip on a page of its own. Left and right turn the page.
+
+---@class Page
+---@field title string
+---@field update? fun(time: integer)
+---@field draw fun(time: integer)
+
+---@type Page[]
+local pages = {}
+for index, name in ipairs({ "blends", "colors", "sprites", "triangles", "meshes", "lights", "particles", "weather", "text" }) do
+  pages[index] = require("pages." .. name)
+end
+
+local number, time = 1, 0
+
+function update()
+  local step = (input.pressed("right") and 1 or 0) - (input.pressed("left") and 1 or 0)
+  if step ~= 0 then
+    number, time = (number + step - 1) % #pages + 1, 0
+    fx.clear()
+    fx.weather()
+  end
+  time = time + 1
+  if pages[number].update then pages[number].update(time) end
+  test.watch("page", pages[number].title)
+end
+
+function draw()
+  gfx.clear(0x17143a)
+  pages[number].draw(time)
+  gfx.rect(0, 448, 640, 32, 0x0c0a20)
+  gfx.text(pages[number].title, 12, 456, 0xffe98a)
+  gfx.text(("< %d of %d >"):format(number, #pages), 628, 456, 0x8f8ad0, { align = "right" })
+end

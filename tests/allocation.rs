@@ -1,0 +1,26 @@
+//! A steady frame allocates nothing. This is a program of its own because it replaces the allocator.
+
+use dreamtick::{Button, Cartridge, Console, Input};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+#[test]
+fn no_page_of_the_showcase_allocates_once_it_is_steady() {
+    let mut console = Console::new(&Cartridge::open("roms/showcase").unwrap(), 0);
+    console.set_threads(2);
+    for page in 1..=9 {
+        let mut tick = || {
+            HEAP.reset_peak_usage();
+            let before = HEAP.current_usage();
+            console.tick(Input::NONE).unwrap();
+            console.frame();
+            HEAP.peak_usage() - before
+        };
+        // Lists and caches first grow to what the page needs.
+        let allocated: Vec<usize> = (0..240).map(|_| tick()).collect();
+        assert_eq!(allocated[210..], [0; 30], "page {page}");
+        console.tick(Input::NONE.with(1, Button::Right)).unwrap();
+    }
+}
