@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -51,29 +51,76 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     written.map(drop).map_err(|error| cannot_write(path, &error))
 }
 
-/// Writes a PNG whose rows `fill` hands over from the top, as many at a time as it likes.
-pub fn write_png_rows(
-    path: &Path,
-    (width, height): (u32, u32),
-    fill: impl FnOnce(&mut dyn FnMut(&[u16]) -> io::Result<()>) -> io::Result<()>,
-) -> Result<(), String> {
-    let write = || -> io::Result<()> {
-        let mut new = Replacement::begin(path)?;
-        let mut encoder = png::Encoder::new(&mut new.file, width, height);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        let mut stream = writer.stream_writer()?;
-        fill(&mut |pixels| {
-            let widened = |&pixel: &u16| Color(pixel).to_hex().to_be_bytes().into_iter().skip(1);
-            stream.write_all(&pixels.iter().flat_map(widened).collect::<Vec<u8>>())
-        })?;
-        stream.finish()?;
-        writer.finish()?;
-        new.commit().map(drop)
-    };
-    write().map_err(|error| cannot_write(path, &error))
+/// Hands rows of pixels to the function that it is given, from the top, as many at a time as it likes.
+pub trait Rows: FnOnce(&mut dyn FnMut(&[u16]) -> io::Result<()>) -> io::Result<()> {}
+impl<F: FnOnce(&mut dyn FnMut(&[u16]) -> io::Result<()>) -> io::Result<()>> Rows for F {}
+
+fn encode_png(out: impl Write, (width, height): (u32, u32), fill: impl Rows) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer()?;
+    fill(&mut |pixels| {
+        let widened = |&pixel: &u16| Color(pixel).to_hex().to_be_bytes().into_iter().skip(1);
+        stream.write_all(&pixels.iter().flat_map(widened).collect::<Vec<u8>>())
+    })?;
+    stream.finish()?;
+    Ok(writer.finish()?)
+}
+
+pub fn write_png_rows(path: &Path, size: (u32, u32), fill: impl Rows) -> Result<(), String> {
+    let written =
+        Replacement::begin(path).and_then(|mut new| encode_png(&mut new.file, size, fill).and_then(|()| new.commit()));
+    written.map(drop).map_err(|error| cannot_write(path, &error))
+}
+
+pub fn png(frame: Frame) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    encode_png(&mut bytes, (frame.width(), frame.height()), |rows| rows(frame.rgb565()))
+        .expect("memory can be written");
+    bytes
 }
 
 pub fn write_png(path: &Path, frame: Frame) -> Result<(), String> {
-    write_png_rows(path, (frame.width(), frame.height()), |rows| rows(frame.rgb565()))
+    write(path, &png(frame))
+}
+
+/// Removes the files of a folder that were changed longest ago, until the rest are within both limits. The newest stays.
+pub fn prune(folder: &Path, most_files: usize, most_bytes: u64) {
+    let mut bytes = 0;
+    for (index, (path, size)) in newest_first(folder).into_iter().enumerate() {
+        bytes += size;
+        if index > 0 && (index >= most_files || bytes > most_bytes) {
+            _ = fs::remove_file(path);
+        }
+    }
+}
+
+/// The files of a folder that are not hidden, each with its size.
+pub fn newest_first(folder: &Path) -> Vec<(PathBuf, u64)> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let described =
+        visible.filter_map(|entry| Some((entry.metadata().ok().filter(fs::Metadata::is_file)?, entry.path())));
+    let mut files: Vec<_> = described.map(|(about, path)| (about.modified().ok(), path, about.len())).collect();
+    files.sort_unstable_by(|a, b| b.cmp(a));
+    files.into_iter().map(|(_, path, size)| (path, size)).collect()
+}
+
+/// Where the user's own files of one kind are kept. `None` if there is no home folder.
+pub fn data_folder(name: &str) -> Option<PathBuf> {
+    dirs::data_dir().map(|data| data.join("dreamtick").join(name))
+}
+
+/// The same, for files that can be made again.
+pub fn cache_folder(name: &str) -> Option<PathBuf> {
+    dirs::cache_dir().map(|cache| cache.join("dreamtick").join(name))
+}
+
+/// Renames a file that cannot be used, so that it is never overwritten, and returns its new name.
+#[cfg(feature = "desktop")]
+pub fn set_aside(path: &Path) -> io::Result<PathBuf> {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("unreadable-{number}")));
+    let aside = names.find(|name| !name.exists()).expect("there is no end of names");
+    fs::rename(path, &aside).map(|()| aside)
 }

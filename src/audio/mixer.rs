@@ -43,6 +43,14 @@ impl Mixer {
         self.voices.iter().find(|(id, voice)| *id == wanted && !voice.stopping).map(|(_, voice)| voice.settings())
     }
 
+    /// `None` once it has ended or been stopped.
+    pub fn sound(&self, wanted: VoiceId) -> Option<&Arc<Sound>> {
+        match &self.voices.iter().find(|(id, voice)| *id == wanted && !voice.stopping)?.1.source {
+            Source::Sound(sound) => Some(sound),
+            Source::Music(..) => None,
+        }
+    }
+
     pub fn change(&mut self, id: VoiceId, settings: Settings, fade: u32) {
         if let Some(voice) = self.voice(id).filter(|voice| !voice.stopping) {
             voice.change(settings, fade);
@@ -85,6 +93,10 @@ impl Mixer {
             Some(Source::Music(track, _)) => Some(&track.name),
             _ => None,
         }
+    }
+
+    pub fn music_settings(&self) -> Option<Settings> {
+        self.music.last().filter(|voice| !voice.stopping).map(Voice::settings)
     }
 
     pub fn busy_voices(&self) -> usize {

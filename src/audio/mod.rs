@@ -4,11 +4,13 @@
 //! never mixes them.
 
 pub mod codec;
+mod cues;
 mod interpolation;
 mod mixer;
 mod source;
 mod voice;
 
+pub use cues::Cues;
 pub use interpolation::windowed_sinc;
 pub use mixer::{MAX_VOICES, Mixer, VoiceId};
 pub use source::{Layout, Sound, Track};

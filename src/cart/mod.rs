@@ -120,6 +120,12 @@ impl Cartridge {
         self.0.storage.size()
     }
 
+    /// The contents of its `.cart` file.
+    pub(crate) fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size() as usize];
+        self.0.storage.read_at(0, &mut bytes).map(|()| bytes)
+    }
+
     pub(crate) fn shared(&self) -> &Assets {
         &self.0.shared
     }

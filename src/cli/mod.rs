@@ -2,39 +2,98 @@
 
 mod bench;
 mod build;
+#[cfg(feature = "desktop")]
+mod bundled;
+mod explore;
+mod export;
+mod gif;
 mod info;
+mod keep;
 mod map;
 mod new;
 mod output;
+mod play;
+mod review;
 mod run;
+mod session;
 mod shot;
+mod suite;
 mod test;
 mod wav;
+mod why;
+#[cfg_attr(not(feature = "desktop"), path = "no_window.rs")]
+mod window;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
 
-use self::output::{Progress, say};
+use self::output::{Progress, print, say};
 use crate::cart::{Cartridge, LoadError};
 use crate::console::{Fault, FaultKind};
 
 /// A fantasy console in which any play-through is a test.
 ///
-/// CART is a game's source folder, or a .cart file. The exit status is 0 for success, 1 for a failed test or a fault
-/// of the game, and 2 for a bad call or a file that cannot be used.
+/// With no command, it opens a shelf of games. CART is a game's source folder, or a .cart file. The exit status is 0
+/// for success, 1 for a failed test or a fault of the game, and 2 for a bad call or a file that cannot be used.
 #[derive(Parser)]
-#[command(name = "dreamtick", version)]
+#[command(name = "dreamtick", version, after_help = "Example:\n  dreamtick new my-game\n  dreamtick run my-game")]
+struct Call {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
 enum Command {
     New(new::Arguments),
     Run(run::Arguments),
-    Shot(shot::Arguments),
+    Keep(keep::Arguments),
     Test(test::Arguments),
+    Why(why::Arguments),
+    Review(review::Arguments),
+    Play(play::Arguments),
+    Explore(explore::Arguments),
+    Shot(shot::Arguments),
+    Gif(gif::Arguments),
     Build(build::Arguments),
+    Export(export::Arguments),
     Info(info::Arguments),
     Map(map::Arguments),
     Bench(bench::Arguments),
+    /// Print a script that completes this command in a shell
+    #[command(after_help = "Example:\n  source <(dreamtick completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self) -> Outcome {
+        match self {
+            Self::New(arguments) => arguments.run(),
+            Self::Run(arguments) => arguments.run(),
+            Self::Keep(arguments) => arguments.run(),
+            Self::Test(arguments) => arguments.run(),
+            Self::Why(arguments) => arguments.run(),
+            Self::Review(arguments) => arguments.run(),
+            Self::Play(arguments) => arguments.run(),
+            Self::Explore(arguments) => arguments.run(),
+            Self::Shot(arguments) => arguments.run(),
+            Self::Gif(arguments) => arguments.run(),
+            Self::Build(arguments) => arguments.run(),
+            Self::Export(arguments) => arguments.run(),
+            Self::Info(arguments) => arguments.run(),
+            Self::Map(arguments) => arguments.run(),
+            Self::Bench(arguments) => arguments.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Call::command(), "dreamtick", &mut script);
+                print(&String::from_utf8_lossy(&script));
+                Ok(())
+            }
+        }
+    }
 }
 
 /// Why a command did not succeed. Its message is empty if it has been said already.
@@ -73,6 +132,10 @@ impl Failure {
         if !message.is_empty() {
             say(&format!("error: {message}"));
         }
+        self.silenced()
+    }
+
+    fn silenced(self) -> Self {
         match self {
             Self::Game(_) => Self::Game(String::new()),
             Self::Unusable(_) => Self::Unusable(String::new()),
@@ -87,16 +150,8 @@ fn open(path: &Path) -> Result<Cartridge, LoadError> {
 
 /// Runs the command in the process's arguments. This is for the `dreamtick` binary, and is not part of the API.
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::New(arguments) => arguments.run(),
-        Command::Run(arguments) => arguments.run(),
-        Command::Shot(arguments) => arguments.run(),
-        Command::Test(arguments) => arguments.run(),
-        Command::Build(arguments) => arguments.run(),
-        Command::Info(arguments) => arguments.run(),
-        Command::Map(arguments) => arguments.run(),
-        Command::Bench(arguments) => arguments.run(),
-    };
+    let outcome =
+        export::run_own_game().unwrap_or_else(|| Call::parse().command.map_or_else(window::shelf, Command::run));
     match outcome.map_err(Failure::report) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Game(_)) => ExitCode::from(1),

@@ -57,8 +57,8 @@ impl Arguments {
         for (name, bytes) in GAME.iter().copied().chain(generated.map(|(name, text)| (name, text.as_bytes()))) {
             disk::write(&self.dir.join(name), bytes)?;
         }
-        if let Verdict::Failed(reasons) = Case::open(&self.dir.join(REPLAY), &open(&self.dir)?)?.update(&|_| ())? {
-            return Err(Failure::Game(reasons.join("\n")));
+        if let Verdict::Failed(findings) = Case::open(&self.dir.join(REPLAY), &open(&self.dir)?)?.update(&|_| ())? {
+            return Err(Failure::Game(findings.to_string()));
         }
         say(&format!(
             "Made a game in {dir}. Its code is main.lua.\n  dreamtick run {dir}     play it\n  dreamtick test {dir}    replay its test"

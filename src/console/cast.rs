@@ -80,6 +80,8 @@ pub struct Cast {
     pub running: Option<(u64, (EntityId, Slot))>,
     /// Taken at the end of the tick's step. With the file and line that asked for it, if a script did.
     pub warp: Option<(Warp, Option<String>)>,
+    /// The camera that the world was last drawn with.
+    pub drawn_from: IVec2,
     /// These three are memory for a tick to use again, and hold no state.
     pub scratch: Scratch,
     pub present: Vec<(EntityId, Slot)>,

@@ -1,7 +1,7 @@
 //! All of the console's state that is outside Lua. It holds no pointer into Lua, so a clone is a snapshot.
 
-use super::{Cast, Fault, Library, MemoryCard, Watches};
-use crate::audio::Mixer;
+use super::{Cast, Fault, Library, Log, MemoryCard, Origins, Watches};
+use crate::audio::{Cues, Mixer};
 use crate::cart::Cartridge;
 use crate::effects::Effects;
 use crate::input::Controls;
@@ -24,8 +24,11 @@ pub struct Machine {
     pub mixer: Mixer,
     pub card: MemoryCard,
     pub watches: Watches,
-    /// During this tick.
+    /// These three are of this tick.
     pub printed: String,
+    pub log: Log,
+    pub cues: Cues,
+    pub origins: Option<Box<Origins>>,
     /// The CPU that the latest tick took.
     pub work: u64,
     pub fault: Option<Fault>,
@@ -47,6 +50,9 @@ impl Machine {
             card,
             watches: Watches::default(),
             printed: String::new(),
+            log: Log::default(),
+            cues: Cues::default(),
+            origins: None,
             work: 0,
             fault: None,
         }

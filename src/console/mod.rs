@@ -4,8 +4,10 @@ mod card;
 mod cast;
 mod fault;
 mod library;
+mod log;
 mod machine;
 mod meters;
+mod origins;
 mod watches;
 
 use std::fmt;
@@ -14,16 +16,17 @@ pub use self::card::{CARD_BYTES, MemoryCard};
 pub use self::cast::{Arrival, Cast, Figure, Kind, Sorted, Subject, Warp};
 pub use self::fault::{Fault, FaultKind};
 pub use self::library::{Library, Owner, Stage};
+pub use self::log::{Log, MAX_LOG_DEPTH, Severity};
 pub use self::machine::Machine;
 pub use self::meters::{Meter, Meters};
-pub use self::watches::Watches;
+pub use self::origins::Origins;
+pub use self::watches::{Scalar, Watches};
 use crate::audio::FRAMES_PER_TICK;
 use crate::cart::Cartridge;
 use crate::input::Input;
-use crate::script::{self, Vm, VmSnapshot};
+use crate::script::{self, Collector, Vm, VmSnapshot};
 use crate::video::{Frame, Rasterizer};
 
-#[cfg(feature = "desktop")]
 pub const TICKS_PER_SECOND: u32 = 60;
 
 /// The work that the CPU meter shows as 100%. A unit is about one Lua instruction.
@@ -32,6 +35,14 @@ const CPU_PER_TICK: u64 = 4_000_000;
 /// The work after which a tick, or the start-up before the first, is a fault.
 const TICK_FUEL: u64 = 20 * CPU_PER_TICK;
 const BOOT_FUEL: u64 = 50 * CPU_PER_TICK;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strain {
+    EagerCollector,
+    LazyCollector,
+    LitteredHeap,
+    PlainRasterizer,
+}
 
 /// One running game.
 ///
@@ -71,6 +82,8 @@ impl Console {
     /// If the game fails or passes a limit. Every later tick then gives the same fault, until a restore.
     pub fn tick(&mut self, input: Input) -> Result<(), Fault> {
         self.machine.printed.clear();
+        self.machine.log.begin_tick();
+        self.machine.cues.clear();
         if self.machine.fault.is_none() {
             self.drawn = false;
             self.machine.fault = self.advance(input).err();
@@ -88,6 +101,7 @@ impl Console {
         machine.tick += 1;
         machine.controls.advance(input);
         machine.list.reset();
+        machine.origins.iter_mut().for_each(|origins| **origins = Origins::default());
         machine.work =
             vm.visit(machine, TICK_FUEL, script::tick).map_err(|failure| Fault::new(machine.tick, failure))?;
         machine.mixer.fetch_music().map_err(|message| Fault::damaged(machine.tick, message))
@@ -127,8 +141,23 @@ impl Console {
         self.machine.watches.get(name)
     }
 
-    pub(crate) fn watches(&self) -> &Watches {
-        &self.machine.watches
+    pub(crate) fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// From the next tick on, notes which line draws each command.
+    pub(crate) fn trace_drawing(&mut self) {
+        self.machine.origins = Some(Box::default());
+    }
+
+    /// Runs differently in a way that no game should be able to tell. Only before the first tick.
+    pub(crate) fn strain(&mut self, strain: Strain) {
+        match strain {
+            Strain::PlainRasterizer => self.rasterizer = Rasterizer::plain(),
+            Strain::EagerCollector => self.vm.collector = Collector::Eager,
+            Strain::LazyCollector => self.vm.collector = Collector::Lazy,
+            Strain::LitteredHeap => self.vm = Vm::littered(self.machine.seed),
+        }
     }
 
     /// The memory card as the game has left it.
@@ -154,6 +183,14 @@ impl Console {
         assert!(self.vm.restore(&snapshot.vm), "a snapshot can only be restored into the console that it came from");
         self.machine.clone_from(&snapshot.machine);
         self.drawn = false;
+    }
+}
+
+impl Snapshot {
+    /// About how much of the host's memory it takes, leaving out what it shares.
+    pub(crate) fn bytes(&self) -> usize {
+        let Machine { cast, list, effects, .. } = &self.machine;
+        self.vm.bytes() + 4 * cast.ram_bytes() + 96 * list.primitives() + 24 * effects.particles.count()
     }
 }
 

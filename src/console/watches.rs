@@ -1,7 +1,7 @@
 //! The values that a game names for its tests, each as a line of text.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::ops::Bound;
 use std::sync::Arc;
 
@@ -12,32 +12,50 @@ const MAX_WATCHES: usize = 4096;
 const MAX_TEXT: usize = 1024;
 
 /// A value stays until it is watched again. A table becomes one value for each field, as in `player.x`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Watches(Arc<BTreeMap<String, String>>);
+#[derive(Clone, Debug, Default)]
+pub struct Watches {
+    values: Arc<BTreeMap<String, String>>,
+    /// Memory to write a value in.
+    scratch: String,
+}
 
 impl Watches {
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
+        self.values.get(name).map(String::as_str)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.values.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// Changes a value that is watched already, without allocating. Returns `false` if it is not.
+    pub fn replace(&mut self, name: &str, value: Scalar) -> bool {
+        let Some(old) = self.values.get(name).filter(|_| !matches!(value, Scalar::Text(text) if text.len() > MAX_TEXT))
+        else {
+            return false;
+        };
+        self.scratch.clear();
+        _ = write!(self.scratch, "{value}");
+        if *old != self.scratch {
+            Arc::make_mut(&mut self.values).get_mut(name).expect("it was just there").clone_from(&self.scratch);
+        }
+        true
     }
 
     pub fn set(&mut self, name: &str, value: Option<&Value>) -> Result<(), String> {
         let mut fresh = BTreeMap::new();
         value.map(|value| flatten(name.into(), value, &mut fresh)).transpose()?;
-        let following = self.0.range::<str, _>((Bound::Included(name), Bound::Unbounded));
+        let following = self.values.range::<str, _>((Bound::Included(name), Bound::Unbounded));
         let family = following.take_while(|(other, _)| other.starts_with(name));
         let old = family.filter(|(other, _)| other.len() == name.len() || other[name.len()..].starts_with('.'));
         if old.clone().eq(&fresh) {
             return Ok(());
         }
         let old: Vec<String> = old.map(|(name, _)| name.clone()).collect();
-        if self.0.len() - old.len() + fresh.len() > MAX_WATCHES {
+        if self.values.len() - old.len() + fresh.len() > MAX_WATCHES {
             return Err(format!("at most {MAX_WATCHES} values can be watched at once"));
         }
-        let values = Arc::make_mut(&mut self.0);
+        let values = Arc::make_mut(&mut self.values);
         old.iter().for_each(|name| drop(values.remove(name)));
         values.extend(fresh);
         Ok(())
@@ -60,29 +78,46 @@ fn flatten(name: String, value: &Value, into: &mut BTreeMap<String, String>) -> 
     }
 }
 
-/// Numbers that Lua calls equal are written alike, so that changing `3` to `3.0` fails no test.
 fn literal(value: &Value) -> String {
     match *value {
-        Value::Bool(truth) => truth.to_string(),
-        Value::Integer(number) => number.to_string(),
-        Value::Float(number) if number as i64 as f64 == number => (number as i64).to_string(),
-        Value::Float(number) if number.is_nan() => "nan".into(),
-        Value::Float(number) if (1e-5..1e16).contains(&number.abs()) => number.to_string(),
-        Value::Float(number) => format!("{number:e}"),
+        Value::Bool(truth) => Scalar::Bool(truth).to_string(),
+        Value::Integer(number) => Scalar::Integer(number).to_string(),
+        Value::Float(number) => Scalar::Float(number).to_string(),
+        Value::Text(ref bytes) => Scalar::Text(bytes).to_string(),
         Value::Table(_) => "{}".into(),
-        Value::Text(ref bytes) => {
-            let mut text = String::from('"');
-            for chunk in bytes.utf8_chunks() {
-                for character in chunk.valid().chars() {
-                    let _ = match character {
-                        '"' | '\\' => write!(text, "\\{character}"),
-                        _ if character.is_control() => write!(text, "\\u{{{:x}}}", u32::from(character)),
-                        _ => write!(text, "{character}"),
-                    };
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Scalar<'a> {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(&'a [u8]),
+}
+
+/// Numbers that Lua calls equal are written alike, so that changing `3` to `3.0` fails no test.
+impl fmt::Display for Scalar<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Bool(truth) => write!(out, "{truth}"),
+            Self::Integer(number) => write!(out, "{number}"),
+            Self::Float(number) if number as i64 as f64 == number => write!(out, "{}", number as i64),
+            Self::Float(number) if number.is_nan() => write!(out, "nan"),
+            Self::Float(number) if (1e-5..1e16).contains(&number.abs()) => write!(out, "{number}"),
+            Self::Float(number) => write!(out, "{number:e}"),
+            Self::Text(bytes) => {
+                out.write_char('"')?;
+                for chunk in bytes.utf8_chunks() {
+                    chunk.valid().chars().try_for_each(|character| match character {
+                        '"' | '\\' => write!(out, "\\{character}"),
+                        _ if character.is_control() => write!(out, "\\u{{{:x}}}", u32::from(character)),
+                        _ => out.write_char(character),
+                    })?;
+                    chunk.invalid().iter().try_for_each(|byte| write!(out, "\\x{byte:02x}"))?;
                 }
-                chunk.invalid().iter().for_each(|byte| _ = write!(text, "\\x{byte:02x}"));
+                out.write_char('"')
             }
-            text + "\""
         }
     }
 }

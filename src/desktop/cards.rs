@@ -1,6 +1,5 @@
 //! The player's memory cards, one file for each game.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use twox_hash::XxHash3_64;
@@ -19,7 +18,7 @@ impl CardFile {
     pub fn open(game: &str, warn: impl Fn(&str)) -> Result<Self, String> {
         let readable: String = game.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
         let name = format!("{readable}-{:08x}.card", XxHash3_64::oneshot(game.as_bytes()) as u32);
-        let path = dirs::data_dir().map(|data| data.join("dreamtick").join("cards").join(name));
+        let path = disk::data_folder("cards").map(|folder| folder.join(name));
         let saved = path.as_deref().filter(|path| path.exists()).map(|path| load(path, warn)).transpose()?;
         Ok(Self { path, saved: saved.unwrap_or_default() })
     }
@@ -41,9 +40,8 @@ impl CardFile {
 fn load(path: &Path, warn: impl Fn(&str)) -> Result<MemoryCard, String> {
     let at_path = |problem: &dyn std::fmt::Display| format!("{}: {problem}", path.display());
     MemoryCard::from_bytes(&crate::import::read_file(path).map_err(|problem| at_path(&problem))?).or_else(|error| {
-        let mut names = (1..).map(|number| path.with_extension(format!("card.unreadable-{number}")));
-        let aside = names.find(|name| !name.exists()).expect("there is no end of names");
-        fs::rename(path, &aside).map_err(|why| at_path(&format_args!("{error}, and it cannot be set aside: {why}")))?;
+        let aside = disk::set_aside(path)
+            .map_err(|why| at_path(&format_args!("{error}, and it cannot be set aside: {why}")))?;
         warn(&at_path(&format_args!("{error}. It is now {}, and the game starts with an empty one", aside.display())));
         Ok(MemoryCard::default())
     })

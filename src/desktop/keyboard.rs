@@ -1,22 +1,10 @@
-//! The host's keys as the console's keys, and as pad 1.
+//! The host's keys as the console's keys, and as pads.
 
 use minifb::Key as Host;
 
+use super::Settings;
 use super::latch::{Latch, Source};
 use crate::input::{Button, Key, Switch};
-
-/// The first key of each button is in the same place on QWERTY, QWERTZ and AZERTY.
-const PAD: [(Button, [&str; 2]); 9] = [
-    (Button::Up, ["up", "i"]),
-    (Button::Down, ["down", "k"]),
-    (Button::Left, ["left", "j"]),
-    (Button::Right, ["right", "l"]),
-    (Button::A, ["x", "space"]),
-    (Button::B, ["c", "z"]),
-    (Button::X, ["s", "v"]),
-    (Button::Y, ["d", "b"]),
-    (Button::Start, ["enter", "pad_enter"]),
-];
 
 /// In the order of [`Key::all`].
 #[rustfmt::skip]
@@ -34,11 +22,18 @@ const KEYS: [Host; 84] = {
     ]
 };
 
-pub fn set(latch: &mut Latch, host: Host, down: bool) {
-    let Some((key, _)) = Key::all().zip(KEYS).find(|&(_, other)| other == host) else { return };
+/// `None` for one that games cannot see.
+pub fn key_of(host: Host) -> Option<Key> {
+    Key::all().zip(KEYS).find(|&(_, other)| other == host).map(|(key, _)| key)
+}
+
+pub fn set(latch: &mut Latch, settings: &Settings, host: Host, down: bool) {
+    let Some(key) = key_of(host) else { return };
     latch.set(Source::Key(key), Switch::Key(key), down);
-    for (button, _) in PAD.into_iter().filter(|(_, keys)| keys.contains(&key.name())) {
-        latch.set(Source::Key(key), Switch::Pad(0, button), down);
+    for (pad, buttons) in (0..).zip(&settings.keys) {
+        for ((_, button), _) in Button::NAMES.into_iter().zip(buttons).filter(|(_, keys)| keys.contains(&key)) {
+            latch.set(Source::Key(key), Switch::Pad(pad, button), down);
+        }
     }
 }
 
@@ -59,7 +54,7 @@ mod tests {
     #[test]
     fn a_key_of_the_pad_is_both() {
         let mut latch = Latch::default();
-        set(&mut latch, Host::Left, true);
+        set(&mut latch, &Settings::default(), Host::Left, true);
         assert_eq!(latch.next_input().to_string(), "left key:left");
     }
 }

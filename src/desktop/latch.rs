@@ -49,6 +49,11 @@ impl Latch {
         }
     }
 
+    /// Forgets what is held and waiting, so that the key that closes a menu does not reach the game.
+    pub fn clear(&mut self) {
+        *self = Self { input: Input { held: [0; 3], ..self.input }, ..Self::default() };
+    }
+
     pub fn axes(&mut self, pad: u8) -> &mut Axes {
         &mut self.input.axes[usize::from(pad)]
     }

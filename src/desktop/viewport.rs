@@ -1,6 +1,6 @@
 //! Where the screen sits in the window.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, USizeVec2, Vec2};
 
 use crate::video::{Color, Frame, Rect};
 
@@ -32,7 +32,7 @@ impl Viewport {
     /// Writes the picture into a window's worth of `0RGB` pixels, and leaves the border alone.
     pub fn paint(self, frame: Frame, window: &mut [u32]) {
         let (size, stride) = (self.picture.size().as_usizevec2(), self.window.x as usize);
-        let screen = self.screen.as_usizevec2();
+        let screen = USizeVec2::new(frame.width() as usize, frame.height() as usize);
         let mut widened = vec![0; screen.x];
         let columns: Vec<usize> = (0..size.x).map(|x| x * screen.x / size.x).collect();
         for y in 0..size.y {

@@ -5,10 +5,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use glam::{IVec2, Vec2};
 use minifb::{InputCallback, Key, MouseMode, Scale, ScaleMode, WindowOptions};
 
-use super::keyboard;
-use super::latch::{Latch, Source};
 use super::viewport::Viewport;
-use crate::input::{MouseButton, Switch};
+use crate::input::MouseButton;
 use crate::video::Frame;
 
 /// What minifb reports for one notch of the wheel. On X11 a notch is a press and a release, and it counts both.
@@ -19,12 +17,6 @@ const NOTCH: f32 = if cfg!(windows) {
 } else {
     2.0
 };
-
-/// A key that is for the console.
-pub enum Hotkey {
-    MarkGolden,
-    Dismiss,
-}
 
 pub enum Event {
     Key(Key, bool),
@@ -53,24 +45,23 @@ pub struct Window {
     /// Whether clicks and the loss of focus come as events, or have to be polled for.
     hears_clicks: bool,
     was_active: bool,
+    screen: IVec2,
     viewport: Viewport,
     pixels: Vec<u32>,
 }
 
 impl Window {
-    pub fn open(title: &str, (width, height): (u32, u32)) -> Result<Self, String> {
+    /// `scale` is a multiple of the screen, or 0 for the largest that fits the display.
+    pub fn open(title: &str, screen: IVec2, scale: u8) -> Result<Self, String> {
         let options = WindowOptions {
             resize: true,
-            scale: Scale::FitScreen,
+            scale: if scale == 0 { Scale::FitScreen } else { Scale::X1 },
             scale_mode: ScaleMode::UpperLeft,
             ..Default::default()
         };
-        let title: String = title.chars().filter(|character| !character.is_control()).take(200).collect();
-        let mut host = minifb::Window::new(&title, width as usize, height as usize, options).map_err(|error| {
-            format!(
-                "cannot open a window: is there a display? ({error:?})\nTo run without one, add --headless --ticks N"
-            )
-        })?;
+        let size = (screen * i32::from(scale.max(1))).as_usizevec2();
+        let mut host = minifb::Window::new(&one_line(title), size.x, size.y, options)
+            .map_err(|error| format!("cannot open a window: is there a display? ({error:?})"))?;
         // minifb's own pacing drifts, and sleeps after reading input.
         host.set_target_fps(0);
         let events = mpsc::channel();
@@ -79,38 +70,47 @@ impl Window {
         let hears_clicks = super::clicks::listen(&host, events.0.clone());
         #[cfg(not(target_os = "linux"))]
         let hears_clicks = false;
-        let viewport = Viewport::new(IVec2::new(width as i32, height as i32), IVec2::ONE);
-        Ok(Self { host, events, hears_clicks, was_active: false, viewport, pixels: vec![0] })
+        let viewport = Viewport::new(screen, IVec2::ONE);
+        Ok(Self { host, events, hears_clicks, was_active: false, screen, viewport, pixels: vec![0] })
     }
 
     pub fn is_open(&self) -> bool {
         self.host.is_open()
     }
 
-    pub fn poll(&mut self, latch: &mut Latch) -> Vec<Hotkey> {
+    /// Keeps the window, for another game.
+    pub fn retitle(&mut self, title: &str, screen: IVec2) {
+        self.host.set_title(&one_line(title));
+        self.screen = screen;
+    }
+
+    pub fn screen(&self) -> IVec2 {
+        self.screen
+    }
+
+    /// What has happened since the last call.
+    pub fn events(&mut self) -> Vec<Event> {
         self.host.update();
         self.note_wheel();
-        if let Some(point) = self.host.get_unscaled_mouse_pos(MouseMode::Pass) {
-            latch.point(self.viewport.to_screen(Vec2::from(point)).as_i16vec2().into());
-        }
         if !self.hears_clicks {
             self.poll_mouse_and_focus();
         }
-        let mut hotkeys = Vec::new();
-        for event in self.events.1.try_iter() {
-            match event {
-                Event::Key(Key::F2, false) => hotkeys.push(Hotkey::MarkGolden),
-                Event::Key(key, down) => {
-                    hotkeys.extend((key == Key::Escape && down).then_some(Hotkey::Dismiss));
-                    keyboard::set(latch, key, down);
-                }
-                Event::Typed(character) => latch.type_character(character),
-                Event::Click(button, down) => latch.set(Source::Mouse, Switch::Mouse(button), down),
-                Event::Wheel(notches) => latch.scroll(notches),
-                Event::FocusLost => latch.release(|source| !matches!(source, Source::Pad(_))),
-            }
-        }
-        hotkeys
+        self.events.1.try_iter().collect()
+    }
+
+    /// In the window's own pixels.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.host.get_unscaled_mouse_pos(MouseMode::Pass).map(Vec2::from)
+    }
+
+    /// The pixel of the screen that the mouse is on, or nearest to.
+    pub fn mouse(&self) -> Option<IVec2> {
+        self.pointer().map(|point| self.viewport.to_screen(point))
+    }
+
+    pub fn size(&self) -> IVec2 {
+        let (width, height) = self.host.get_size();
+        IVec2::new(width as i32, height as i32).max(IVec2::ONE)
     }
 
     /// minifb forgets the wheel at each update.
@@ -131,17 +131,27 @@ impl Window {
         }
     }
 
-    /// minifb would stretch the picture to any size, so it is given one that is already the window's.
+    /// minifb would stretch the picture to any size, so it is given one that is already the window's. The frame takes
+    /// the place of the screen, even if it is finer.
     pub fn show(&mut self, frame: Frame) {
-        let (width, height) = self.host.get_size();
-        let screen = IVec2::new(frame.width() as i32, frame.height() as i32);
-        let viewport = Viewport::new(screen, IVec2::new(width as i32, height as i32));
+        let viewport = Viewport::new(self.screen, self.size());
         if std::mem::replace(&mut self.viewport, viewport) != viewport {
             self.pixels = vec![0; viewport.window.element_product() as usize];
         }
-        viewport.paint(frame, &mut self.pixels);
-        // A frame that cannot be shown, as while minimized, is no reason to stop the game.
-        _ = self.host.update_with_buffer(&self.pixels, viewport.window.x as usize, viewport.window.y as usize);
+        let mut pixels = std::mem::take(&mut self.pixels);
+        viewport.paint(frame, &mut pixels);
+        self.show_pixels(&pixels, viewport.window);
+        self.pixels = pixels;
+    }
+
+    /// Each is `0RGB`.
+    pub fn show_pixels(&mut self, pixels: &[u32], size: IVec2) {
+        // A frame that cannot be shown, as while minimized, is no reason to stop.
+        _ = self.host.update_with_buffer(pixels, size.x as usize, size.y as usize);
         self.note_wheel();
     }
+}
+
+fn one_line(title: &str) -> String {
+    title.chars().filter(|character| !character.is_control()).take(200).collect()
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine2, DVec2, IVec2, Vec2};
+use glam::{DAffine2, DVec2, Vec2};
 
 use crate::random::Random;
-use crate::video::{Blend, Color, DisplayList, Image, Orientation, Paint, Rect, Style, shares, to_pixel};
+use crate::video::{Blend, Color, DisplayList, Image, Orientation, Paint, Rect, Style, pixel_at, shares, to_pixel};
 
 pub const MAX_PARTICLES: usize = 32_768;
 
@@ -129,24 +129,23 @@ impl Look {
         let color = shares(self.color[0]).lerp(shares(self.color[1]), time) * 255.0 + 0.5;
         let rgb = u32::from_be_bytes([0, color.x as u8, color.y as u8, color.z as u8]);
         let (center, color) = (particle.position.as_dvec2(), Color::from_hex(rgb));
-        let pixel = |point: DVec2| IVec2::new(to_pixel(point.x), to_pixel(point.y));
         let tint = if matches!(self.form, Form::Image(_)) { rgb } else { 0xffffff };
         let paint = Paint::from(Style { blend: self.blend, alpha, tint, ..Style::default() });
         match &self.form {
             Form::Square => {
-                let (corner, side) = (pixel(center - size / 2.0 + 0.5), to_pixel(size + 0.5));
+                let (corner, side) = (pixel_at(center - size / 2.0 + 0.5), to_pixel(size + 0.5));
                 list.rect(Rect::new(corner.x, corner.y, side, side), color, paint);
             }
-            Form::Circle => list.circle(pixel(center), to_pixel(size / 2.0), None, color, paint),
+            Form::Circle => list.circle(pixel_at(center), to_pixel(size / 2.0), None, color, paint),
             Form::Streak if center.is_finite() => {
-                list.line(pixel(center), pixel(center - particle.velocity.as_dvec2() * size), color, paint);
+                list.line(pixel_at(center), pixel_at(center - particle.velocity.as_dvec2() * size), color, paint);
             }
             Form::Streak => {}
             Form::Image(image) => {
                 let frame = (time * image.frames.len() as f64) as u32;
                 let whole = image.frames[frame as usize].size();
                 if size == 1.0 && particle.spin == 0.0 {
-                    return list.sprite(image, frame, pixel(center) - whole / 2, Orientation::empty(), paint);
+                    return list.sprite(image, frame, pixel_at(center) - whole / 2, Orientation::empty(), paint);
                 }
                 let angle = f64::from(particle.spin) * f64::from(particle.age);
                 let to_world = DAffine2::from_scale_angle_translation(DVec2::splat(size), angle, center)

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{DVec2, IVec2};
 
 use crate::random::Random;
-use crate::video::{Color, DisplayList, Image, Orientation, Paint, Rect, Style, Texture, to_pixel};
+use crate::video::{Color, DisplayList, Image, Orientation, Paint, Rect, Style, Texture, pixel_at};
 
 /// Drops go round in a box this much larger than the screen on each side, so that none pops in.
 const MARGIN: f64 = 32.0;
@@ -109,14 +109,14 @@ impl Sky {
             match kind {
                 WeatherKind::Rain => {
                     list.line(
-                        pixel(at),
-                        pixel(at - DVec2::new(weather.wind, fall) * nearness * 1.4),
+                        pixel_at(at),
+                        pixel_at(at - DVec2::new(weather.wind, fall) * nearness * 1.4),
                         color,
                         paint(0.45),
                     );
                 }
                 _ => {
-                    let (corner, side) = (pixel(at), (nearness * nearness * 2.4 * zoom + 0.7) as i32);
+                    let (corner, side) = (pixel_at(at), (nearness * nearness * 2.4 * zoom + 0.7) as i32);
                     list.rect(Rect::new(corner.x, corner.y, side, side), color, paint(0.85));
                 }
             }
@@ -125,16 +125,13 @@ impl Sky {
     }
 }
 
-fn pixel(point: DVec2) -> IVec2 {
-    IVec2::new(to_pixel(point.x), to_pixel(point.y))
-}
-
 /// Two sheets of cloud that slide over each other.
 fn fog(list: &mut DisplayList, weather: Weather, blown: f64, camera: DVec2) {
     let paint = Style { alpha: weather.strength * 0.8, tint: weather.color, ..Style::default() }.into();
     for (nearness, orientation) in [(0.6, Orientation::empty()), (1.15, Orientation::FLIP_X | Orientation::FLIP_Y)] {
-        let first = pixel(((DVec2::new(blown, 0.0) - camera) * nearness).rem_euclid(DVec2::splat(CLOUD_SIDE.into())))
-            - CLOUD_SIDE;
+        let first =
+            pixel_at(((DVec2::new(blown, 0.0) - camera) * nearness).rem_euclid(DVec2::splat(CLOUD_SIDE.into())))
+                - CLOUD_SIDE;
         for tile in Rect::new(0, 0, 4, 3).points() {
             list.sprite(&CLOUD, 0, first + tile * CLOUD_SIDE, orientation, paint);
         }

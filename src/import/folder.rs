@@ -126,6 +126,18 @@ impl Folder {
     }
 }
 
+/// The files that may go into a cartridge, and not those that a run writes.
+#[cfg(feature = "desktop")]
+pub fn sources(root: &Path) -> Vec<PathBuf> {
+    let mut walk = Walk::default();
+    _ = walk.visit(root);
+    let is_source = |(parts, path): &Entry| match extension(path).as_str() {
+        "replay" | "log" | "gif" | "cart" => false,
+        kind => parts.len() > 1 || matches!(kind, "toml" | "png") || TEXT_KINDS.contains(&kind),
+    };
+    walk.found.into_iter().filter(is_source).map(|(_, path)| path).collect()
+}
+
 /// The path without its extension.
 fn name_of(parts: &[String]) -> String {
     let path = parts.join("/");

@@ -66,6 +66,15 @@ pub fn open(path: &Path, observer: &dyn Observer) -> Result<Cartridge> {
     Cartridge::from_storage(Box::new(CartFile { file: Mutex::new(file), size })).map_err(|error| at_path(&error))
 }
 
+/// Changes when any file that a cartridge is made from does.
+#[cfg(feature = "desktop")]
+pub fn fingerprint(path: &Path) -> u64 {
+    let describe =
+        |path: std::path::PathBuf| (path.metadata().ok().map(|about| (about.len(), about.modified().ok())), path);
+    let files = if path.is_dir() { folder::sources(path) } else { vec![path.into()] };
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, files.into_iter().map(describe).collect::<Vec<_>>())
+}
+
 struct CartFile {
     file: Mutex<File>,
     size: u64,

@@ -144,10 +144,12 @@ impl Input {
 }
 
 /// This tick's input beside the last one's, which gives the edges.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Controls {
     pub now: Input,
     before: Input,
+    /// Holds each switch that the game has ever asked about, and is not 0 in each other part that it has read.
+    pub asked: Input,
 }
 
 impl Controls {
@@ -155,15 +157,21 @@ impl Controls {
         self.before = std::mem::replace(&mut self.now, input);
     }
 
-    pub fn down(&self, switch: Switch) -> bool {
-        self.now.holds(switch)
+    /// In the tick before, and in this one.
+    fn ask(&mut self, switch: Switch) -> [bool; 2] {
+        self.asked.set(switch, true);
+        [self.before.holds(switch), self.now.holds(switch)]
     }
 
-    pub fn pressed(&self, switch: Switch) -> bool {
-        self.now.holds(switch) && !self.before.holds(switch)
+    pub fn down(&mut self, switch: Switch) -> bool {
+        self.ask(switch)[1]
     }
 
-    pub fn released(&self, switch: Switch) -> bool {
-        !self.now.holds(switch) && self.before.holds(switch)
+    pub fn pressed(&mut self, switch: Switch) -> bool {
+        self.ask(switch) == [false, true]
+    }
+
+    pub fn released(&mut self, switch: Switch) -> bool {
+        self.ask(switch) == [true, false]
     }
 }

@@ -1,48 +1,62 @@
-//! What a replay shows on each tick, as text: a hash of every frame, and each change of each watched value.
+//! What a replay shows on each tick, as text: a signature of every frame, each sound, and each change of state.
 //!
 //! ```text
 //! dreamtick expected 1
+//! ticks 20
 //! [frames]
-//! 1 9f3c01aa*18 5be0c2d7 77a41e09
-//! [watch score]
+//! 1 n3Qx0aT1bUu9KcE7wZp2*9 W4+eLsT1bUu9mcE7wZR2
+//! [sound]
+//! 10 play "jump" pitch=1.2
+//! [entity player.vy]
 //! 1 0
-//! 19 10
+//! 10 -4 -3.75 -3.5
 //! ```
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::Path;
 
+use super::format::Checks;
+use super::shot::Signature;
+use super::state::{Section, State};
 use super::{MAX_TICKS, read_lines, versioned_lines};
 use crate::cart::LoadError;
-use crate::console::Watches;
-use crate::video::Frame;
 
 const VERSION: u32 = 1;
 
-/// Fixed, so that a change to some ticks leaves the other lines alone.
+/// Lines break at fixed ticks, so that a change to some ticks leaves the other lines alone.
 const TICKS_PER_LINE: usize = 20;
 
-const UNWATCHED: &str = "nil";
+const MISSING: &str = "nil";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Timeline {
+    pub ticks: u64,
+    /// Those that it has been made with, of frames, sound and state.
+    pub checks: Checks,
     /// From tick 1.
-    pub frames: Vec<u32>,
-    values: BTreeMap<String, Vec<(u64, String)>>,
+    pub frames: Vec<Signature>,
+    pub sounds: BTreeMap<u64, String>,
+    /// Each holds from its tick until the next one's.
+    values: BTreeMap<(Section, String), Vec<(u64, String)>>,
 }
 
-/// A watched value that is not what it was.
-pub struct Change<'a> {
+/// A value that is not what it was.
+#[derive(Clone)]
+pub struct Change {
     pub tick: u64,
-    pub name: &'a str,
-    pub was: &'a str,
-    pub is: &'a str,
+    pub section: Section,
+    pub name: String,
+    pub was: String,
+    pub is: String,
 }
 
-/// The low half of the frame's hash. A changed frame slips through once in four billion.
-pub fn digest(frame: Frame) -> u32 {
-    frame.hash() as u32
+/// The part of the file that is being read.
+enum Part {
+    Head,
+    Frames,
+    Sound,
+    Value((Section, String)),
 }
 
 impl Timeline {
@@ -52,81 +66,126 @@ impl Timeline {
     }
 
     pub(super) fn parse(text: &str) -> Result<Self, (usize, String)> {
-        let (mut timeline, mut watch) = (Self::default(), None);
+        let (mut timeline, mut part, mut last) = (Self { checks: Checks::empty(), ..Self::default() }, Part::Head, 1);
         for (number, line) in versioned_lines(text, "expected", VERSION)? {
-            match line.strip_prefix("[watch ").and_then(|rest| rest.strip_suffix(']')) {
-                Some(name) => watch = Some(name),
-                None if line == "[frames]" => watch = None,
-                None => timeline
-                    .read_line(watch, line)
-                    .ok_or((number, String::from("this line is damaged, or out of order")))?,
-            }
+            let read = match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+                Some(title) => timeline.begin_part(title).map(|next| part = next),
+                None => timeline.read_line(&part, line),
+            };
+            read.ok_or((number, String::from("this line is damaged, or out of order")))?;
+            last = number;
         }
-        Ok(timeline)
+        let is_whole = !timeline.checks.contains(Checks::FRAMES) || timeline.frames.len() as u64 == timeline.ticks;
+        if is_whole && timeline.ticks > 0 { Ok(timeline) } else { Err((last, "the file is cut short".into())) }
     }
 
-    fn read_line(&mut self, watch: Option<&str>, line: &str) -> Option<()> {
-        let (tick, rest) = line.split_once(' ')?;
-        let tick: u64 = tick.parse().ok()?;
-        if let Some(name) = watch {
-            let changes = self.values.entry(name.into()).or_default();
-            return changes.last().is_none_or(|&(last, _)| last < tick).then(|| changes.push((tick, rest.into())));
-        }
-        if tick != self.frames.len() as u64 + 1 || tick > MAX_TICKS {
-            return None;
-        }
-        for run in rest.split_whitespace() {
-            let (hash, count) = run.split_once('*').unwrap_or((run, "1"));
-            let count = count.parse().ok().filter(|&count| count <= TICKS_PER_LINE)?;
-            self.frames.extend(std::iter::repeat_n(u32::from_str_radix(hash, 16).ok()?, count));
+    fn begin_part(&mut self, title: &str) -> Option<Part> {
+        let (check, part) = match title.split_once(' ').unwrap_or((title, "")) {
+            ("frames", "") => (Checks::FRAMES, Part::Frames),
+            ("sound", "") => (Checks::SOUND, Part::Sound),
+            ("state", "") => (Checks::STATE, Part::Head),
+            (word, name) => {
+                (Checks::STATE, Part::Value((Section::NAMES.iter().find(|section| section.0 == word)?.1, name.into())))
+            }
+        };
+        self.checks |= check;
+        Some(part)
+    }
+
+    fn read_line(&mut self, part: &Part, line: &str) -> Option<()> {
+        let (first, rest) = line.split_once(' ')?;
+        let tick = first.parse().ok().filter(|tick| (1..=self.ticks).contains(tick));
+        match part {
+            Part::Head => self.ticks = rest.parse().ok().filter(|&ticks| first == "ticks" && ticks <= MAX_TICKS)?,
+            Part::Sound => self.sounds.insert(tick?, rest.into()).is_none().then_some(())?,
+            Part::Frames => {
+                tick.filter(|&tick| tick == self.frames.len() as u64 + 1)?;
+                for run in rest.split_whitespace() {
+                    let (signature, count) = run.split_once('*').unwrap_or((run, "1"));
+                    let count = count.parse().ok().filter(|&count| count <= TICKS_PER_LINE)?;
+                    self.frames.extend(std::iter::repeat_n(Signature::parse(signature)?, count));
+                }
+            }
+            Part::Value(key) => {
+                let changes = self.values.entry(key.clone()).or_default();
+                let tick = tick.filter(|&tick| changes.last().is_none_or(|&(last, _)| last < tick))?;
+                let values = rest.splitn(if rest.starts_with('"') { 1 } else { usize::MAX }, ' ');
+                changes.extend((tick..).zip(values.map(String::from)));
+            }
         }
         Some(())
     }
 
-    /// Notes how the watched values of a tick differ from those of the tick before.
-    pub fn observe(&mut self, tick: u64, before: &Watches, now: &Watches) {
-        let changed = now.iter().filter(|&(name, value)| before.get(name) != Some(value));
-        let gone = before.iter().filter(|(name, _)| now.get(name).is_none()).map(|(name, _)| (name, UNWATCHED));
-        for (name, value) in changed.chain(gone) {
-            self.values.entry(name.into()).or_default().push((tick, value.into()));
+    /// Notes how the state of a tick differs from that of the tick before.
+    pub fn observe(&mut self, tick: u64, before: &State, now: &State) {
+        let changed =
+            now.iter().filter(|&(key, value)| before.get(key) != Some(value)).map(|(key, value)| (key, value.as_str()));
+        for (key, value) in changed.chain(before.keys().filter(|key| !now.contains_key(key)).map(|key| (key, MISSING)))
+        {
+            self.values.entry(key.clone()).or_default().push((tick, value.into()));
         }
     }
 
-    fn value_at(&self, name: &str, tick: u64) -> &str {
-        let changes = self.values.get(name).map_or(&[][..], Vec::as_slice);
-        changes[..changes.partition_point(|&(from, _)| from <= tick)].last().map_or(UNWATCHED, |(_, value)| value)
+    pub fn value_at(&self, key: &(Section, String), tick: u64) -> &str {
+        let changes = self.values.get(key).map_or(&[][..], Vec::as_slice);
+        changes[..changes.partition_point(|&(from, _)| from <= tick)].last().map_or(MISSING, |(_, value)| value)
+    }
+
+    /// Of all that has had a value.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.keys().filter(|(section, _)| *section != Section::Crowd).map(|(_, name)| name.as_str())
     }
 
     /// The first difference of each value up to the tick `last`, earliest first.
-    pub fn changes<'a>(&'a self, actual: &'a Self, last: u64) -> Vec<Change<'a>> {
-        let names = self.values.keys().chain(actual.values.keys().filter(|name| !self.values.contains_key(*name)));
-        let first_change = |name: &'a String| {
-            let ticks =
-                [self, actual].into_iter().filter_map(|side| side.values.get(name)).flatten().map(|&(tick, _)| tick);
-            let tick =
-                ticks.filter(|&tick| tick <= last && self.value_at(name, tick) != actual.value_at(name, tick)).min()?;
-            Some(Change { tick, name, was: self.value_at(name, tick), is: actual.value_at(name, tick) })
+    pub fn changes(&self, actual: &Self, last: u64) -> Vec<Change> {
+        let keys = self.values.keys().chain(actual.values.keys().filter(|key| !self.values.contains_key(*key)));
+        let first_change = |key: &(Section, String)| {
+            let differs = |&tick: &u64| tick <= last && self.value_at(key, tick) != actual.value_at(key, tick);
+            let first_in = |side: &Self| side.values.get(key)?.iter().map(|&(tick, _)| tick).find(differs);
+            let tick = first_in(self).into_iter().chain(first_in(actual)).min()?;
+            let [was, is] = [self, actual].map(|side| side.value_at(key, tick).into());
+            Some(Change { tick, section: key.0, name: key.1.clone(), was, is })
         };
-        let mut changes: Vec<_> = names.filter_map(first_change).collect();
-        changes.sort_by_key(|change| change.tick);
+        let mut changes: Vec<_> = keys.filter_map(first_change).collect();
+        changes.sort_by_key(|change| (change.tick, change.section));
         changes
     }
 }
 
 impl Display for Timeline {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "dreamtick expected {VERSION}\n[frames]")?;
-        for (line, hashes) in self.frames.chunks(TICKS_PER_LINE).enumerate() {
-            write!(out, "{}", line * TICKS_PER_LINE + 1)?;
-            hashes.chunk_by(|a, b| a == b).try_for_each(|run| match run.len() {
-                1 => write!(out, " {:08x}", run[0]),
-                count => write!(out, " {:08x}*{count}", run[0]),
-            })?;
-            writeln!(out)?;
+        writeln!(out, "dreamtick expected {VERSION}\nticks {}", self.ticks)?;
+        if self.checks.contains(Checks::FRAMES) {
+            writeln!(out, "[frames]")?;
+            for (line, signatures) in self.frames.chunks(TICKS_PER_LINE).enumerate() {
+                write!(out, "{}", line * TICKS_PER_LINE + 1)?;
+                signatures.chunk_by(|a, b| a == b).try_for_each(|run| match run.len() {
+                    1 => write!(out, " {}", run[0].as_str()),
+                    count => write!(out, " {}*{count}", run[0].as_str()),
+                })?;
+                writeln!(out)?;
+            }
         }
-        for (name, changes) in &self.values {
-            writeln!(out, "[watch {name}]")?;
-            changes.iter().try_for_each(|(tick, value)| writeln!(out, "{tick} {value}"))?;
+        if self.checks.contains(Checks::SOUND) {
+            writeln!(out, "[sound]")?;
+            self.sounds.iter().try_for_each(|(tick, cues)| writeln!(out, "{tick} {cues}"))?;
+        }
+        if self.checks.contains(Checks::STATE) {
+            writeln!(out, "[state]")?;
+            for ((section, name), changes) in &self.values {
+                writeln!(out, "[{} {name}]", Section::NAMES[*section as usize].0)?;
+                let share_a_line = |(before, one): &(u64, String), (tick, other): &(u64, String)| {
+                    *tick == before + 1
+                        && !before.is_multiple_of(TICKS_PER_LINE as u64)
+                        && !one.starts_with('"')
+                        && !other.starts_with('"')
+                };
+                for line in changes.chunk_by(share_a_line) {
+                    write!(out, "{}", line[0].0)?;
+                    line.iter().try_for_each(|(_, value)| write!(out, " {value}"))?;
+                    writeln!(out)?;
+                }
+            }
         }
         Ok(())
     }
@@ -138,9 +197,19 @@ mod tests {
 
     #[test]
     fn a_timeline_survives_being_written_and_read() {
-        let values = [("a ] #b".into(), vec![(1, "\"x # y\"".into()), (30, UNWATCHED.into())])].into();
-        let timeline = Timeline { frames: (0..47).map(|tick| tick / 9 * 0x1234_5678).collect(), values };
-        assert_eq!(Timeline::parse(&timeline.to_string()), Ok(timeline));
-        assert_eq!(Timeline::parse("dreamtick expected 1\n[frames]\n1 00*3\n5 00").unwrap_err().0, 4);
+        let changes = [(1, "1"), (2, "\"x # y\""), (3, "2"), (19, "-0.5"), (20, MISSING), (21, "true")];
+        let timeline = Timeline {
+            ticks: 47,
+            checks: Checks::all() - Checks::OUTCOMES,
+            frames: (0..47).map(|tick| Signature::parse(&format!("{:020}", tick / 9)).unwrap()).collect(),
+            sounds: [(5, "play \"a]\"".into())].into(),
+            values: [((Section::Watch, "a ] #b".into()), changes.map(|(tick, value)| (tick, value.into())).into())]
+                .into(),
+        };
+        let text = timeline.to_string();
+        assert!(text.ends_with("\n3 2\n19 -0.5 nil\n21 true\n"));
+        assert_eq!(Timeline::parse(&text), Ok(timeline));
+        assert_eq!(Timeline::parse(&text.replace("\n21 0", "\n22 0")).unwrap_err().0, 5);
+        assert!(Timeline::parse(&text[..text.find("\n41").unwrap()]).unwrap_err().1.contains("cut short"));
     }
 }

@@ -8,24 +8,51 @@
 //! 60 -            # nothing
 //! 90 golden
 //! 120 end
+//! expect score >= 30 by 100
 //! ```
 
 use std::collections::BTreeSet;
+use std::fmt::{self, Write};
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use bitflags::bitflags;
 
-use super::{read_lines, versioned_lines};
+use super::{Outcome, When, read_lines, versioned_lines};
 use crate::cart::{Cartridge, LoadError};
 use crate::console::{Console, MemoryCard};
 use crate::input::Input;
-use crate::wording::{shortened, unknown};
+use crate::video::Rect;
+use crate::wording::{choose, shortened, unknown};
 
 const VERSION: u32 = 1;
 
 /// Two days of play.
 pub const MAX_TICKS: u64 = 10_368_000;
 const MAX_GOLDENS: usize = 500;
+const MAX_MASKS: usize = 64;
+const MAX_OUTCOMES: usize = 1000;
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Checks: u8 {
+        const FRAMES = 1;
+        const SOUND = 2;
+        const STATE = 4;
+        const OUTCOMES = 8;
+    }
+}
+
+impl Checks {
+    const NAMES: [(&str, Self); 4] =
+        [("frames", Self::FRAMES), ("sound", Self::SOUND), ("state", Self::STATE), ("outcomes", Self::OUTCOMES)];
+}
+
+impl Default for Checks {
+    fn default() -> Self {
+        Self::all()
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Replay {
@@ -33,51 +60,80 @@ pub struct Replay {
     pub card: MemoryCard,
     /// Each input holds from its tick until the next one's.
     changes: Vec<(u64, Input)>,
-    /// The ticks whose frames are kept as pictures. The last is always one.
-    pub goldens: BTreeSet<u64>,
+    /// The ticks that are marked to be kept as pictures.
+    goldens: BTreeSet<u64>,
     pub end: u64,
+    pub checks: Checks,
+    /// Parts of the screen that are not checked.
+    pub masks: Vec<Rect>,
+    pub outcomes: Vec<Outcome>,
 }
 
 impl Replay {
+    pub fn new(seed: u64, card: MemoryCard) -> Self {
+        Self { seed, card, ..Self::default() }
+    }
+
     pub fn read(path: &Path) -> Result<Self, LoadError> {
         read_lines(path, Self::parse)
     }
 
     pub(super) fn parse(text: &str) -> Result<Self, (usize, String)> {
         let (mut replay, mut ended, mut last_line) = (Self::default(), false, 1);
-        let mut settings = BTreeSet::new();
+        let (mut settings, mut outcome_lines) = (BTreeSet::new(), Vec::new());
         for (number, line) in versioned_lines(text, "replay", VERSION)? {
-            let line = line.split('#').next().unwrap_or_default().trim();
+            let line = without_comment(line).trim();
             let (first, rest) =
                 line.split_once(char::is_whitespace).map_or((line, ""), |(first, rest)| (first, rest.trim()));
             let result = match first.starts_with(|character: char| !character.is_alphabetic()) {
-                _ if ended => Err("nothing can follow the line that says \"end\"".into()),
+                true if ended => Err("no tick can follow the line that says \"end\"".into()),
                 true => replay.read_tick(first, rest),
-                false if settings.insert(first) => replay.read_setting(first, rest),
+                false if matches!(first, "mask" | "expect") || settings.insert(first) => {
+                    replay.read_setting(first, rest)
+                }
                 false => Err(format!("\"{first}\" is given twice")),
             };
             result.map_err(|problem| (number, problem))?;
-            (ended, last_line) = (rest == "end", number);
+            outcome_lines.resize(replay.outcomes.len(), number);
+            (ended, last_line) = (ended || rest == "end", number);
         }
         if replay.end == 0 {
             return Err((last_line, "the replay has no ticks. Give it a last line such as \"600 end\"".into()));
         }
-        replay.goldens.insert(replay.end);
+        for (outcome, number) in replay.outcomes.iter().zip(outcome_lines) {
+            if matches!(outcome.when, When::At(tick) | When::By(tick) if tick > replay.end) {
+                return Err((number, format!("the replay ends at tick {}, before that", replay.end)));
+            }
+        }
         Ok(replay)
     }
 
     fn read_setting(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let words = || value.split([' ', '\t', ',']).filter(|word| !word.is_empty());
         match name {
             "seed" => self.seed = value.parse().map_err(|_| "the seed must be a whole number, 0 or more")?,
             "card" => {
                 let bytes = BASE64_STANDARD.decode(value).map_err(|_| "the memory card is not base64")?;
                 self.card = MemoryCard::from_bytes(&bytes).map_err(|error| error.0)?;
             }
+            "checks" if value.is_empty() => return Err("name some of frames, sound, state and outcomes".into()),
+            "checks" => {
+                self.checks = words().map(|word| choose("check", word, &Checks::NAMES)).collect::<Result<_, _>>()?
+            }
+            "mask" if self.masks.len() == MAX_MASKS => return Err(format!("there can be at most {MAX_MASKS} masks")),
+            "mask" => match words().map(str::parse::<u16>).collect::<Vec<_>>()[..] {
+                [Ok(x), Ok(y), Ok(w @ 1..), Ok(h @ 1..)] => {
+                    self.masks.push(Rect::new(x.into(), y.into(), w.into(), h.into()))
+                }
+                _ => return Err("a mask is x, y, width and height, as in \"mask 0,0,640,20\"".into()),
+            },
+            "expect" if self.outcomes.len() == MAX_OUTCOMES => {
+                return Err(format!("there can be at most {MAX_OUTCOMES} outcomes"));
+            }
+            "expect" => self.outcomes.push(value.parse()?),
             _ => {
-                return Err(format!(
-                    "{} (other lines start with a tick, as in \"600 end\")",
-                    unknown("setting", name, ["seed", "card"])
-                ));
+                let problem = unknown("setting", name, ["seed", "card", "checks", "mask", "expect"]);
+                return Err(format!("{problem} (other lines start with a tick, as in \"600 end\")"));
             }
         }
         Ok(())
@@ -94,6 +150,9 @@ impl Replay {
         let (last_tick, last) = self.changes.last().copied().unwrap_or_default();
         match words {
             "end" => {}
+            _ if words.starts_with("expect") => {
+                return Err(format!("put the tick last: \"{} at {tick}\"", shortened(words)));
+            }
             "golden" if self.goldens.len() == MAX_GOLDENS => {
                 return Err(format!("a replay can mark at most {MAX_GOLDENS} ticks"));
             }
@@ -107,11 +166,66 @@ impl Replay {
         Ok(())
     }
 
+    /// Adds a tick at the end.
+    pub fn push(&mut self, input: Input) {
+        self.end += 1;
+        if input != self.changes.last().map_or(Input::NONE, |(_, last)| last.continued()) {
+            self.changes.push((self.end, input));
+        }
+    }
+
+    /// Drops the ticks after one.
+    pub fn truncate(&mut self, last: u64) {
+        self.end = self.end.min(last);
+        self.changes.truncate(self.changes.partition_point(|&(from, _)| from <= last));
+        self.goldens.retain(|&tick| tick <= last);
+    }
+
+    /// Returns `false` if the tick cannot be marked.
+    #[cfg(any(feature = "desktop", test))]
+    pub fn mark(&mut self, tick: u64) -> bool {
+        let can = (1..=self.end).contains(&tick) && self.goldens.len() < MAX_GOLDENS;
+        self.goldens.extend(can.then_some(tick));
+        can
+    }
+
+    #[cfg(feature = "desktop")]
+    pub fn marks(&self) -> impl Iterator<Item = u64> {
+        self.goldens.iter().copied()
+    }
+
+    /// Whether a tick's frame is kept as a picture. The last always is.
+    pub fn is_golden(&self, tick: u64) -> bool {
+        tick == self.end || self.goldens.contains(&tick)
+    }
+
     /// The lines before the first tick.
-    pub(super) fn header(seed: u64, card: &MemoryCard) -> String {
-        let card =
-            (*card != MemoryCard::default()).then(|| format!("card {}\n", BASE64_STANDARD.encode(card.to_bytes())));
-        format!("dreamtick replay {VERSION}\nseed {seed}\n{}", card.unwrap_or_default())
+    pub(super) fn header(&self) -> String {
+        let mut text = format!("dreamtick replay {VERSION}\nseed {}\n", self.seed);
+        if self.card != MemoryCard::default() {
+            _ = writeln!(text, "card {}", BASE64_STANDARD.encode(self.card.to_bytes()));
+        }
+        if self.checks != Checks::all() {
+            let chosen = Checks::NAMES.into_iter().filter(|&(_, check)| self.checks.contains(check));
+            _ = writeln!(text, "checks {}", chosen.map(|(name, _)| name).collect::<Vec<_>>().join(" "));
+        }
+        self.masks
+            .iter()
+            .for_each(|at| _ = writeln!(text, "mask {},{},{},{}", at.left, at.top, at.width(), at.height()));
+        self.outcomes.iter().for_each(|outcome| _ = writeln!(text, "expect {outcome}"));
+        text
+    }
+
+    /// The lines of the ticks after one, but for the line that says "end".
+    pub(super) fn lines_after(&self, tick: u64) -> String {
+        let inputs = (self.changes.partition_point(|&(from, _)| from <= tick)..self.changes.len()).map(|index| {
+            let ((from, input), before) = (self.changes[index], self.changes[..index].last());
+            (from, input.words(before.map_or([0; 2], |(_, before)| before.mouse)))
+        });
+        let mut lines: Vec<_> =
+            inputs.chain(self.goldens.range(tick + 1..).map(|&tick| (tick, "golden".into()))).collect();
+        lines.sort_by_key(|&(tick, _)| tick);
+        lines.iter().fold(String::new(), |text, (tick, words)| text + &format!("{tick} {words}\n"))
     }
 
     /// A console as it was when the replay began.
@@ -134,6 +248,21 @@ impl Replay {
     }
 }
 
+impl fmt::Display for Replay {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}{}{} end", self.header(), self.lines_after(0), self.end)
+    }
+}
+
+/// Only an outcome has quotes, and a `#` between those is text.
+fn without_comment(line: &str) -> &str {
+    let has_strings = line.starts_with("expect");
+    let is_comment = |&at: &usize| {
+        !has_strings || (line[..at].matches('"').count() - line[..at].matches("\\\"").count()).is_multiple_of(2)
+    };
+    &line[..line.match_indices('#').map(|(at, _)| at).take(1024).find(is_comment).unwrap_or(line.len())]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -148,7 +277,13 @@ mod tests {
             inputs,
             ["-", "right mouse=5,6 wheel=1", "right mouse=5,6", "a mouse=5,6", "a mouse=5,6", "mouse=5,6"]
         );
-        assert_eq!((replay.seed, replay.end, replay.goldens), (7, 5, [4, 5].into()));
+        assert_eq!((replay.seed, replay.end, replay.goldens), (7, 5, [4].into()));
+    }
+
+    #[test]
+    fn a_replay_survives_being_written_and_read() {
+        let text = "dreamtick replay 1\nseed 1\nchecks sound outcomes\nmask 1,2,3,4\nexpect a b == \"# by 3\" by 9\n2 a\n2 golden\n9 end\n";
+        assert_eq!(Replay::parse(text).unwrap().to_string(), text);
     }
 
     #[test]
@@ -165,7 +300,13 @@ mod tests {
             ("sead 1", 2, "did you mean \"seed\""),
             ("seed 1\nseed 2", 3, "twice"),
             ("card AAAA", 2, "damaged"),
-            ("5 end\n6 a", 3, "nothing can follow"),
+            ("5 end\n6 a", 3, "no tick can follow"),
+            ("5 end\nexpect x > 1 by 6", 3, "ends at tick 5"),
+            ("5 expect x > 1", 2, "put the tick last"),
+            ("expect x => 1", 2, "a name, one of"),
+            ("expect x == cave", 2, "in quotes"),
+            ("checks frame", 2, "did you mean \"frames\""),
+            ("mask 1 2 3", 2, "x, y, width and height"),
             ("seed 1", 2, "no ticks"),
         ] {
             let (number, message) = Replay::parse(&format!("dreamtick replay 1\n{lines}")).unwrap_err();

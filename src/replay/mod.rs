@@ -4,15 +4,29 @@
 //! never touches the input.
 
 mod bot;
+mod builds;
+mod condition;
+mod deck;
 mod expected;
+mod explain;
+pub mod explore;
 mod format;
+mod gif;
+mod heavy;
+pub mod plays;
 mod recorder;
+pub mod report;
+mod shot;
+mod state;
 mod verify;
 
 pub use self::bot::Bot;
+pub use self::condition::{Condition, Outcome, When};
+pub use self::deck::Deck;
 pub use self::format::{MAX_TICKS, Replay};
+pub use self::gif::write_gif;
 pub use self::recorder::Recorder;
-pub use self::verify::{Case, Verdict};
+pub use self::verify::{Case, Depth, Findings, Verdict};
 use crate::cart::LoadError;
 
 /// The lines of one of our text formats, each with its number, after a first line such as `dreamtick replay 1`.
@@ -48,5 +62,5 @@ fn read_lines<T>(path: &std::path::Path, parse: fn(&str) -> Result<T, (usize, St
 #[cfg(fuzzing)]
 pub fn fuzz(text: &str) {
     _ = expected::Timeline::parse(text).map(|timeline| timeline.changes(&Default::default(), 99).len());
-    _ = Replay::parse(text).map(|replay| replay.input_at(replay.end));
+    _ = Replay::parse(text).map(|replay| (replay.input_at(replay.end), replay.to_string()));
 }

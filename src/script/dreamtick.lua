@@ -973,6 +973,27 @@ function sys.tick() end
 ---@return integer
 function sys.seed() end
 
+---Messages for the author. They show in the overlay and in the file of `run --log`, and from `warn` up on the terminal.
+log = {}
+
+---@param ... any
+function log.debug(...) end
+
+---@param ... any
+function log.info(...) end
+
+---@param ... any
+function log.warn(...) end
+
+---@param ... any
+function log.error(...) end
+
+---Logs a title, and indents what follows until `log.pop`.
+---@param ... any
+function log.push(...) end
+
+function log.pop() end
+
 ---What replays check, beside every frame.
 test = {}
 

@@ -3,7 +3,7 @@
 mod api;
 mod lua;
 
-pub use self::lua::{Failure, Vm, VmSnapshot};
+pub use self::lua::{Collector, Failure, Vm, VmSnapshot};
 use self::lua::{Lua, Result, Value, mismatch};
 
 /// The API with LuaLS annotations, for editors.

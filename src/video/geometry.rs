@@ -16,6 +16,17 @@ pub fn to_pixel(coordinate: f64) -> i32 {
     truncated - i32::from(f64::from(truncated) > near)
 }
 
+/// The pixel that a point falls in.
+#[inline]
+pub fn pixel_at(point: DVec2) -> IVec2 {
+    IVec2::new(to_pixel(point.x), to_pixel(point.y))
+}
+
+#[inline]
+pub fn nearest_pixel(point: DVec2) -> IVec2 {
+    pixel_at(point + 0.5)
+}
+
 /// Holds its left and top edges, and not its right and bottom ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rect {

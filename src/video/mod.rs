@@ -26,7 +26,7 @@ mod tests;
 
 pub use color::{Color, shares};
 pub use frame::Frame;
-pub use geometry::{Orientation, Rect, to_pixel};
+pub use geometry::{Orientation, Rect, nearest_pixel, pixel_at, to_pixel};
 pub use image::{Animation, Image, Playback, Slice};
 pub use list::{
     Corner, Cull, DisplayList, MAX_COVERED_PIXELS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, NEAREST, Surface, Swap,

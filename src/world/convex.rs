@@ -3,12 +3,20 @@
 use arrayvec::ArrayVec;
 use glam::{DAffine2, DVec2};
 
+use crate::video::Rect;
+
 pub const MAX_CORNERS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
     pub min: DVec2,
     pub max: DVec2,
+}
+
+impl From<Rect> for Aabb {
+    fn from(rect: Rect) -> Self {
+        Self { min: rect.origin().as_dvec2(), max: rect.end().as_dvec2() }
+    }
 }
 
 impl Aabb {

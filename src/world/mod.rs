@@ -6,6 +6,7 @@
 mod broad;
 mod camera;
 mod convex;
+mod debug;
 mod entity;
 mod motion;
 mod outline;

@@ -71,11 +71,20 @@ impl Game {
         Cartridge::open(self.root()).expect_err("it should be refused").to_string()
     }
 
+    /// With a home folder of its own. `_` stands for a space inside an argument.
+    pub fn dreamtick(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dreamtick"));
+        command.args(arguments.split_whitespace().map(|word| word.replace('_', " "))).current_dir(self.root());
+        ["DISPLAY", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"]
+            .iter()
+            .for_each(|name| _ = command.env_remove(name));
+        command.env("HOME", self.path(".home"));
+        command
+    }
+
     /// Runs `dreamtick` in the game's folder with no display, checks the exit status, and gives all that it said.
     pub fn command(&self, arguments: &str, status: i32) -> String {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dreamtick"));
-        command.args(arguments.split(' ')).current_dir(self.root()).env_remove("DISPLAY");
-        let Output { status: got, stdout, stderr } = command.output().unwrap();
+        let Output { status: got, stdout, stderr } = self.dreamtick(arguments).output().unwrap();
         let said = String::from_utf8([stdout, stderr].concat()).unwrap();
         assert_eq!(got.code(), Some(status), "dreamtick {arguments}:\n{said}");
         said

@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::common::{Game, assert_has, read_png, rgba, wav};
+use crate::drawing::art;
 
 const WALKER: &str = "
 local x = 0
@@ -47,7 +48,11 @@ fn a_failed_replay_names_the_first_tick_and_leaves_pictures() {
     game.write("main.lua", walker(3, 0));
     assert_has(
         &game.command("test tests/walk.replay", 1),
-        &["tick 10: `x` was 2 and is 3", "tick 40: 32 pixels", "35x4 at 62, 0"],
+        &[
+            "tick 10: `x` was 2 and is 3",
+            "8 pixels within 5x4 at 2, 0, drawn by main.lua:9",
+            "32 pixels within 35x4 at 62, 0",
+        ],
     );
     assert_eq!(read_png(&game.path("tests/failures/walk/40.diff.png")).1[61..=62], [rgba(0), rgba(0xff00ff)]);
     assert_eq!(expected(), before);
@@ -88,6 +93,57 @@ fn a_new_game_passes_its_test_and_nothing_is_overwritten() {
     assert_has(&home.command("info fresh", 0), &["fresh\n640x480", "2 frames of 48x39"]);
     assert!(home.path("fresh/.luarc.json").exists() && home.path("fresh/.dreamtick/dreamtick.lua").exists());
     assert_has(&home.command("new fresh", 2), &["something here already"]);
+}
+
+#[test]
+fn an_exported_game_is_one_executable() {
+    let game =
+        Game::new("function update() print(gfx.image('s').width, sys.tick()) end").with("sprites/s.png", art("rr"));
+    game.command("export . -o out/game", 0);
+    fs::remove_file(game.path("main.lua")).unwrap();
+    let mut exported = std::process::Command::new(game.path("out/game"));
+    let output = exported.args(["--headless", "--ticks", "2"]).env("HOME", game.path(".home")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "2\t1\n2\t2\n");
+}
+
+#[test]
+fn every_command_has_an_example_and_is_completed() {
+    let game = Game::new("");
+    let (help, completions) = (game.command("--help", 0), game.command("completions bash", 0));
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let commands: Vec<&str> = listed.filter(|&name| name != "help").collect();
+    assert!(commands.len() > 15);
+    for name in commands {
+        assert_has(&game.command(&format!("{name} --help"), 0), &["Example:", &format!("dreamtick {name} ")]);
+        assert_has(&completions, &[name]);
+    }
+}
+
+#[test]
+fn the_log_nests_and_is_filtered_by_level() {
+    let game =
+        Game::new("log.push('level', 1) log.debug('fine') log.warn('odd', {} ~= nil) log.pop() log.error('a\\nb')");
+    let warnings = "     1 warn    odd true\n     1 error a\n     1 error b\n";
+    assert_eq!(game.command("run . --headless --ticks 2 --log out.log", 0), warnings);
+    assert_eq!(
+        fs::read_to_string(game.path("out.log")).unwrap(),
+        format!("     1 info  level 1\n     1 debug   fine\n{warnings}")
+    );
+    assert_has(&Game::new("log.pop()").fault(), &["no section is open"]);
+}
+
+#[test]
+fn a_gif_holds_the_frames_of_a_replay() {
+    let game = accepted_walker();
+    game.command("gif tests/walk.replay --from 9 --to 20 --scale 2 -o walk.gif", 0);
+    let mut decoder = gif::Decoder::new(fs::File::open(game.path("walk.gif")).unwrap()).unwrap();
+    let mut first_white_pixels = Vec::new();
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        let is_white = |&index: &u8| frame.palette.as_ref().unwrap()[usize::from(index) * 3] == 255;
+        first_white_pixels.extend(frame.buffer.iter().position(is_white));
+    }
+    assert_eq!(first_white_pixels, [0, 8, 16, 24, 32, 40]);
 }
 
 #[test]

@@ -2,10 +2,12 @@
 
 use dreamtick::{Cartridge, Console, Input, MemoryCard};
 
+use crate::common::Game;
+
 #[test]
 fn a_version_1_cartridge_still_passes_its_version_1_replay() {
     for game in ["tests/frozen/1/game.cart", "tests/frozen/1"] {
-        let output = std::process::Command::new(env!("CARGO_BIN_EXE_dreamtick")).args(["test", game]).output().unwrap();
+        let output = Game::new("").dreamtick("test").arg(std::path::absolute(game).unwrap()).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 }

@@ -14,6 +14,7 @@ mod ldtk;
 mod limits;
 mod lua;
 mod machine;
+mod replays;
 mod scenery;
 mod sound;
 mod tiled;

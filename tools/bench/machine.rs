@@ -54,6 +54,19 @@ fn main() {
     println!("Glimmerwood: snapshot               {:.3} ms", median(200, || drop(black_box(console.snapshot()))));
     println!("Glimmerwood: restore                {:.3} ms", median(200, || console.restore(&snapshot)));
 
+    let game = Game::new("");
+    for replay in
+        ["win", "lose"].map(|name| std::path::absolute(format!("roms/glimmerwood/tests/{name}.replay")).unwrap())
+    {
+        let text = std::fs::read_to_string(&replay).unwrap();
+        let ticks: f64 = text.lines().find_map(|line| line.strip_suffix(" end")).unwrap().parse().unwrap();
+        let time = median(5, || assert!(game.dreamtick("test").arg(&replay).output().unwrap().status.success()));
+        println!(
+            "`dreamtick test` of {ticks} ticks of it: {time:.0} ms, or {:.0} times real time",
+            ticks * 1000.0 / 60.0 / time
+        );
+    }
+
     for (mixed, count) in [(false, 1000), (false, 10_000), (true, 1000), (true, 10_000)] {
         let mut console = Game::new(&format!("local COUNT, MIXED = {count}, {mixed} {CROWD}")).console();
         let kind = if mixed { "mixed sizes and speeds" } else { "alike" };

@@ -67,7 +67,7 @@ def main() -> None:
         ball = pyxel.Image(16, 16)
         ball.circ(8, 8, 7, 9)
         ball.save(f"{folder}/sprites/ball", 1)
-        (Path(folder) / "cart.toml").write_text('sprites.ball.transparent = "#000000"')
+        (Path(folder) / "cart.toml").write_text("sprites.ball.transparent = 0x000000")
         command = ["cargo", "run", "-q", "--release", "--", "bench", folder, "--ticks", str(FRAMES), "--json"]
         ours = json.loads(subprocess.check_output(command, cwd=root))["tick_ms"]
     theirs = statistics.median(pyxel_frame(movers) for _ in range(FRAMES))

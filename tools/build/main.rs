@@ -1,6 +1,7 @@
-//! Compiles Lua with the console's overrides, and draws the built-in font.
+//! Compiles Lua with the console's overrides, draws the built-in font, and lists the bundled games.
 #![expect(clippy::disallowed_methods, reason = "a host")]
 
+mod bundle;
 mod font;
 mod truetype;
 
@@ -16,7 +17,9 @@ fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let art = fs::read_to_string(FONT).expect("the font's art is in the package");
     fs::write(out.join("builtin.ttf"), font::from_art(&art).to_bytes()).expect("OUT_DIR is writable");
-    compile_lua(&env::current_dir().expect("cargo starts us in the package").join(OVERRIDES));
+    let package = env::current_dir().expect("cargo starts us in the package");
+    fs::write(out.join("bundled.rs"), bundle::listing(&package.join("roms"))).expect("OUT_DIR is writable");
+    compile_lua(&package.join(OVERRIDES));
 }
 
 fn compile_lua(overrides: &Path) {

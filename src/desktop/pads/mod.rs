@@ -8,6 +8,7 @@ mod driver;
 mod driver;
 
 use super::latch::{Latch, Source};
+use super::{Press, Settings};
 use crate::input::{Axes, Button, PLAYERS, Switch};
 
 /// Worn sticks rest a little off centre.
@@ -61,8 +62,15 @@ impl Pads {
         Self { driver: driver::Driver::open(), seats: Seats::default() }
     }
 
-    pub fn poll(&mut self, latch: &mut Latch) {
-        self.driver.poll(|device, event| self.seats.apply(device, event, latch));
+    pub fn poll(&mut self, latch: &mut Latch, settings: &Settings, presses: &mut Vec<Press>) {
+        self.driver.poll(|device, event| {
+            let Event::Button(physical, down) = event else { return self.seats.apply(device, event, latch) };
+            presses.extend(down.then_some(Press::Pad(physical)));
+            for ((_, button), _) in Button::NAMES.into_iter().zip(settings.pad).filter(|&(_, other)| other == physical)
+            {
+                self.seats.apply(device, Event::Button(button, down), latch);
+            }
+        });
     }
 }
 

@@ -1,8 +1,10 @@
 //! `audio`: sounds and music.
 
+use std::sync::Arc;
+
 use super::arguments::{Finite, Ticks};
-use crate::audio::{MAX_PITCH, MAX_VOLUME, Settings, VoiceId};
-use crate::console::Machine;
+use crate::audio::{MAX_PITCH, MAX_VOLUME, Mixer, Settings, VoiceId};
+use crate::console::{Library, Machine};
 use crate::script::lua::{Lua, Native, Options, Reply, Result};
 use crate::wording::unknown;
 
@@ -26,6 +28,7 @@ pub fn settings(options: &mut Options, before: Settings) -> Result<(Settings, u3
 pub fn start(machine: &mut Machine, name: &str, (settings, fade): (Settings, u32)) -> Result<VoiceId> {
     let (owner, index) = machine.library.find("sound", name, |assets| &assets.sounds)?;
     let assets = machine.library.assets(owner).expect("it was just found there");
+    machine.cues.add("play", name, [Settings::default(), settings], fade);
     Ok(machine.mixer.play(assets.sounds.at(index).1.clone(), settings, fade))
 }
 
@@ -35,20 +38,35 @@ fn play(lua: &mut Lua) -> Result<Reply> {
     lua.reply(start(machine, lua.arg(1)?, lua.options(2, |options| settings(options, Settings::default()))?)?)
 }
 
+fn sound_name<'a>(library: &'a Library, mixer: &Mixer, voice: VoiceId) -> Option<&'a str> {
+    let (playing, mut sounds) = (mixer.sound(voice)?, library.loaded().flat_map(|(_, assets)| assets.sounds.iter()));
+    sounds.find(|(_, sound)| Arc::ptr_eq(sound, playing)).map(|(name, _)| name)
+}
+
 fn set(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
     let voice = lua.arg(1)?;
     let before = machine.mixer.settings(voice).unwrap_or_default();
     let (settings, fade) = lua.options(2, |options| settings(options, before))?;
+    if let Some(name) = sound_name(&machine.library, &machine.mixer, voice).filter(|_| settings != before) {
+        machine.cues.add("set", name, [before, settings], fade);
+    }
+    lua.charge(64);
     machine.mixer.change(voice, settings, fade);
     Ok(Reply::NOTHING)
 }
 
 fn stop(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
-    match (lua.arg(1)?, lua.options(2, fade)?) {
-        (Some(voice), fade) => machine.mixer.stop(voice, fade),
-        (None, fade) => machine.mixer.stop_sounds(|_| true, fade),
+    let (voice, fade) = (lua.arg::<Option<VoiceId>>(1)?, lua.options(2, fade)?);
+    let all = Some("*").filter(|_| machine.mixer.busy_voices() > 0);
+    if let Some(name) = voice.map_or(all, |voice| sound_name(&machine.library, &machine.mixer, voice)) {
+        machine.cues.add("stop", name, Default::default(), fade);
+    }
+    lua.charge(64);
+    match voice {
+        Some(voice) => machine.mixer.stop(voice, fade),
+        None => machine.mixer.stop_sounds(|_| true, fade),
     }
     Ok(Reply::NOTHING)
 }
@@ -65,12 +83,20 @@ fn music(lua: &mut Lua) -> Result<Reply> {
     let track = cartridge.track(name).ok_or_else(|| unknown("music", name, cartridge.music_names()))?;
     let (settings, fade) =
         lua.options(2, |options| settings(options, Settings { looping: true, ..Settings::default() }))?;
+    if (machine.mixer.music_name(), machine.mixer.music_settings()) != (Some(name), Some(settings)) {
+        machine.cues.add("music", name, [Settings { looping: true, ..Settings::default() }, settings], fade);
+    }
+    lua.charge(64);
     machine.mixer.play_music(track, settings, fade);
     lua.reply(name)
 }
 
 fn stop_music(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
-    machine.mixer.stop_music(lua.options(1, fade)?);
+    let fade = lua.options(1, fade)?;
+    if let Some(name) = machine.mixer.music_name() {
+        machine.cues.add("stop music", name, Default::default(), fade);
+    }
+    machine.mixer.stop_music(fade);
     Ok(Reply::NOTHING)
 }

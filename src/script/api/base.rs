@@ -11,18 +11,23 @@ const WORK_PER_BYTE: usize = 16;
 const MAX_LINE: usize = 1 << 20;
 
 fn print(lua: &mut Lua) -> Result<Reply> {
+    let line = joined(lua, b'\t')?;
+    lua.machine().printed.extend([&line, "\n"]);
+    Ok(Reply::NOTHING)
+}
+
+/// All the arguments, as text.
+pub fn joined(lua: &mut Lua, separator: u8) -> Result<String> {
     let mut line = Vec::new();
     for number in 1..=lua.argument_count() {
-        line.extend((number > 1).then_some(b'\t'));
+        line.extend((number > 1).then_some(separator));
         line.extend(to_text(lua, lua.argument(number))?);
         if line.len() > MAX_LINE {
             return Err("a line can be at most 1 MiB long".into());
         }
     }
-    line.push(b'\n');
-    lua.charge(line.len() * WORK_PER_BYTE);
-    lua.machine().printed += &String::from_utf8_lossy(&line);
-    Ok(Reply::NOTHING)
+    lua.charge((line.len() + 1) * WORK_PER_BYTE);
+    Ok(String::from_utf8_lossy(&line).into())
 }
 
 /// As `tostring` gives it.

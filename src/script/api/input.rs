@@ -33,7 +33,7 @@ macro_rules! questions {
     ($($name:ident = $question:path, $switch:ident;)+) => {$(
         fn $name(lua: &mut Lua) -> Result<Reply> {
             let (lua, machine) = lua.split();
-            lua.reply($question(&machine.controls, $switch(lua)?))
+            lua.reply($question(&mut machine.controls, $switch(lua)?))
         }
     )+};
 }
@@ -52,6 +52,7 @@ questions! {
 
 fn axes(lua: &mut Lua) -> Result<Axes> {
     let pad = usize::from(pad(lua, 1)?);
+    lua.machine().controls.asked.axes[pad].stick = [1; 2];
     Ok(lua.machine().controls.now.axes[pad])
 }
 
@@ -71,6 +72,7 @@ fn typed(lua: &mut Lua) -> Result<Reply> {
 }
 
 fn mouse(lua: &mut Lua) -> Result<Reply> {
+    lua.machine().controls.asked.mouse = [1; 2];
     let position = lua.machine().controls.now.mouse;
     lua.reply_all(position.map(i32::from))
 }

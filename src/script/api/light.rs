@@ -5,7 +5,6 @@ use super::gfx::drawn;
 use crate::console::Machine;
 use crate::script::lua::{Lua, Native, Reply, Result};
 use crate::video::shares;
-use crate::world::Aabb;
 
 pub const NATIVES: &[Native] = natives!("gfx.": light, apply_lights);
 
@@ -21,8 +20,8 @@ fn light(lua: &mut Lua) -> Result<Reply> {
         Ok((strength, options.get("shadows")?.unwrap_or(false), options.finite("depth")?.unwrap_or(USUAL_DEPTH)))
     })?;
     if let (Some(area), true, Some(stage)) = (list.light(center, radius, color * strength), shadows, &library.stage) {
-        let ([min, _, max, _], depth) = (area.corners(), depth.clamp(0.0, radius.into()));
-        lua.charge(outlines.for_each_side(stage.ground(*tick), &Aabb { min, max }, |side| list.shadow(side, depth)));
+        let depth = depth.clamp(0.0, radius.into());
+        lua.charge(outlines.for_each_side(stage.ground(*tick), &area.into(), |side| list.shadow(side, depth)));
     }
     drawn(list)
 }

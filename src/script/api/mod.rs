@@ -20,6 +20,7 @@ mod gfx;
 mod input;
 mod level;
 mod light;
+mod log;
 mod save;
 mod space;
 mod sprite;
@@ -49,6 +50,9 @@ const NATIVES: &[&[Native]] = &[
     save::NATIVES,
     sys::NATIVES,
     test::NATIVES,
+    #[cfg(test)]
+    test::planted::NATIVES,
+    log::NATIVES,
     world::NATIVES,
 ];
 

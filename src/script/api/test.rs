@@ -1,18 +1,28 @@
 //! `test`: what replays check.
 
 use super::data;
-use crate::console::FaultKind;
+use crate::console::{FaultKind, Scalar};
 use crate::script::lua::{Error, Lua, Native, Reply, Result, Value};
 
 pub const NATIVES: &[Native] = natives!("test.": watch, never);
 
 fn watch(lua: &mut Lua) -> Result<Reply> {
     let name = lua.arg(1)?;
+    lua.charge(32);
+    let scalar = match lua.argument(2) {
+        Value::Bool(truth) => Some(Scalar::Bool(truth)),
+        Value::Integer(number) => Some(Scalar::Integer(number)),
+        Value::Float(number) => Some(Scalar::Float(number)),
+        Value::Text(bytes) => Some(Scalar::Text(bytes)),
+        _ => None,
+    };
+    if scalar.is_some_and(|scalar| lua.machine().watches.replace(name, scalar)) {
+        return Ok(Reply::NOTHING);
+    }
     let value = match lua.argument(2) {
         Value::Nil => None,
         value => Some(data::from_lua(lua, value)?),
     };
-    lua.charge(32);
     lua.machine().watches.set(name, value.as_ref())?;
     Ok(Reply::NOTHING)
 }
@@ -29,4 +39,28 @@ fn never(lua: &mut Lua) -> Result<Reply> {
         ));
     }
     Ok(Reply::NOTHING)
+}
+
+/// Functions that break the machine's promises, so that tests can show `--heavy` finding them out.
+#[cfg(test)]
+pub mod planted {
+    use std::cell::Cell;
+
+    use super::{Lua, Native, Reply, Result};
+
+    pub const NATIVES: &[Native] = natives!("planted.": forgotten_state, collector, address);
+
+    fn forgotten_state(lua: &mut Lua) -> Result<Reply> {
+        thread_local!(static CALLS: Cell<i64> = const { Cell::new(0) });
+        let tick = lua.machine().tick as i64;
+        lua.reply(CALLS.replace(tick) == tick)
+    }
+
+    fn collector(lua: &mut Lua) -> Result<Reply> {
+        lua.reply(lua.ram_used() as i64)
+    }
+
+    fn address(lua: &mut Lua) -> Result<Reply> {
+        lua.reply((lua.arg::<&[u8]>(1)?.as_ptr().addr() % crate::cart::MAIN_RAM) as i64)
+    }
 }

@@ -129,14 +129,22 @@ impl RamView {
 pub struct Ram(RamView);
 
 impl Ram {
-    pub fn new() -> Self {
+    /// With `litter`, it is filled with that byte, and its start is cut up by blocks that are never freed.
+    pub fn new(litter: Option<u8>) -> Self {
         assert!(ffi::dt_machine_size() <= HEAP_OFFSET);
         // SAFETY: the layout has a size.
         let base = NonNull::new(unsafe { alloc::alloc(BLOCK) }).unwrap_or_else(|| alloc::handle_alloc_error(BLOCK));
         let (view, mut allocator) = (RamView(base), Talc::new(Manual));
-        // SAFETY: the header, the heap and the objects are separate parts of the new block, each aligned.
+        // SAFETY: the header, the heap and the objects are separate parts of the new block, each aligned. Litter has
+        // small sizes above 0, and is freed with its own layout.
         unsafe {
+            litter.inspect(|&byte| base.add(OBJECTS_OFFSET).write_bytes(byte, MAIN_RAM - OBJECTS_OFFSET));
             let end = allocator.claim(base.as_ptr().add(OBJECTS_OFFSET), GROWTH).expect("the allocator's bins fit");
+            let sizes = (1..200)
+                .filter(|_| litter.is_some())
+                .map(|index| Layout::from_size_align_unchecked(8 + index * 37 % 200, 8));
+            let blocks: Vec<_> = sizes.filter_map(|layout| Some((allocator.try_allocate(layout)?, layout))).collect();
+            blocks.into_iter().step_by(2).for_each(|(block, layout)| allocator.deallocate(block.as_ptr(), layout));
             let block_end = base.as_ptr().add(MAIN_RAM);
             view.heap().write(Heap { allocator, end, block_end, used: OBJECTS_OFFSET, reserved: 0 });
             ffi::dt_init(view.header(), view.heap().cast());

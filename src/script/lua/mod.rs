@@ -21,4 +21,4 @@ pub use convert::{FromLua, ToLua, mismatch};
 pub use options::Options;
 pub use session::{Error, Lua, Native, Result};
 pub use stack::{Function, Handle, Key, Private, Reply, Stack, Table, Value};
-pub use vm::{Failure, Vm, VmSnapshot};
+pub use vm::{Collector, Failure, Vm, VmSnapshot};

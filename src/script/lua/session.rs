@@ -201,6 +201,18 @@ fn handle_error(lua: &mut Lua) -> Result<Reply> {
     lua.reply(lua.argument(1))
 }
 
+#[cold]
+fn run_traced(lua: &mut Lua, native: &Native) -> Result<Reply> {
+    let place = lua.caller().unwrap_or_else(|| "the console".into());
+    let origin = if native.name.is_empty() { place } else { format!("{place} ({})", native.name) };
+    let Machine { origins, list, .. } = lua.machine();
+    origins.as_mut().expect("it is traced").enter(list.command_count(), origin);
+    let result = (native.run)(lua);
+    let Machine { origins, list, .. } = lua.machine();
+    origins.as_mut().expect("it is traced").leave(list.command_count());
+    result
+}
+
 /// Returns the number of results, or -1 to raise the value on top of the stack.
 ///
 /// # Safety
@@ -214,7 +226,8 @@ unsafe extern "C" fn dreamtick_run_native(
     let native = native.unwrap_or(&Native { name: "", run: handle_error });
     // SAFETY: C has put Rust on top of the stack, and frees the slots after we return.
     let mut lua = unsafe { Lua::new(state, session) };
-    match (native.run)(&mut lua) {
+    let result = if lua.machine().origins.is_some() { run_traced(&mut lua, native) } else { (native.run)(&mut lua) };
+    match result {
         Ok(Reply(0)) => 0,
         Ok(Reply(count)) => count.min(lua.height()),
         Err(error) => lua.raise(error, native.name),

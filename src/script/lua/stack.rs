@@ -391,6 +391,22 @@ impl<'f> Stack<'f> {
         unsafe { *ffi::dt_fuel(self.ram.header()) -= work.min(1 << 40) as i64 }
     }
 
+    #[cfg(test)]
+    pub fn ram_used(&self) -> usize {
+        self.ram.used()
+    }
+
+    /// Has the collector begin a cycle when the heap is `pause` percent of what the last one left, and perhaps now.
+    pub(super) fn pace_collector(&self, pause: c_int, now: bool) {
+        // SAFETY: see the top of this file.
+        unsafe {
+            lua_gc(self.state, LUA_GCPARAM, LUA_GCPPAUSE, pause);
+            if now {
+                lua_gc(self.state, LUA_GCCOLLECT);
+            }
+        }
+    }
+
     /// How much more work the tick can take before it is a fault.
     pub fn work_left(&self) -> usize {
         // SAFETY: as in `charge`.

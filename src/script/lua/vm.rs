@@ -22,7 +22,17 @@ pub struct Failure {
     pub traceback: Vec<String>,
 }
 
+/// When garbage is collected.
+#[derive(Clone, Copy)]
+pub enum Collector {
+    Usual,
+    /// All the time, and fully before each tick.
+    Eager,
+    Lazy,
+}
+
 pub struct Vm {
+    pub collector: Collector,
     ram: Ram,
     /// Null before the first visit.
     state: *mut lua_State,
@@ -43,9 +53,24 @@ pub struct VmSnapshot {
     identity: Arc<()>,
 }
 
+impl VmSnapshot {
+    pub fn bytes(&self) -> usize {
+        self.ram.len()
+    }
+}
+
 impl Vm {
     pub fn new(seed: u64) -> Self {
-        Self { ram: Ram::new(), state: ptr::null_mut(), seed, failure: None, identity: Arc::new(()) }
+        Self::with_ram(Ram::new(None), seed)
+    }
+
+    /// Its memory starts full of junk, and its objects land at other addresses.
+    pub fn littered(seed: u64) -> Self {
+        Self::with_ram(Ram::new(Some(0xa5)), seed)
+    }
+
+    fn with_ram(ram: Ram, seed: u64) -> Self {
+        Self { collector: Collector::Usual, ram, state: ptr::null_mut(), seed, failure: None, identity: Arc::new(()) }
     }
 
     /// Runs `body` with `fuel` units of work to spend, and returns how many it spent.
@@ -71,6 +96,11 @@ impl Vm {
                 *ffi::dt_fuel(header) = fuel as i64;
                 Lua::new(self.state, session_pointer)
             };
+            match self.collector {
+                Collector::Usual => {}
+                Collector::Eager => lua.pace_collector(105, true),
+                Collector::Lazy => lua.pace_collector(1000, false),
+            }
             lua.scope(|lua| {
                 error = body.take().and_then(|body| body(lua).err()).map(|error| describe(lua, error));
             });

@@ -100,6 +100,15 @@ impl DisplayList {
         self.primitives
     }
 
+    pub fn command_count(&self) -> usize {
+        self.commands.len()
+    }
+
+    /// The index of the last command that changes a pixel, if any does.
+    pub fn last_to_change(&self, at: IVec2) -> Option<usize> {
+        super::reference::last_to_change(self, at)
+    }
+
     pub fn covered_pixels(&self) -> u64 {
         self.covered
     }

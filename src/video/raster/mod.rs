@@ -56,6 +56,11 @@ impl Rasterizer {
         Self::with_level(Some(Level::new()))
     }
 
+    /// Draws with `reference.rs`, which is far slower.
+    pub fn plain() -> Self {
+        Self::with_level(None)
+    }
+
     pub(super) fn with_level(level: Option<Level>) -> Self {
         Self {
             level,
@@ -85,6 +90,21 @@ impl Rasterizer {
             }
             None => self.draw_rows(level, list, 0..list.screen().height() as u16),
         }
+        self.canvas.finish(list.screen());
+        self.frame()
+    }
+
+    /// Starts from a picture, stretched over the list's screen, and not from black.
+    #[cfg(feature = "desktop")]
+    pub fn draw_over(&mut self, under: Frame, list: &DisplayList) -> Frame<'_> {
+        let (size, under_width) = (list.screen().size().as_usizevec2(), under.width() as usize);
+        for y in 0..size.y {
+            let source = &under.rgb565()[y * under.height() as usize / size.y * under_width..][..under_width];
+            let runs = self.canvas.from(0, y)[..size.x].chunks_mut((size.x / under_width).max(1));
+            runs.zip(source).for_each(|(run, &pixel)| run.fill(pixel));
+        }
+        self.art.prepare(list);
+        dispatch!(Level::new(), simd => self.draw_batch(simd, list, &list.commands));
         self.canvas.finish(list.screen());
         self.frame()
     }
@@ -126,10 +146,7 @@ impl Rasterizer {
             };
             for (batch, bottom) in Batches::new(&rest[..deep.start]) {
                 clear_above(&mut self.canvas, bottom);
-                simd.vectorize(
-                    #[inline(always)]
-                    || self.draw_back_to_front(simd, list, batch),
-                );
+                self.draw_batch(simd, list, batch);
             }
             clear_above(&mut self.canvas, screen.bottom);
             if deep.is_empty() {
@@ -138,6 +155,15 @@ impl Rasterizer {
             self.draw_front_to_back(simd, list, screen, &rest[deep.clone()]);
             rest = &rest[deep.end..];
         }
+    }
+
+    /// Not inlined, as it holds every kernel.
+    #[inline(never)]
+    fn draw_batch<S: Simd>(&mut self, simd: S, list: &DisplayList, commands: &[Command]) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.draw_back_to_front(simd, list, commands),
+        );
     }
 
     #[inline(always)]

@@ -24,6 +24,7 @@ pub fn with_camera<T>(lua: &mut Lua, draw: impl FnOnce(&mut Lua) -> T) -> T {
     let Machine { list, cast, .. } = lua.machine();
     let before = list.camera;
     list.camera = cast.world.camera.corner(list.screen().size(), before);
+    cast.drawn_from = list.camera;
     let result = draw(lua);
     lua.machine().list.camera = before;
     result

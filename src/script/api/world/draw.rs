@@ -12,19 +12,10 @@ use crate::script::api::gfx::drawn;
 use crate::script::api::sprite::Pose;
 use crate::script::lua::{Lua, Reply, Result};
 use crate::value::flag;
-use crate::video::{Color, DisplayList, Orientation, Paint, to_pixel};
-use crate::world::{Aabb, Convex, Entity, Slot};
+use crate::video::{Orientation, nearest_pixel};
+use crate::world::{Aabb, Entity, Slot};
 
 const WORK_PER_FIGURE: usize = 12;
-
-fn pixel(point: DVec2) -> IVec2 {
-    IVec2::new(to_pixel(point.x + 0.5), to_pixel(point.y + 0.5))
-}
-
-fn view(list: &DisplayList) -> Aabb {
-    let [min, _, max, _] = list.view().corners();
-    Aabb { min, max }
-}
 
 /// Holds all that an entity may draw, or `None` if it draws nothing.
 fn drawn_bounds(machine: &Machine, entity: &Entity) -> Result<Option<Aabb>> {
@@ -40,7 +31,7 @@ fn drawn_bounds(machine: &Machine, entity: &Entity) -> Result<Option<Aabb>> {
 
 /// Lists what is in view, back to front.
 fn sort(machine: &Machine, figures: &mut Vec<Sorted>) -> Result<usize> {
-    let (stage, view) = (machine.library.stage.as_ref(), view(&machine.list));
+    let (stage, view) = (machine.library.stage.as_ref(), Aabb::from(machine.list.view()));
     let layers =
         || (0..).zip(stage.iter().flat_map(|stage| &stage.area().layers)).filter(|(_, layer)| layer.is_sorted());
     let is_diamond = stage.is_some_and(|stage| {
@@ -137,11 +128,13 @@ pub fn draw(lua: &mut Lua) -> Result<Reply> {
 
 /// Its image or tile, centred on its position.
 fn draw_look(machine: &mut Machine, slot: Slot) -> Result<()> {
-    let Machine { cast, library, list, tick, .. } = machine;
-    let Entity { body, look, .. } = &cast.world[slot];
+    let Machine { cast, library, list, tick, origins, .. } = machine;
+    let (Entity { body, look, life, .. }, first_command) = (&cast.world[slot], list.command_count());
     let mirror = DVec2::from(body.flip.map(|flipped| if flipped { -1.0 } else { 1.0 }));
-    let (center, orientation) =
-        (pixel(body.position) + pixel(look.offset * mirror), Orientation::from_flips(body.flip[0], body.flip[1]));
+    let (center, orientation) = (
+        nearest_pixel(body.position) + nearest_pixel(look.offset * mirror),
+        Orientation::from_flips(body.flip[0], body.flip[1]),
+    );
     if let Some((_, image)) = image_of(library, look)? {
         let (frame, scale) = (shown_frame(image, look), DVec2::splat(look.scale));
         let pose = Pose {
@@ -160,6 +153,9 @@ fn draw_look(machine: &mut Machine, slot: Slot) -> Result<()> {
         let object = Object { center, size, angle: body.angle, tile: Some(cell), alpha: 1.0, ..Object::default() };
         stage.scene(*tick).draw_object(list, &object, look.style);
     }
+    if let Some(origins) = origins {
+        origins.name(first_command..list.command_count(), &format!("the {}", cast.kinds[life.kind as usize].name));
+    }
     Ok(())
 }
 
@@ -168,37 +164,10 @@ pub fn draw_sprite(lua: &mut Lua) -> Result<Reply> {
     drawn(&lua.machine().list)
 }
 
-fn outline(list: &mut DisplayList, figure: &Convex, rgb: u32) {
-    let color = Color::from_hex(rgb);
-    if figure.radius > 0.0 {
-        list.circle(pixel(figure.corners[0]), to_pixel(figure.radius + 0.5), Some(1), color, Paint::PLAIN);
-    }
-    figure.sides().for_each(|(from, to)| list.line(pixel(from), pixel(to), color, Paint::PLAIN));
-}
-
-/// Terrain is blue, or yellow if one-way. Entities are green, and contacts red with a line along the normal.
 pub fn debug(lua: &mut Lua) -> Result<Reply> {
     with_camera(lua, |lua| {
         let (lua, Machine { cast, library, list, tick, .. }) = lua.split();
-        let view = view(list);
-        if let Some(stage) = &library.stage {
-            let color = |one_way| if one_way { 0xffe040 } else { 0x40a0ff };
-            lua.charge(
-                4 * stage
-                    .ground(*tick)
-                    .for_each_piece(&view, |piece| outline(list, &piece.figure, color(piece.one_way))),
-            );
-        }
-        for figure in cast.world.iter().flat_map(|(_, entity)| entity.body.placed_figures()) {
-            lua.charge(WORK_PER_FIGURE);
-            outline(list, &figure, 0x40ff60);
-        }
-        for contact in cast.world.hits.iter().map(|hit| hit.contact) {
-            let red = Color::from_hex(0xff3030);
-            lua.charge(WORK_PER_FIGURE);
-            list.circle(pixel(contact.point), 2, None, red, Paint::PLAIN);
-            list.line(pixel(contact.point), pixel(contact.point + contact.normal * 12.0), red, Paint::PLAIN);
-        }
+        lua.charge(cast.world.draw_shapes(library.stage.as_ref().map(|stage| stage.ground(*tick)), list));
         drawn(list)
     })
 }

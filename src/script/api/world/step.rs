@@ -79,13 +79,18 @@ fn listen(lua: &mut Lua, present: &[Who]) -> Result<()> {
 
 /// Pads, then the mouse, then keys, and then the wheel and typing.
 fn input_events<'f>(lua: &mut Lua<'f>) -> Vec<Table<'f>> {
-    let (controls, mut events) = (lua.machine().controls, Vec::new());
+    // A hook that listens may want any button, and `explore` presses only those that are asked about.
+    Button::NAMES.into_iter().for_each(|(_, button)| lua.machine().controls.asked.set(Switch::Pad(0, button), true));
+    let (mut controls, mut events) = (lua.machine().controls.clone(), Vec::new());
     let mut event = |kind: &str| {
         events.push(lua.new_table());
         lua.set(events[events.len() - 1], "type", kind);
         events[events.len() - 1]
     };
-    for switch in Switch::all().filter(|&switch| controls.pressed(switch) || controls.released(switch)) {
+    for switch in Switch::all() {
+        if !controls.pressed(switch) && !controls.released(switch) {
+            continue;
+        }
         let table = event(if controls.down(switch) { "pressed" } else { "released" });
         match switch {
             Switch::Pad(pad, button) => {

@@ -1,0 +1,162 @@
+//! A console that is being played, and all that listens to it.
+
+use std::fs::File;
+use std::io::{LineWriter, Write};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::output::{print, say};
+use super::wav::WavFile;
+use super::{Failure, Outcome};
+use crate::console::Severity;
+use crate::disk::cannot_write;
+use crate::input::Input;
+use crate::replay::{Bot, Deck, MAX_TICKS, Recorder, plays};
+use crate::wording::{choose, printable};
+
+/// A headless run is far faster than a write for each tick would be.
+const HEADLESS_TICKS_PER_SAVE: u64 = 600;
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Seeds math.random [default: 0 if headless, otherwise a new one each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Write the play to this replay file too
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Stop after this many ticks
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_TICKS))]
+    pub ticks: Option<u64>,
+    /// No window, no sound device, no waiting, and an empty memory card
+    #[arg(long, requires = "ticks")]
+    pub headless: bool,
+    /// Let a bot play pad 1, at random
+    #[arg(long, value_name = "SEED")]
+    pub bot: Option<u64>,
+    /// Write the sound to a WAV file
+    #[arg(long, value_name = "FILE")]
+    wav: Option<PathBuf>,
+    /// Write the game's log to a file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// The least level that is logged [default: debug in a file, and warn on the terminal]
+    #[arg(long, value_name = "LEVEL", value_parser = severity())]
+    log_level: Option<Severity>,
+}
+
+fn severity() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(Severity::NAMES.map(|(name, _)| name))
+        .try_map(|name| choose("level", &name, &Severity::NAMES))
+}
+
+pub struct Session<'a> {
+    pub deck: Deck,
+    pub options: &'a Options,
+    cart: &'a Path,
+    bot: Option<Bot>,
+    /// The first writes to the store of plays, and the second to the file of `--record`.
+    recorders: [Option<Recorder>; 2],
+    has_begun: bool,
+    wav: Option<WavFile<'a>>,
+    log: Option<LineWriter<File>>,
+    /// Already reported. A file that cannot be written is given up, so that play in a window can go on.
+    failure: Option<Failure>,
+}
+
+impl<'a> Session<'a> {
+    pub fn begin(cart: &'a Path, options: &'a Options, deck: Deck) -> Result<Self, Failure> {
+        let create = |path: &Path| File::create(path).map(LineWriter::new).map_err(|error| cannot_write(path, &error));
+        Ok(Self {
+            deck,
+            options,
+            cart,
+            bot: options.bot.map(Bot::new),
+            recorders: [None, options.record.clone().map(Recorder::new)],
+            has_begun: false,
+            wav: options.wav.as_deref().map(WavFile::begin).transpose()?,
+            log: options.log.as_deref().map(create).transpose()?,
+            failure: None,
+        })
+    }
+
+    pub fn fail(&mut self, failure: impl Into<Failure>) {
+        self.failure.get_or_insert(failure.into().report());
+    }
+
+    /// The input is saved before its tick runs, so that a crash keeps it.
+    pub fn play(&mut self, input: Input) {
+        let input = self.bot.as_mut().map_or(input, Bot::next_input);
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.deck.replay.outcomes.clear();
+            self.recorders[0] = plays::begin(self.cart).map(Recorder::new);
+        }
+        if self.deck.record(input) {
+            self.recorders.iter_mut().flatten().for_each(Recorder::start_over);
+        }
+        if !self.options.headless || self.deck.tick().is_multiple_of(HEADLESS_TICKS_PER_SAVE) {
+            self.save();
+        }
+        self.follow();
+    }
+
+    /// Runs the next tick of the recording.
+    pub fn follow(&mut self) {
+        let result = self.deck.advance();
+        print(self.deck.console.printed());
+        self.write_log();
+        if let Err(fault) = result {
+            self.save();
+            Failure::of(&fault, self.cart).report();
+            if let Some(recorder) = self.recorders.iter().flatten().next_back() {
+                say(&format!("The play that led here is {}. `dreamtick play` shows it", recorder.path.display()));
+            }
+        } else if let Some(Err(problem)) = self.wav.as_mut().map(|wav| wav.append(&self.deck.console.samples())) {
+            self.wav = None;
+            self.fail(problem);
+        }
+    }
+
+    fn write_log(&mut self) {
+        let (console, least) = (&self.deck.console, self.options.log_level);
+        let mut written = Ok(());
+        for entry in console.machine().log.entries() {
+            let line = format!("{:>6} {entry}", console.ticks());
+            if entry.severity >= least.filter(|_| self.log.is_none()).unwrap_or(Severity::Warn) {
+                say(&line);
+            }
+            if let Some(file) = self.log.as_mut().filter(|_| Some(entry.severity) >= least) {
+                written = written.and(writeln!(file, "{}", printable(&line)));
+            }
+        }
+        if let (Err(error), Some(path)) = (written, &self.options.log) {
+            self.log = None;
+            self.fail(cannot_write(path, &error));
+        }
+    }
+
+    fn save(&mut self) {
+        let [kept, asked] = &mut self.recorders;
+        kept.take_if(|recorder| recorder.save(&self.deck.replay).is_err());
+        if let Some(Err(problem)) = asked.as_mut().map(|recorder| recorder.save(&self.deck.replay)) {
+            *asked = None;
+            self.fail(problem);
+        }
+    }
+
+    /// Writes the recording anew, since more than its end has changed. If it is `another`, the store keeps the old.
+    #[cfg(feature = "desktop")]
+    pub fn rewrite(&mut self, is_another: bool) {
+        self.recorders.iter_mut().flatten().for_each(Recorder::start_over);
+        if is_another { (self.recorders[0], self.has_begun) = (None, false) } else { self.save() }
+    }
+
+    /// A fault counts only if the play has ended on it.
+    pub fn end(mut self) -> Outcome {
+        self.save();
+        self.wav.map(WavFile::finish).transpose()?;
+        let fault = self.deck.fault().map(|fault| Failure::of(fault, self.cart).silenced());
+        self.failure.or(fault).map_or(Ok(()), Err)
+    }
+}

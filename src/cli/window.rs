@@ -1,0 +1,130 @@
+//! The commands that open a window.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+
+use super::output::{say, warn};
+use super::session::{Options, Session};
+use super::{Outcome, bundled};
+use crate::cart::Cartridge;
+use crate::desktop::{CardFile, Desktop, Game, Manner, Shelf};
+use crate::disk;
+use crate::input::Input;
+use crate::replay::{Deck, Replay};
+use crate::video::SCREEN;
+
+/// What the snapshots for rewinding may take.
+const REWIND_BYTES: usize = 96 << 20;
+
+struct Play<'a> {
+    session: Session<'a>,
+    /// `None` if the play is not the player's own progress, or the card cannot be written.
+    card: Option<CardFile>,
+}
+
+fn title(cart: &Path, cartridge: &Cartridge) -> String {
+    let file_name = || cart.canonicalize().unwrap_or_default().file_stem().unwrap_or_default().to_string_lossy().into();
+    if cartridge.title().is_empty() { file_name() } else { cartridge.title().into() }
+}
+
+fn open_desktop(title: &str, screen: (u32, u32), remedy: &str) -> Result<Desktop, String> {
+    Desktop::open(title, screen, warn).map_err(|problem| format!("{problem}\n{remedy}"))
+}
+
+fn new_seed(options: &Options) -> u64 {
+    options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000)
+}
+
+pub fn run(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bool) -> Outcome {
+    let title = title(cart, &cartridge) + if has_tools { " - Dreamtick" } else { "" };
+    let mut desktop =
+        open_desktop(&title, cartridge.manifest().screen, "To run without one, add --headless --ticks N")?;
+    let manner =
+        Manner { beats: options.ticks, has_tools, source: has_tools.then(|| cart.into()), ..Manner::default() };
+    play_on(&mut desktop, cart, cartridge, options, manner)
+}
+
+fn play_on(desktop: &mut Desktop, cart: &Path, cartridge: Cartridge, options: &Options, manner: Manner) -> Outcome {
+    let id = Some(cartridge.manifest().id.clone()).filter(|id| !id.is_empty());
+    let card = CardFile::open(&id.unwrap_or_else(|| title(cart, &cartridge)), warn)?;
+    let deck = Deck::new(
+        cartridge,
+        Replay::new(new_seed(options), card.card().clone()),
+        if manner.has_tools { REWIND_BYTES } else { 0 },
+    );
+    let mut play = Play { session: Session::begin(cart, options, deck)?, card: options.bot.is_none().then_some(card) };
+    desktop.play(&mut play, manner);
+    play.session.end()
+}
+
+pub fn watch(cart: &Path, cartridge: Cartridge, replay: Replay, tick: Option<u64>) -> Outcome {
+    let (title, options) = (format!("{} - Dreamtick replay", title(cart, &cartridge)), Options::default());
+    let mut desktop =
+        open_desktop(&title, cartridge.manifest().screen, "`dreamtick shot` and `dreamtick gif` need none")?;
+    let mut play =
+        Play { session: Session::begin(cart, &options, Deck::new(cartridge, replay, REWIND_BYTES))?, card: None };
+    desktop.play(
+        &mut play,
+        Manner { is_watching: true, paused_at: tick, has_tools: true, source: Some(cart.into()), beats: None },
+    );
+    play.session.end()
+}
+
+pub fn shelf() -> Outcome {
+    let mut desktop = open_desktop("Dreamtick", SCREEN, "`dreamtick --help` lists the commands that need none")?;
+    let (own, mut games) = (disk::data_folder("carts"), bundled::unpack()?);
+    for folder in own.iter().map(|own| own.as_path()).chain([Path::new(".")]) {
+        let mut paths: Vec<_> =
+            std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        paths.insert(0, folder.canonicalize().unwrap_or_default());
+        paths.retain(|path| path.join("main.lua").is_file() || path.extension().is_some_and(|kind| kind == "cart"));
+        games.extend(paths);
+    }
+    let place = own.map_or(String::new(), |own| format!(", or in {}", own.display()));
+    let mut shelf = Shelf::new(games, format!("Games in the current folder{place} are here too."));
+    while let Some((cart, cartridge)) = shelf.choose(&mut desktop) {
+        desktop.retitle(&format!("{} - Dreamtick", title(&cart, &cartridge)), cartridge.manifest().screen);
+        let manner = Manner { has_tools: true, ..Manner::default() };
+        _ = play_on(&mut desktop, &cart, cartridge, &Options::default(), manner).map_err(super::Failure::report);
+    }
+    Ok(())
+}
+
+impl Game for Play<'_> {
+    fn deck(&mut self) -> &mut Deck {
+        &mut self.session.deck
+    }
+
+    fn tick(&mut self, input: Option<Input>) {
+        let Some(input) = input else { return self.session.follow() };
+        self.session.play(input);
+        let deck = &self.session.deck;
+        if let Some(Err(problem)) =
+            self.card.as_mut().filter(|_| deck.fault().is_none()).map(|card| card.save(deck.console.card()))
+        {
+            self.card = None;
+            self.session.fail(problem);
+        }
+    }
+
+    fn mark_golden(&mut self) -> String {
+        let tick = self.session.deck.tick();
+        if !self.session.deck.replay.mark(tick) {
+            return "no more frames can be marked".into();
+        }
+        self.session.rewrite(false);
+        format!("tick {tick} is marked as a golden frame")
+    }
+
+    fn restart(&mut self) {
+        let Session { deck, options, .. } = &mut self.session;
+        let card = self.card.as_ref().map_or(&deck.replay.card, CardFile::card).clone();
+        deck.load(deck.cartridge.clone(), Replay::new(new_seed(options), card));
+        self.session.rewrite(true);
+    }
+
+    fn notify(&mut self, message: &str) {
+        say(message);
+    }
+}

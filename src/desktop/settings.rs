@@ -1,0 +1,166 @@
+//! What the player has chosen, kept in `dreamtick/settings.toml` in the user's configuration folder.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::disk;
+use crate::input::{Button, Key};
+use crate::wording::choose;
+
+const VERSION: u32 = 1;
+
+pub const LOUDEST: u8 = 10;
+pub const LARGEST_SCALE: u8 = 6;
+pub const KEYBOARD_PLAYERS: usize = 2;
+
+const BUTTONS: usize = Button::NAMES.len();
+
+/// In the order of [`Button::NAMES`]. Each first key is in the same place on QWERTY, QWERTZ and AZERTY. The second is
+/// there because keyboards drop some chords of three keys.
+const USUAL_KEYS: [[&str; BUTTONS]; KEYBOARD_PLAYERS] = [
+    ["up i", "down k", "left j", "right l", "x space", "c z", "s v", "d b", "enter pad_enter"],
+    ["t pad_8", "g pad_5", "f pad_4", "h pad_6", "e pad_0", "r pad_period", "u pad_7", "o pad_9", "tab pad_plus"],
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub volume: u8,
+    /// Of the window, or 0 for as large as fits.
+    pub scale: u8,
+    /// By player and button.
+    pub keys: [[Vec<Key>; BUTTONS]; KEYBOARD_PLAYERS],
+    /// For each of the console's buttons, the gamepad's button that works it.
+    pub pad: [Button; BUTTONS],
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let keys = USUAL_KEYS.map(|player| player.map(|names| names.split(' ').flat_map(Key::named).collect()));
+        Self { volume: LOUDEST, scale: 0, keys, pad: Button::NAMES.map(|(_, button)| button) }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    #[serde(rename = "version")]
+    _version: u32,
+    volume: Option<u8>,
+    scale: Option<u8>,
+    #[serde(default)]
+    keys: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+    #[serde(default)]
+    pad: BTreeMap<String, String>,
+}
+
+fn path() -> Option<PathBuf> {
+    dirs::config_dir().map(|folder| folder.join("dreamtick").join("settings.toml"))
+}
+
+impl Settings {
+    /// A file that cannot be used is set aside, and `warn` is told.
+    pub fn load(warn: impl Fn(&str)) -> Self {
+        let Some(path) = path().filter(|path| path.exists()) else { return Self::default() };
+        let text = crate::import::read_file(&path).and_then(|bytes| Ok(crate::import::decode_text(bytes)?.0));
+        text.and_then(|text| Self::parse(&text)).unwrap_or_else(|problem| {
+            let aside =
+                disk::set_aside(&path).map_or(String::new(), |aside| format!(", and it is now {}", aside.display()));
+            warn(&format!("{}: {}. The usual settings are used{aside}", path.display(), problem.trim_end()));
+            Self::default()
+        })
+    }
+
+    pub fn save(&self) -> Result<(), String> {
+        disk::write(&path().ok_or("settings cannot be kept: there is no home folder")?, self.to_string().as_bytes())
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u32,
+        }
+        let Head { version } = toml::from_str(text).map_err(|error| error.to_string())?;
+        if version > VERSION {
+            return Err(format!("this is version {version}, and this release reads up to {VERSION}"));
+        }
+        let (stored, mut settings) =
+            (toml::from_str::<Stored>(text).map_err(|error| error.to_string())?, Self::default());
+        settings.volume = stored.volume.unwrap_or(LOUDEST).min(LOUDEST);
+        settings.scale = stored.scale.unwrap_or(0).min(LARGEST_SCALE);
+        let button = |name: &str| choose("button", name, &Button::NAMES);
+        for (player, buttons) in &stored.keys {
+            let keys = &mut settings.keys[choose("player", player, &[("1", 0), ("2", 1)])?];
+            for (name, names) in buttons {
+                keys[button(name)? as usize] = names.iter().map(|name| Key::named(name)).collect::<Result<_, _>>()?;
+            }
+        }
+        for (name, physical) in &stored.pad {
+            settings.pad[button(name)? as usize] = button(physical)?;
+        }
+        Ok(settings)
+    }
+
+    /// Makes a key a button's first, and takes it from any other. The button keeps one of its old keys.
+    pub fn bind_key(&mut self, player: usize, button: Button, key: Key) {
+        self.keys.iter_mut().flatten().for_each(|keys| keys.retain(|&other| other != key));
+        let keys = &mut self.keys[player][button as usize];
+        keys.insert(0, key);
+        keys.truncate(2);
+    }
+
+    /// The button that had it gets this one's old one, so none is left without.
+    pub fn bind_pad(&mut self, button: Button, physical: Button) {
+        let old = self.pad[button as usize];
+        self.pad.iter_mut().filter(|other| **other == physical).for_each(|other| *other = old);
+        self.pad[button as usize] = physical;
+    }
+}
+
+impl fmt::Display for Settings {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "version = {VERSION}\nvolume = {}\nscale = {}", self.volume, self.scale)?;
+        for (player, buttons) in (1..).zip(&self.keys) {
+            writeln!(out, "\n[keys.{player}]")?;
+            for ((name, _), keys) in Button::NAMES.iter().zip(buttons) {
+                writeln!(out, "{name} = {:?}", keys.iter().map(|key| key.name()).collect::<Vec<_>>())?;
+            }
+        }
+        writeln!(out, "\n[pad]")?;
+        let mut pairs = Button::NAMES.iter().zip(self.pad);
+        pairs.try_for_each(|((name, _), physical)| writeln!(out, "{name} = {:?}", Button::NAMES[physical as usize].0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_still_opens_and_is_what_these_choices_write() {
+        let mut settings = Settings { volume: 7, scale: 2, ..Settings::default() };
+        settings.bind_key(0, Button::A, Key::named("e").unwrap());
+        settings.bind_pad(Button::A, Button::B);
+        assert_eq!(Settings::parse(include_str!("../../tests/frozen/1/settings.toml")), Ok(settings.clone()));
+        assert_eq!(Settings::parse(&settings.to_string()), Ok(settings));
+    }
+
+    #[test]
+    fn mistakes_are_explained() {
+        for (text, reason) in [
+            ("version = 2\nnew = 1", "version 2"),
+            ("version = 1\nvolum = 1", "line 2"),
+            ("version = 1\nkeys.1.a = ['spcae']", "did you mean \"space\""),
+        ] {
+            assert!(Settings::parse(text).unwrap_err().contains(reason), "{text}");
+        }
+    }
+
+    #[test]
+    fn each_button_has_two_keys_of_its_own() {
+        let keys = Settings::default().keys.concat().concat();
+        assert_eq!(keys.iter().collect::<rustc_hash::FxHashSet<_>>().len(), 2 * BUTTONS * KEYBOARD_PLAYERS);
+    }
+}

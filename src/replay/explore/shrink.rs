@@ -1,0 +1,78 @@
+//! Makes a find short and plain: it leaves out each stretch of ticks, and each control, that it can do without.
+
+use std::time::Instant;
+
+use super::{Ending, Find, Search};
+use crate::console::Console;
+use crate::input::{Input, Switch};
+
+impl Ending {
+    /// The numbers in a message may differ, but not its file and line.
+    fn is_like(&self, other: &Self) -> bool {
+        let gist = |message: &str| {
+            let (place, cause) = message.split_once(": ").unwrap_or(("", message));
+            (place.to_owned(), cause.replace(|character: char| character.is_ascii_digit(), ""))
+        };
+        match (self, other) {
+            (Self::Fault(one), Self::Fault(other)) => gist(one.message()) == gist(other.message()),
+            (one, other) => matches!((one, other), (Self::Goal, Self::Goal)),
+        }
+    }
+}
+
+/// Gives what to try in place of a stretch of ticks.
+type Edit<'a> = &'a dyn Fn(&[Input]) -> Vec<Input>;
+
+impl Search<'_> {
+    pub fn shrink(&self, mut find: Find, deadline: Instant) -> Find {
+        loop {
+            let before = find.inputs.clone();
+            let lengths = std::iter::successors(Some(before.len().div_ceil(2)), |&length| {
+                (length > 1).then(|| length.div_ceil(2))
+            });
+            lengths.for_each(|length| self.sweep(&mut find, length, &|_| Vec::new(), deadline));
+            for length in [find.inputs.len(), 16, 1] {
+                let without_axes = |input: &Input| Input { held: input.held, ..Input::NONE };
+                self.sweep(&mut find, length, &|inputs| inputs.iter().map(without_axes).collect(), deadline);
+                for switch in Switch::all().filter(|&switch| before.iter().any(|input| input.holds(switch))) {
+                    let let_go = |mut input: Input| {
+                        input.set(switch, false);
+                        input
+                    };
+                    self.sweep(&mut find, length, &|inputs| inputs.iter().copied().map(let_go).collect(), deadline);
+                }
+            }
+            if find.inputs == before {
+                return find;
+            }
+        }
+    }
+
+    /// Tries an edit on each stretch of a length in turn, and keeps those after which the play still ends alike.
+    fn sweep(&self, find: &mut Find, length: usize, edit: Edit, deadline: Instant) {
+        let (mut console, mut start) = (self.opening.console(self.cartridge), 0);
+        while start < find.inputs.len() && Instant::now() < deadline {
+            let (end, before) = (find.inputs.len().min(start + length), console.snapshot());
+            let replacement = edit(&find.inputs[start..end]);
+            let mut next = end;
+            if replacement != find.inputs[start..end] {
+                let rest = [&replacement, &find.inputs[end..]].concat();
+                let in_time = rest.iter().enumerate().take_while(|_| Instant::now() < deadline);
+                let ended = in_time
+                    .map(|(index, &input)| (index, self.ending_of_tick(&mut console, input)))
+                    .find_map(|(index, ending)| Some((index, ending?)));
+                if let Some((last, ending)) = ended.filter(|(_, ending)| ending.is_like(&find.ending)) {
+                    find.inputs.splice(start.., rest[..=last].iter().copied());
+                    (find.ending, next) = (ending, find.inputs.len().min(start + replacement.len()));
+                }
+                console.restore(&before);
+            }
+            find.inputs[start..next].iter().for_each(|&input| _ = console.tick(input));
+            start = next;
+        }
+    }
+
+    fn ending_of_tick(&self, console: &mut Console, input: Input) -> Option<Ending> {
+        if self.goal.is_some() { self.tick(console, input).err() } else { console.tick(input).err().map(Ending::Fault) }
+    }
+}
