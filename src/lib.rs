@@ -26,6 +26,10 @@ mod cli;
 #[cfg(fuzzing)]
 mod fuzz;
 
+#[cfg(feature = "editor")]
+#[expect(clippy::disallowed_methods, reason = "a host")]
+mod editor;
+
 #[cfg(feature = "desktop")]
 #[expect(clippy::disallowed_methods, reason = "a host")]
 mod desktop;
@@ -59,6 +63,9 @@ pub use cart::{Cartridge, LoadError};
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use console::{Console, Fault, MemoryCard, Meter, Meters, Snapshot};
+#[doc(hidden)]
+#[cfg(feature = "editor")]
+pub use editor::time_painting;
 #[cfg(fuzzing)]
 pub use fuzz::fuzz;
 pub use input::{Button, Input, ParseInputError};

@@ -11,22 +11,17 @@ local function spawn_spark()
   world.spawn(Spark, { x = math.random(40, WIDTH - 40), y = math.random(60, HEIGHT - 40) })
 end
 
----@param less Button
----@param more Button
----@return integer
-local function axis(less, more)
-  return (input.down(more) and 1 or 0) - (input.down(less) and 1 or 0)
-end
-
 function Moth:update()
-  self.x = (self.x + axis("left", "right") * SPEED) % WIDTH
-  self.y = (self.y + axis("up", "down") * SPEED) % HEIGHT
+  local right, down = input.direction()
+  self.x = (self.x + right * SPEED) % WIDTH
+  self.y = (self.y + down * SPEED) % HEIGHT
   test.watch("x", self.x) -- replays check it on every tick
 end
 
 ---@param other Entity
-function Moth:collide(other)
-  other:remove()
+function Spark:collide(other)
+  if not other:is(Moth) then return end
+  self:remove()
   spawn_spark()
   score = score + 1
   audio.play("chime", { pan = self.x / WIDTH * 2 - 1 })

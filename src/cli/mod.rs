@@ -4,6 +4,7 @@ mod bench;
 mod build;
 #[cfg(feature = "desktop")]
 mod bundled;
+mod edit;
 mod explore;
 mod export;
 mod gif;
@@ -48,6 +49,7 @@ struct Call {
 enum Command {
     New(new::Arguments),
     Run(run::Arguments),
+    Edit(edit::Arguments),
     Keep(keep::Arguments),
     Test(test::Arguments),
     Why(why::Arguments),
@@ -73,6 +75,7 @@ impl Command {
         match self {
             Self::New(arguments) => arguments.run(),
             Self::Run(arguments) => arguments.run(),
+            Self::Edit(arguments) => arguments.run(),
             Self::Keep(arguments) => arguments.run(),
             Self::Test(arguments) => arguments.run(),
             Self::Why(arguments) => arguments.run(),

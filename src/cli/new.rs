@@ -17,7 +17,7 @@ macro_rules! starter {
 
 const REPLAY: &str = "tests/collect.replay";
 const GAME: &[(&str, &[u8])] =
-    starter!("main.lua", "sprites/moth.png", "sprites/spark.png", "sounds/chime.wav", "tests/collect.replay");
+    starter!("main.lua", "sprites/moth.png", "sprites/spark.png", "sounds/chime.tune", "tests/collect.replay");
 const SETTINGS: &str = include_str!("../../roms/starter/cart.toml");
 
 const EDITOR_SETTINGS: &str = r#"{

@@ -7,7 +7,7 @@ use super::{Outcome, open, window};
 use crate::cart::Cartridge;
 use crate::console::MemoryCard;
 use crate::input::Input;
-use crate::replay::{Deck, Replay};
+use crate::replay::{Deck, MAX_TICKS, Replay};
 
 /// Play a game, in a window or without one
 ///
@@ -33,9 +33,11 @@ pub fn start(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bo
     if !options.headless {
         return window::run(cart, cartridge, options, has_tools);
     }
-    let deck = Deck::new(cartridge, Replay::new(options.seed.unwrap_or(0), MemoryCard::default()), 0);
-    let mut session = Session::begin(cart, options, deck)?;
-    while Some(session.deck.tick()) < options.ticks && session.deck.fault().is_none() {
+    let replay = options.opening()?.unwrap_or_else(|| Replay::new(options.seed.unwrap_or(0), MemoryCard::default()));
+    let last = replay.end + options.ticks.unwrap_or(0);
+    let mut session = Session::begin(cart, options, Deck::new(cartridge, replay, 0))?;
+    session.catch_up();
+    while session.deck.tick() < last.min(MAX_TICKS) && session.deck.fault().is_none() {
         session.play(Input::NONE);
     }
     session.end()

@@ -9,10 +9,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::output::{print, say};
 use super::wav::WavFile;
 use super::{Failure, Outcome};
+use crate::cart::LoadError;
 use crate::console::Severity;
 use crate::disk::cannot_write;
 use crate::input::Input;
-use crate::replay::{Bot, Deck, MAX_TICKS, Recorder, plays};
+use crate::replay::{Bot, Deck, MAX_TICKS, Recorder, Replay, plays};
 use crate::wording::{choose, printable};
 
 /// A headless run is far faster than a write for each tick would be.
@@ -23,6 +24,9 @@ pub struct Options {
     /// Seeds math.random [default: 0 if headless, otherwise a new one each time]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Go on from the end of a replay, with its seed and its memory card
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    from: Option<PathBuf>,
     /// Write the play to this replay file too
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -44,6 +48,12 @@ pub struct Options {
     /// The least level that is logged [default: debug in a file, and warn on the terminal]
     #[arg(long, value_name = "LEVEL", value_parser = severity())]
     log_level: Option<Severity>,
+}
+
+impl Options {
+    pub fn opening(&self) -> Result<Option<Replay>, LoadError> {
+        self.from.as_deref().map(Replay::read).transpose()
+    }
 }
 
 fn severity() -> impl TypedValueParser<Value = Severity> {
@@ -79,6 +89,13 @@ impl<'a> Session<'a> {
             log: options.log.as_deref().map(create).transpose()?,
             failure: None,
         })
+    }
+
+    /// Runs what the deck holds already, so that play goes on from its end.
+    pub fn catch_up(&mut self) {
+        while self.deck.tick() < self.deck.replay.end && self.deck.fault().is_none() {
+            self.follow();
+        }
     }
 
     pub fn fail(&mut self, failure: impl Into<Failure>) {

@@ -47,12 +47,12 @@ pub fn run(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bool
 fn play_on(desktop: &mut Desktop, cart: &Path, cartridge: Cartridge, options: &Options, manner: Manner) -> Outcome {
     let id = Some(cartridge.manifest().id.clone()).filter(|id| !id.is_empty());
     let card = CardFile::open(&id.unwrap_or_else(|| title(cart, &cartridge)), warn)?;
-    let deck = Deck::new(
-        cartridge,
-        Replay::new(new_seed(options), card.card().clone()),
-        if manner.has_tools { REWIND_BYTES } else { 0 },
-    );
-    let mut play = Play { session: Session::begin(cart, options, deck)?, card: options.bot.is_none().then_some(card) };
+    let opening = options.opening()?;
+    let is_own_progress = options.bot.is_none() && opening.is_none();
+    let replay = opening.unwrap_or_else(|| Replay::new(new_seed(options), card.card().clone()));
+    let deck = Deck::new(cartridge, replay, if manner.has_tools { REWIND_BYTES } else { 0 });
+    let mut play = Play { session: Session::begin(cart, options, deck)?, card: is_own_progress.then_some(card) };
+    play.session.catch_up();
     desktop.play(&mut play, manner);
     play.session.end()
 }
@@ -120,8 +120,10 @@ impl Game for Play<'_> {
     fn restart(&mut self) {
         let Session { deck, options, .. } = &mut self.session;
         let card = self.card.as_ref().map_or(&deck.replay.card, CardFile::card).clone();
-        deck.load(deck.cartridge.clone(), Replay::new(new_seed(options), card));
+        let replay = options.opening().ok().flatten().unwrap_or_else(|| Replay::new(new_seed(options), card));
+        deck.load(deck.cartridge.clone(), replay);
         self.session.rewrite(true);
+        self.session.catch_up();
     }
 
     fn notify(&mut self, message: &str) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::map::Cell;
 use crate::wording::unknown;
@@ -46,6 +47,16 @@ pub struct Warp {
     pub arrival: Arrival,
 }
 
+/// Where a play that was begun from the editor puts the player, as soon as there is one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    pub level: String,
+    pub area: String,
+    pub x: f64,
+    pub y: f64,
+}
+
 /// Something that `world.draw` draws. Layers go by their index.
 #[derive(Clone, Copy)]
 pub enum Figure {
@@ -80,6 +91,7 @@ pub struct Cast {
     pub running: Option<(u64, (EntityId, Slot))>,
     /// Taken at the end of the tick's step. With the file and line that asked for it, if a script did.
     pub warp: Option<(Warp, Option<String>)>,
+    pub start: Option<Start>,
     /// The camera that the world was last drawn with.
     pub drawn_from: IVec2,
     /// These three are memory for a tick to use again, and hold no state.
@@ -92,6 +104,15 @@ impl Cast {
     pub fn kind_named(&self, name: &str) -> Result<u32, String> {
         let names = || self.kinds.iter().map(|kind| &*kind.name);
         names().position(|other| other == name).map(|index| index as u32).ok_or_else(|| unknown("kind", name, names()))
+    }
+
+    /// The entity that the camera follows, or else one that is marked as, or named like, a player.
+    pub fn player(&self) -> Option<EntityId> {
+        let is_player = |entity: &&Entity| {
+            entity.life.persistent || matches!(&*self.kinds[entity.life.kind as usize].name, "player" | "hero")
+        };
+        let followed = self.world.camera.target.filter(|&id| self.world.slot_of(id).is_some());
+        followed.or_else(|| self.world.iter().map(|(_, entity)| entity).find(is_player).map(|entity| entity.id))
     }
 
     /// A kind, then its base, and so on.

@@ -13,7 +13,7 @@ mod watches;
 use std::fmt;
 
 pub use self::card::{CARD_BYTES, MemoryCard};
-pub use self::cast::{Arrival, Cast, Figure, Kind, Sorted, Subject, Warp};
+pub use self::cast::{Arrival, Cast, Figure, Kind, Sorted, Start, Subject, Warp};
 pub use self::fault::{Fault, FaultKind};
 pub use self::library::{Library, Owner, Stage};
 pub use self::log::{Log, MAX_LOG_DEPTH, Severity};
@@ -143,6 +143,21 @@ impl Console {
 
     pub(crate) fn machine(&self) -> &Machine {
         &self.machine
+    }
+
+    pub(crate) fn start_at(&mut self, start: Option<Start>) {
+        self.machine.cast.start = start;
+    }
+
+    /// The author's own plain fields of each kind, its bases' included.
+    #[cfg(feature = "editor")]
+    pub(crate) fn kind_fields(&mut self) -> Vec<crate::value::Properties> {
+        let mut fields = Vec::new();
+        _ = self.vm.visit(&mut self.machine, BOOT_FUEL, |lua| {
+            fields = script::kind_fields(lua);
+            Ok(())
+        });
+        fields
     }
 
     /// From the next tick on, notes which line draws each command.

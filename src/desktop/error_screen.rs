@@ -11,9 +11,9 @@ pub fn draw(pen: &mut Pen, title: &str, text: &str, advice: &str) {
     pen.fill(screen, NIGHT, 0.92);
     pen.fill(Rect { bottom: 64, ..screen }, 0xa22633, 1.0);
     pen.styled(title, (MARGIN, 16), PALE, &TextStyle { size: 32, ..Pen::style() });
-    pen.styled(advice, (MARGIN, screen.bottom - 5 * LINE), DIM, &body);
+    pen.styled(advice, (MARGIN, screen.bottom - 7 * LINE), DIM, &body);
 
-    pen.0.set_clip(Some(Rect { bottom: screen.bottom - 6 * LINE, ..screen }));
+    pen.0.set_clip(Some(Rect { bottom: screen.bottom - 8 * LINE, ..screen }));
     let (cause, traceback) = text.split_at(text.rfind("\ntraceback:").unwrap_or(text.len()));
     let height = pen.styled(cause, (MARGIN, 64 + MARGIN), GOLD, &body).y;
     pen.styled(traceback, (MARGIN, 64 + MARGIN + height), PALE, &body);

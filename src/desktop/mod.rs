@@ -5,7 +5,7 @@ mod cards;
 #[cfg(target_os = "linux")]
 mod clicks;
 mod error_screen;
-mod keyboard;
+pub mod keyboard;
 mod latch;
 mod menu;
 mod overlay;

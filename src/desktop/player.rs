@@ -288,7 +288,9 @@ impl Player<'_> {
             overlay::draw_timeline(&mut pen, deck, state.unwrap_or(usual), keys);
         }
         self.menu.iter().for_each(|menu| menu.draw(&mut pen, &self.desktop.settings, self.has_tools));
-        self.overlay.draw(&mut pen, &deck.console);
+        if self.broken_edit.is_none() && deck.fault().is_none() {
+            self.overlay.draw(&mut pen, &deck.console);
+        }
         pen
     }
 

@@ -47,6 +47,8 @@ pub fn read_file(path: &Path) -> std::result::Result<Vec<u8>, String> {
 
 pub struct Files<'a> {
     pub root: &'a Path,
+    /// The text of files that an editor has not saved. They are read in place of those on the disk.
+    pub unsaved: HashMap<PathBuf, String>,
     observer: &'a dyn Observer,
     listings: RefCell<HashMap<PathBuf, Rc<[String]>>>,
     warnings: RefCell<BTreeSet<String>>,
@@ -56,7 +58,8 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(root: &'a Path, observer: &'a dyn Observer) -> Self {
-        Self { root, observer, listings: RefCell::default(), warnings: RefCell::default(), progress: Cell::new((0, 1)) }
+        let (listings, warnings) = Default::default();
+        Self { root, unsaved: HashMap::new(), observer, listings, warnings, progress: Cell::new((0, 1)) }
     }
 
     pub fn expect(&self, total: usize) {
@@ -89,6 +92,9 @@ impl<'a> Files<'a> {
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        if let Some(text) = self.unsaved.get(path) {
+            return Ok(text.clone().into_bytes());
+        }
         let bytes = read_file(path).map_err(|problem| error_in(path, problem))?;
         if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
             return Err(error_in(path, "this is only a Git LFS pointer. Fetch the file with `git lfs pull`"));
@@ -109,7 +115,10 @@ impl<'a> Files<'a> {
         let list = || {
             let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
             let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+            let unsaved = self.unsaved.keys().filter_map(|path| path.strip_prefix(folder).ok()?.iter().next());
+            names.extend(unsaved.map(|name| name.to_string_lossy().into()));
             names.sort_unstable();
+            names.dedup();
             names.into()
         };
         self.listings.borrow_mut().entry(folder.into()).or_insert_with(list).clone()

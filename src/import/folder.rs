@@ -106,13 +106,13 @@ impl Folder {
             ("sprites", 2..) if !matches!(kind.as_str(), "tsx" | "tsj") => {
                 (&mut assets.sprites, &["aseprite", "ase", "png"])
             }
-            ("sounds", 2..) => (&mut assets.sounds, &["wav", "ogg"]),
+            ("sounds", 2..) => (&mut assets.sounds, &["tune", "wav", "ogg"]),
             ("fonts", 2..) => (&mut assets.fonts, &["ttf", "otf"]),
             // Materials and their pictures are read when a model names them.
             ("models", 2..) if !matches!(kind.as_str(), "mtl" | "png" | "ase" | "aseprite") => {
                 (&mut assets.models, &["obj"])
             }
-            ("music", 2..) => (&mut self.music, &["wav", "ogg"]),
+            ("music", 2..) => (&mut self.music, &["tune", "wav", "ogg"]),
             _ => return,
         };
         if kinds.contains(&kind.as_str()) {

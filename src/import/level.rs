@@ -59,13 +59,16 @@ impl TilesetSource {
     }
 }
 
+/// By their file and their colour key.
+pub type Pictures = HashMap<(PathBuf, Option<u32>), Rc<Picture>>;
+
 #[derive(Default)]
 pub struct LevelBuilder {
     pub areas: Vec<Area>,
     pub tilesets: Vec<TilesetSource>,
     /// Areas that name the same file share its tileset.
     pub tilesets_by_path: HashMap<PathBuf, u32>,
-    pictures: HashMap<(PathBuf, Option<u32>), Rc<Picture>>,
+    pub pictures: Pictures,
     /// The names under `solid` in `cart.toml`, each with whether something has had that name.
     solid: Option<BTreeMap<String, bool>>,
     pixels: u64,
@@ -259,7 +262,7 @@ impl LevelBuilder {
 }
 
 /// Takes in any tile in any orientation, since the game can place any.
-fn tile_reach(level: &Level, area: &Area) -> Rect {
+pub fn tile_reach(level: &Level, area: &Area) -> Rect {
     let turns_freely = matches!(area.grid.projection, crate::map::Projection::Hexagonal { .. });
     let reach = area.tilesets.iter().map(|&(_, index)| {
         let tileset = &level.tilesets[index as usize];

@@ -12,10 +12,13 @@ mod ldtk;
 mod level;
 mod model;
 mod picture;
+#[cfg(feature = "editor")]
+pub mod preview;
 mod sound;
 mod sprite;
 mod text;
 mod tiled;
+mod tune;
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -25,10 +28,14 @@ use std::sync::{Mutex, PoisonError};
 use self::config::Config;
 use self::files::Files;
 pub use self::files::read_file;
+#[cfg(feature = "editor")]
+pub use self::folder::sources;
 use self::folder::{Folder, LevelSource};
 use self::level::LevelBuilder;
 pub use self::picture::Picture;
 pub use self::text::decode as decode_text;
+#[cfg(feature = "editor")]
+pub use self::tiled::draft;
 use crate::cart::{Assets, Bundle, Cartridge, LoadError, Storage, Usage, VIDEO_RAM, Writer};
 use crate::map::Level;
 

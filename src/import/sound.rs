@@ -7,9 +7,9 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
-use super::Result;
 use super::config::{Entry, SoundSettings};
-use super::files::{Files, error_in};
+use super::files::{Files, error_in, extension};
+use super::{Result, tune};
 use crate::audio::{Layout, SAMPLE_RATE, Sound, windowed_sinc};
 
 const MAX_RATE: u32 = 384_000;
@@ -19,23 +19,24 @@ const MAX_SOUND_SAMPLES: usize = 1 << 24;
 const MAX_MUSIC_SAMPLES: usize = 1 << 27;
 
 pub fn read(files: &Files, path: &Path, entry: Option<Entry<SoundSettings>>) -> Result<Sound> {
-    import(
-        files,
-        path,
-        entry,
-        (MAX_SOUND_SAMPLES, "it is far too long for sound RAM. Move it to music/, which streams"),
-    )
+    import(files, path, entry, false)
 }
 
 pub fn read_music(files: &Files, path: &Path, entry: Option<Entry<SoundSettings>>) -> Result<Sound> {
-    import(files, path, entry, (MAX_MUSIC_SAMPLES, "it is longer than about 23 minutes. Split it"))
+    import(files, path, entry, true)
 }
 
-fn import(files: &Files, path: &Path, entry: Option<Entry<SoundSettings>>, limit: (usize, &str)) -> Result<Sound> {
-    let bytes = files.read(path)?;
-    let marked = marked_loop(&bytes);
-    let mut sound = decode(bytes, limit, &|warning| files.warn(path.display(), warning))
-        .map_err(|problem| error_in(path, problem))?;
+fn import(files: &Files, path: &Path, entry: Option<Entry<SoundSettings>>, is_music: bool) -> Result<Sound> {
+    let limit = match is_music {
+        true => (MAX_MUSIC_SAMPLES, "it is longer than about 23 minutes. Split it"),
+        false => (MAX_SOUND_SAMPLES, "it is far too long for sound RAM. Move it to music/, which streams"),
+    };
+    let (marked, mut sound) = if extension(path) == "tune" {
+        (None, tune::read(&files.read_text(path)?, is_music)?)
+    } else {
+        let (bytes, warn) = (files.read(path)?, |warning: &str| files.warn(path.display(), warning));
+        (marked_loop(&bytes), decode(bytes, limit, &warn).map_err(|problem| error_in(path, problem))?)
+    };
     let layout = &mut sound.layout;
     if let Some((start, end)) =
         marked.map(|(start, end)| (start, end.min(layout.frames))).filter(|(start, end)| start < end)

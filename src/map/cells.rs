@@ -191,6 +191,14 @@ impl Cells {
         self.extent
     }
 
+    /// No cell outside these holds anything. Row by row.
+    #[cfg(feature = "editor")]
+    pub fn chunk_areas(&self) -> Vec<Rect> {
+        let mut areas: Vec<Rect> = self.chunks.keys().map(|&chunk| chunk_rect(chunk)).collect();
+        areas.sort_unstable_by_key(|area| (area.top, area.left));
+        areas
+    }
+
     pub fn ram_bytes(&self) -> usize {
         self.chunks.len() * (self.packing.chunk_bytes() + CHUNK_OVERHEAD) + self.tiles.len() * 4
     }

@@ -20,7 +20,7 @@ use bitflags::bitflags;
 
 use super::{Outcome, When, read_lines, versioned_lines};
 use crate::cart::{Cartridge, LoadError};
-use crate::console::{Console, MemoryCard};
+use crate::console::{Console, MemoryCard, Start};
 use crate::input::Input;
 use crate::video::Rect;
 use crate::wording::{choose, shortened, unknown};
@@ -58,6 +58,7 @@ impl Default for Checks {
 pub struct Replay {
     pub seed: u64,
     pub card: MemoryCard,
+    pub start: Option<Start>,
     /// Each input holds from its tick until the next one's.
     changes: Vec<(u64, Input)>,
     /// The ticks that are marked to be kept as pictures.
@@ -116,6 +117,10 @@ impl Replay {
                 let bytes = BASE64_STANDARD.decode(value).map_err(|_| "the memory card is not base64")?;
                 self.card = MemoryCard::from_bytes(&bytes).map_err(|error| error.0)?;
             }
+            "start" => {
+                self.start =
+                    Some(serde_json::from_str(value).map_err(|error| format!("the start is damaged: {error}"))?)
+            }
             "checks" if value.is_empty() => return Err("name some of frames, sound, state and outcomes".into()),
             "checks" => {
                 self.checks = words().map(|word| choose("check", word, &Checks::NAMES)).collect::<Result<_, _>>()?
@@ -132,7 +137,7 @@ impl Replay {
             }
             "expect" => self.outcomes.push(value.parse()?),
             _ => {
-                let problem = unknown("setting", name, ["seed", "card", "checks", "mask", "expect"]);
+                let problem = unknown("setting", name, ["seed", "card", "start", "checks", "mask", "expect"]);
                 return Err(format!("{problem} (other lines start with a tick, as in \"600 end\")"));
             }
         }
@@ -205,6 +210,9 @@ impl Replay {
         if self.card != MemoryCard::default() {
             _ = writeln!(text, "card {}", BASE64_STANDARD.encode(self.card.to_bytes()));
         }
+        self.start
+            .iter()
+            .for_each(|start| _ = writeln!(text, "start {}", serde_json::to_string(start).expect("it is plain data")));
         if self.checks != Checks::all() {
             let chosen = Checks::NAMES.into_iter().filter(|&(_, check)| self.checks.contains(check));
             _ = writeln!(text, "checks {}", chosen.map(|(name, _)| name).collect::<Vec<_>>().join(" "));
@@ -230,7 +238,9 @@ impl Replay {
 
     /// A console as it was when the replay began.
     pub fn console(&self, cartridge: &Cartridge) -> Console {
-        Console::with_card(cartridge, self.seed, self.card.clone())
+        let mut console = Console::with_card(cartridge, self.seed, self.card.clone());
+        console.start_at(self.start.clone());
+        console
     }
 
     /// The input of a tick. After the end, everything is let go.
@@ -254,9 +264,9 @@ impl fmt::Display for Replay {
     }
 }
 
-/// Only an outcome has quotes, and a `#` between those is text.
+/// Only an outcome and a start have quotes, and a `#` between those is text.
 fn without_comment(line: &str) -> &str {
-    let has_strings = line.starts_with("expect");
+    let has_strings = line.starts_with("expect") || line.starts_with("start");
     let is_comment = |&at: &usize| {
         !has_strings || (line[..at].matches('"').count() - line[..at].matches("\\\"").count()).is_multiple_of(2)
     };

@@ -381,6 +381,12 @@ function input.pressed(button, player) end
 ---@return boolean
 function input.released(button, player) end
 
+---Where the player is steering: by the d-pad, or if that is not held, by the stick.
+---@param player? integer
+---@return number x From -1 to 1.
+---@return number y Down is positive.
+function input.direction(player) end
+
 ---@param player? integer
 ---@return number x From -1 to 1.
 ---@return number y Down is positive.
@@ -946,7 +952,98 @@ function world.scene(name, hooks) end
 ---@param ... any
 function world.go(scene, ...) end
 
--- save, sys, test ---------------------------------------------------------------------------------------------------
+-- ui ----------------------------------------------------------------------------------------------------------------
+
+---Menus and dialogue. Call a widget in `draw`, on each tick that it is to show. Up and down move the focus through the
+---widgets in the order they are called, and `a` or `start` chooses. The mouse works too.
+ui = {}
+
+---@class Skin
+---@field image? Image|string|false Panels are nine-slices of it, and not plain.
+---@field panel? integer Colours, like the next five.
+---@field border? integer
+---@field text? integer
+---@field dim? integer
+---@field accent? integer
+---@field focus? integer
+---@field font? Font|string|false
+---@field size? integer|false
+---@field padding? integer
+---@field letters_per_tick? number Of dialogue.
+---@field move_sound? string|false
+---@field choose_sound? string|false
+
+---Changes how all that is drawn next looks and sounds.
+---@param changes Skin
+function ui.skin(changes) end
+
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+function ui.panel(x, y, w, h) end
+
+---@class LabelOptions
+---@field align? "left"|"center"|"right"
+---@field width? number
+---@field color? integer
+
+---Text in the skin's font.
+---@param text string|number
+---@param x number
+---@param y number
+---@param options? LabelOptions
+---@return integer width
+---@return integer height
+function ui.label(text, x, y, options) end
+
+---It is as high as a line of text and the skin's padding.
+---@param text string
+---@param x number
+---@param y number
+---@param w number
+---@return boolean chosen
+function ui.button(text, x, y, w) end
+
+---@class SliderOptions
+---@field min? number The default is 0.
+---@field max? number The default is 1.
+---@field step? number The default is a tenth of the way.
+
+---Left and right change it.
+---@param text string
+---@param value number
+---@param x number
+---@param y number
+---@param w number
+---@param options? SliderOptions
+---@return number value
+function ui.slider(text, value, x, y, w, options) end
+
+---A panel of buttons.
+---@param items string[]
+---@param x number
+---@param y number
+---@param w number
+---@return integer? index Of the one that is chosen in this tick.
+---@return string? item
+function ui.menu(items, x, y, w) end
+
+---@class SayOptions
+---@field name? string Who speaks.
+---@field choices? string[]
+
+---Shows a box of dialogue over all else, after any that are waiting. Within `world.run` it waits until that is closed.
+---@param text string
+---@param options? SayOptions
+---@return integer? choice
+function ui.say(text, options) end
+
+---Whether dialogue is showing, so that the player should not move.
+---@return boolean
+function ui.busy() end
+
+-- save, sys, log, test ----------------------------------------------------------------------------------------------
 
 ---The memory card: 128 KiB that stay between runs.
 save = {}

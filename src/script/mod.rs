@@ -3,6 +3,8 @@
 mod api;
 mod lua;
 
+#[cfg(feature = "editor")]
+pub use self::api::kind_fields;
 pub use self::lua::{Collector, Failure, Vm, VmSnapshot};
 use self::lua::{Lua, Result, Value, mismatch};
 
@@ -22,7 +24,8 @@ pub fn tick(lua: &mut Lua) -> Result<()> {
     callback(lua, "update")?;
     api::advance(lua)?;
     api::advance_effects(lua);
-    callback(lua, "draw")
+    callback(lua, "draw")?;
+    api::end_tick(lua)
 }
 
 fn callback(lua: &mut Lua, name: &str) -> Result<()> {

@@ -121,6 +121,13 @@ impl Texture {
         }
     }
 
+    #[cfg(feature = "editor")]
+    pub fn to_rgba(&self) -> Vec<Rgba> {
+        let rgba =
+            |texel: Texel| (texel.color.to_hex() << 8 | u32::from(rescale(texel.alpha.into(), ONE, 255))).to_be_bytes();
+        super::Rect::new(0, 0, self.width.into(), self.height.into()).points().map(|at| rgba(self.texel(at))).collect()
+    }
+
     pub(super) fn texel(&self, at: IVec2) -> Texel {
         let (texel, swaps) = (self.stored_texel(at), self.swaps.as_deref().unwrap_or_default());
         let swap = swaps.get(swaps.partition_point(|swap| swap.0 < texel.color)).filter(|swap| swap.0 == texel.color);

@@ -139,3 +139,12 @@ fn a_wrong_call_says_what_would_be_right() {
         assert_has(&Game::new(&format!("\n{call}")).fault(), &["main.lua:2: ", wanted]);
     }
 }
+
+#[test]
+fn the_interpreters_shortcuts_change_no_result() {
+    let main = "local list = setmetatable({ 1, 2, nil, 4 }, { __index = function(_, key) return key == 3 and 'three' or nil end })
+        for index, value in ipairs(list) do print(index, value) list[2] = false end
+        local record = setmetatable({ a = 1 }, { __newindex = function(_, key) print('new', key) end })
+        record.a = nil record.a = 2 print(record.a)";
+    assert_eq!(Game::new(main).says(1), "1 1 2 false 3 three 4 4 new a nil");
+}

@@ -14,10 +14,12 @@ mod ldtk;
 mod limits;
 mod lua;
 mod machine;
+mod manual;
 mod replays;
 mod scenery;
 mod sound;
 mod tiled;
+mod ui;
 #[cfg(all(target_os = "linux", feature = "desktop"))]
 mod window;
 mod world;

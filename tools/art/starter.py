@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from kit import ROMS, from_text, glow, save, save_sound, tune
+from kit import ROMS, from_text, glow, save
 
 MOTH = """
 ....a......a.... ....a......a....
@@ -28,7 +28,6 @@ def main() -> None:
     spark = glow(48, 0xFFB030, 1)
     spark.alpha_composite(glow(20, 0xFFFFE0, 1), (14, 14))
     save(spark, game / "sprites/spark.png")
-    save_sound(tune([10, 17], 0.06, 0.25), game / "sounds/chime.wav")
 
 
 if __name__ == "__main__":

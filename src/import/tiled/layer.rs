@@ -11,12 +11,23 @@ use super::tree::Element;
 use super::{Importer, properties};
 use crate::import::level::{Art, solid_flag};
 use crate::import::{Picture, Result};
-use crate::map::{Cell, Content, Layer, MAX_CELL_COORDINATE, Projection, Tiles};
+use crate::map::{Cell, CellFlags, Content, Layer, MAX_CELL_COORDINATE, Projection, Tiles};
 use crate::value::Value;
 use crate::video::{Blend, Rect};
 
 /// A smaller picture that repeats is laid side by side up to this size, so that a screen takes few sprites.
 const SMALLEST_REPEAT: u32 = 64;
+
+/// The properties of a layer that list cells which are solid, or are not, whatever their tiles are.
+pub const SOLIDITY_LISTS: [(&str, bool); 2] = [("open_cells", false), ("solid_cells", true)];
+
+pub fn parse_cell_list(list: &str) -> Option<Vec<IVec2>> {
+    let coordinate =
+        |text: &str| text.parse().ok().filter(|number: &i32| number.unsigned_abs() < MAX_CELL_COORDINATE as u32);
+    list.split_whitespace()
+        .map(|pair| pair.split_once(',').and_then(|(x, y)| Some(IVec2::new(coordinate(x)?, coordinate(y)?))))
+        .collect()
+}
 
 /// What the layers at the top of a map inherit: nothing.
 pub fn outermost() -> Layer {
@@ -158,6 +169,16 @@ impl Importer<'_> {
                 tiles.cells.set(at, cell);
                 self.level.admit_bytes(tiles.cells.ram_bytes() - before).map_err(|problem| block.error(problem))
             })?;
+        }
+        for (name, is_solid) in SOLIDITY_LISTS {
+            let list = layer.properties.get(name).and_then(Value::as_str).unwrap_or_default();
+            let wrong = || element.error(format_args!("the property \"{name}\" lists cells, as in \"3,4 5,4\""));
+            for at in parse_cell_list(list).ok_or_else(wrong)? {
+                let (mut cell, before) = (tiles.cells.get(at), tiles.cells.ram_bytes());
+                cell.flags.set(CellFlags::SOLID, is_solid);
+                tiles.cells.set(at, cell);
+                self.level.admit_bytes(tiles.cells.ram_bytes() - before).map_err(|problem| element.error(problem))?;
+            }
         }
         Ok(tiles)
     }

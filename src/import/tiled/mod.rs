@@ -1,10 +1,12 @@
 //! Tiled's maps, tilesets and templates, in XML and JSON.
 //!
 //! Reading has two steps. `xml` and `json` each give the same [`tree`] of elements, which keeps the source text and
-//! where in it each element lies, understood or not. An editor can therefore save by replacing only the spans that it
-//! changed. The rest of this module reads that tree.
+//! where in it each element lies, understood or not. From that, `draft` makes a tree that the editor can change and
+//! write back. The rest of this module reads it into an area.
 
 mod data;
+#[cfg(feature = "editor")]
+pub mod draft;
 mod json;
 mod layer;
 mod object;

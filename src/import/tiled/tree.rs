@@ -82,8 +82,12 @@ impl Document {
         Ok(Self { source, root })
     }
 
+    pub fn any_root(&self) -> Element<'_> {
+        Element { source: &self.source, node: &self.root }
+    }
+
     pub fn root(&self, tag: &str) -> Result<Element<'_>> {
-        let root = Element { source: &self.source, node: &self.root };
+        let root = self.any_root();
         if root.tag() == tag {
             Ok(root)
         } else {
@@ -95,8 +99,8 @@ impl Document {
 /// A node, which knows its file.
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
-    source: &'a Source,
-    node: &'a Node,
+    pub(super) source: &'a Source,
+    pub(super) node: &'a Node,
 }
 
 impl<'a> Element<'a> {

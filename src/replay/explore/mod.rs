@@ -100,6 +100,7 @@ impl Search<'_> {
 
     pub fn to_replay(&self, find: &Find) -> Replay {
         let mut replay = Replay::new(self.opening.seed, self.opening.card.clone());
+        replay.start.clone_from(&self.opening.start);
         find.inputs.iter().for_each(|&input| replay.push(input));
         replay
     }

@@ -284,7 +284,7 @@ fn compare_state(
     }
     // A game may watch an entity's field under the name that it has anyway.
     let mut seen = BTreeSet::new();
-    changes.retain(|change| seen.insert((change.tick, change.name.clone())));
+    changes.retain(|change| seen.insert(change.name.clone()));
     changes.iter().take(LISTED).for_each(|change| findings.add("state", change.tick, change.to_string()));
     if let Some(next) = changes.get(LISTED) {
         findings.add("state", next.tick, format!("and {}", counted(changes.len() - LISTED, "more value")));

@@ -83,7 +83,7 @@ pub type Ticks = Within<0, { i32::MAX as i64 }>;
 
 impl Stack<'_> {
     /// Two arguments, x and y.
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, first: usize) -> Result<IVec2> {
         Ok(IVec2::new(self.arg::<Pixels>(first)?.0, self.arg::<Pixels>(first + 1)?.0))
     }

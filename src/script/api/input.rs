@@ -6,7 +6,7 @@ use crate::script::lua::{Lua, Native, Reply, Result, Stack};
 use crate::wording::choose;
 
 pub const NATIVES: &[Native] = natives!("input.":
-    down, pressed, released, stick, triggers,
+    down, pressed, released, direction, stick, triggers,
     key_down, key_pressed, key_released, typed,
     mouse, mouse_down, mouse_pressed, mouse_released, wheel,
 );
@@ -54,6 +54,13 @@ fn axes(lua: &mut Lua) -> Result<Axes> {
     let pad = usize::from(pad(lua, 1)?);
     lua.machine().controls.asked.axes[pad].stick = [1; 2];
     Ok(lua.machine().controls.now.axes[pad])
+}
+
+fn direction(lua: &mut Lua) -> Result<Reply> {
+    let (player, stick) = (pad(lua, 1)?, axes(lua)?.stick);
+    let mut held = |button| f64::from(lua.machine().controls.down(Switch::Pad(player, button)));
+    let pressed = [held(Button::Right) - held(Button::Left), held(Button::Down) - held(Button::Up)];
+    lua.reply_all(if pressed == [0.0; 2] { stick.map(|axis| f64::from(axis) / 127.0) } else { pressed })
 }
 
 fn stick(lua: &mut Lua) -> Result<Reply> {

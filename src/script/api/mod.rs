@@ -28,10 +28,14 @@ mod sys;
 mod test;
 mod text;
 mod triangle;
+mod ui;
 mod world;
 
 pub use self::base::require_module;
 pub use self::fx::advance as advance_effects;
+pub use self::ui::end_tick;
+#[cfg(feature = "editor")]
+pub use self::world::kind_fields;
 pub use self::world::{advance, begin_tick};
 use super::lua::{Lua, Native, Private, Result};
 
@@ -68,5 +72,6 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     }
     lua.set(lua.private(Private::Stock), "tostring", lua.get(globals, "tostring"));
     assets::install(lua);
-    world::install(lua)
+    world::install(lua)?;
+    ui::install(lua)
 }

@@ -73,7 +73,7 @@ impl<'f, T: FromLua<'f>> FromLua<'f> for Option<T> {
 
 impl<'f> Stack<'f> {
     /// An argument, counted from 1. Ask for an `Option` if it may be left out.
-    #[inline]
+    #[inline(always)]
     pub fn arg<T: FromLua<'f>>(&self, number: usize) -> Result<T> {
         T::from_lua(self.argument(number)).map_err(|problem| bad_argument(number, &problem))
     }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::entities::{self, create, retire_all};
 use super::shapes::MIN_SIZE;
-use crate::console::{Arrival, Cast, Stage, Subject, Warp};
+use crate::console::{Arrival, Cast, Stage, Start, Subject, Warp};
 use crate::map::{CellFlags, Layer, Object, Outline};
 use crate::script::api::arguments::Finite;
 use crate::script::api::data::properties_to_lua;
@@ -132,7 +132,13 @@ pub fn warp(lua: &mut Lua) -> Result<Reply> {
 
 /// Carries out the tick's warp, if there is one.
 pub fn take_warp(lua: &mut Lua) -> Result<()> {
-    let Some((warp, place)) = lua.machine().cast.warp.take() else { return Ok(()) };
+    let cast = &mut lua.machine().cast;
+    if let Some(traveller) = cast.start.as_ref().and_then(|_| cast.player()) {
+        let Start { level, area, x, y } = cast.start.take().expect("it was just there");
+        let warp = Warp { traveller, level: Some(level), area: Some(area), arrival: Arrival::At([Some(x), Some(y)]) };
+        cast.warp = Some((warp, Some("the replay's start".into())));
+    }
+    let Some((warp, place)) = cast.warp.take() else { return Ok(()) };
     carry_out(lua, &warp).map_err(|error| match error {
         Error::Mistake(problem) => {
             format!("{}: a warp leads nowhere: {problem}", place.as_deref().unwrap_or("the map")).into()

@@ -54,3 +54,33 @@ pub fn kind(lua: &mut Lua) -> Result<Reply> {
     account(lua, machine)?;
     lua.reply(table)
 }
+
+/// By kind, the fields that are numbers, strings or booleans.
+#[cfg(feature = "editor")]
+pub fn kind_fields(lua: &mut Lua) -> Vec<crate::value::Properties> {
+    use crate::value::{Properties, Value as Plain};
+    let note = |fields: &mut Properties, key: Value, value: Value| {
+        let plain = match value {
+            Value::Bool(truth) => Plain::Bool(truth),
+            Value::Integer(number) => Plain::Integer(number),
+            Value::Float(number) => Plain::Float(number),
+            Value::Text(text) => Plain::Text(text.into()),
+            _ => return true,
+        };
+        <&str>::from_lua(key).into_iter().for_each(|name| _ = fields.entry(name.into()).or_insert(plain.clone()));
+        fields.len() < 256
+    };
+    let count = lua.machine().cast.kinds.len();
+    let fields_of = |kind: usize| {
+        lua.scope(|lua| {
+            let ((lua, machine), mut fields) = (lua.split(), Properties::new());
+            for kind in machine.cast.lineage(kind as u32) {
+                if let Value::Table(table) = lua.get(lua.private(Private::Kinds), i64::from(kind) + 1) {
+                    lua.collect(table, &mut fields, note);
+                }
+            }
+            fields
+        })
+    };
+    (0..count).map(fields_of).collect()
+}

@@ -21,6 +21,8 @@ use self::camera::{camera, shake};
 use self::draw::{debug, draw, draw_sprite};
 use self::entities::{animate, clear, hurt, is, play, remove, spawn};
 use self::kinds::kind;
+#[cfg(feature = "editor")]
+pub use self::kinds::kind_fields;
 use self::queries::{all, count, first, get, in_circle, in_rect, nearest, raycast};
 use crate::console::Cast;
 use crate::script::lua::{Lua, Native, Private, Result, Stack, Table, Value};

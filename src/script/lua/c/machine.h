@@ -55,6 +55,7 @@ typedef struct {
   const void *quick_metatable; /* see shortcuts.h */
   const void *quick_keys[DT_QUICK_KEYS];
   double quick_limit;
+  lua_CFunction ipairs_step;
   int builtin_count;
   lua_CFunction builtins[DT_MAX_BUILTINS];
   /* Only code inside Lua's own build sees its internal headers. It leaves these for the rest of us. */

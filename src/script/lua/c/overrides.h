@@ -208,6 +208,17 @@ static inline lua_Alloc dt_buffer_allocator(lua_State *L, void **data) {
 #define luaT_callTM DT_SUFFIXED(dt_write, ltm_c)
 #define dt_write_ luaT_callTM
 #define dt_write_ltm_c dt_write
+#define luaH_getshortstr DT_SUFFIXED(dt_get_field, ltable_c)
+#define dt_get_field_ luaH_getshortstr
+#define dt_get_field_ltable_c dt_get_field
+#define luaH_psetshortstr DT_SUFFIXED(dt_set_field, ltable_c)
+#define dt_set_field_ luaH_psetshortstr
+#define dt_set_field_ltable_c dt_set_field
+
+/* This one is the other way round: only the interpreter gets it, whose one such call is that of a `for` loop. */
+#define luaD_call DT_SUFFIXED(dt_iterate, lvm_c)
+#define dt_iterate_ dt_iterate
+#define dt_iterate_lvm_c luaD_call
 
 /* ---- The way out ---- */
 

@@ -115,14 +115,16 @@ static void list_builtins(lua_State *L) {
   lua_pop(L, 3);
 }
 
-static void list_iterator(lua_State *L, const char *library, const char *name, int lax) {
+static lua_CFunction list_iterator(lua_State *L, const char *library, const char *name, int lax) {
   lua_getglobal(L, library);
   lua_getfield(L, -1, name);
   lua_pushliteral(L, "");
   lua_pushboolean(L, lax);
   lua_call(L, 2, 1);
+  lua_CFunction iterator = lua_tocfunction(L, -1);
   list_builtin(L);
   lua_pop(L, 1);
+  return iterator;
 }
 
 void dt_open_sandbox(lua_State *L, lua_Integer seed) {
@@ -152,7 +154,7 @@ void dt_open_sandbox(lua_State *L, lua_Integer seed) {
   lua_pushliteral(L, "");
   lua_getmetatable(L, -1);
   list_builtins(L);
-  list_iterator(L, "_G", "ipairs", 0);
+  dt_machine(L)->ipairs_step = list_iterator(L, "_G", "ipairs", 0);
   list_iterator(L, "utf8", "codes", 0);
   list_iterator(L, "utf8", "codes", 1);
 

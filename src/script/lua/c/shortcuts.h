@@ -1,4 +1,4 @@
-/* Two ways around the cost of calls between Lua and Rust. */
+/* Ways around the cost of calls, inside Lua and between Lua and Rust. None changes a result. */
 
 /* ---- What raw.rs takes for granted ---- */
 
@@ -40,4 +40,49 @@ static inline void dt_write(lua_State *L, const TValue *method, const TValue *ta
   double *number = is_safe ? dt_quick_number(L, table, key) : NULL;
   if (number) *number = nvalue(value);
   else luaT_callTM(L, method, table, key, value);
+}
+
+/* ---- Fields, and ipairs ----
+
+   Lua reads a field through two calls into ltable.c, and takes each step of ipairs as a call of a C function. Together
+   those were over a third of a loop that moves sprites. The usual cases are done here, inside the interpreter. */
+
+static inline TValue *dt_field(Table *table, const TString *key) {
+  for (Node *node = gnode(table, lmod(key->hash, sizenode(table)));; node += node->u.next) {
+    if (keyisshrstr(node) && keystrval(node) == key) return gval(node);
+    if (node->u.next == 0) return NULL;
+    dt_machine(table)->fuel--;
+  }
+}
+
+static inline lu_byte dt_get_field(Table *table, TString *key, TValue *out) {
+  const TValue *field = dt_field(table, key);
+  if (!field) return LUA_VABSTKEY;
+  if (!ttisnil(field)) setobj(((lua_State *)NULL), out, field);
+  return ttypetag(field);
+}
+
+static inline int dt_set_field(Table *table, TString *key, TValue *value) {
+  TValue *field = dt_field(table, key);
+  if (!field || ttisnil(field)) return luaH_psetshortstr(table, key, value);
+  setobj(((lua_State *)NULL), field, value);
+  return HOK;
+}
+
+/* `call` holds the iterator, its state and the last key. The results take their place. */
+static inline void dt_iterate(lua_State *L, StkId call, int results) {
+  TValue *iterator = s2v(call), *list = s2v(call + 1), *last = s2v(call + 2);
+  if (results == 2 && ttislcf(iterator) && fvalue(iterator) == dt_machine(L)->ipairs_step && ttistable(list) &&
+      ttisinteger(last) && (lua_Unsigned)ivalue(last) < hvalue(list)->asize) {
+    Table *table = hvalue(list);
+    lua_Integer index = ivalue(last);
+    lu_byte tag = *getArrTag(table, index);
+    if (!tagisempty(tag)) {
+      setivalue(iterator, index + 1);
+      farr2val(table, index, tag, list);
+      L->top.p = call + 2;
+      return;
+    }
+  }
+  luaD_call(L, call, results);
 }

@@ -1,0 +1,252 @@
+//! The pointer on the map: what each tool does with a press, a drag and a release.
+
+use egui::{Key, PointerButton, Sense, Ui};
+use glam::{DVec2, IVec2};
+
+use super::view::HANDLE_REACH;
+use super::{Editor, Pick, Selection, Tool};
+use crate::editor::document::{Edited, Newcomer, Place, Pose, State, flood};
+use crate::map::{Cell, Grid};
+use crate::video::Rect;
+
+/// On an infinite map, a fill reaches this many cells past what is there.
+const FILL_MARGIN: i32 = 16;
+
+#[derive(Clone)]
+pub enum Drag {
+    Pan,
+    /// With where the pointer last was. Solidity is painted the one way for the whole stroke.
+    Stroke {
+        last: DVec2,
+        solid: bool,
+    },
+    /// From a cell. The tool says what the block is for.
+    Block(IVec2, Tool),
+    Object {
+        object: Place,
+        handle: Handle,
+        grabbed: DVec2,
+        from: Pose,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Handle {
+    Body,
+    Corner,
+    Turn,
+}
+
+pub fn block(one: IVec2, other: IVec2) -> Rect {
+    Rect::new(one.x, one.y, 1, 1).union(Rect::new(other.x, other.y, 1, 1))
+}
+
+impl Editor {
+    pub(super) fn show_canvas(&mut self, ui: &mut Ui) {
+        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Map"));
+        let input = ui.input(Clone::clone);
+        self.view.settle(area, self.previews.shown.as_ref(), input.time);
+        let pointer = input.pointer.latest_pos().filter(|_| response.hovered() || self.drag.is_some());
+        pointer.into_iter().for_each(|pointer| self.view.scroll(&input.events, pointer));
+        self.view.pointer = pointer.map(|pointer| self.view.to_world(pointer));
+        if let Some(at) = self.view.pointer {
+            let is_pressed = |button| self.drag.is_none() && input.pointer.button_pressed(button);
+            if is_pressed(PointerButton::Middle) || (is_pressed(PointerButton::Primary) && input.key_down(Key::Space)) {
+                self.drag = Some(Drag::Pan);
+            } else if is_pressed(PointerButton::Primary) {
+                self.drag = self.press(at, self.tool);
+            } else if is_pressed(PointerButton::Secondary) {
+                self.drag = self.press(at, if self.tool.is_for_objects() { Tool::Move } else { Tool::Picker });
+            }
+            match self.drag.clone() {
+                Some(Drag::Pan) => self.view.pan(-input.pointer.delta()),
+                Some(drag) => _ = self.drag_to(drag, at, self.view.snaps != input.modifiers.ctrl),
+                None => {}
+            }
+        }
+        if let Some(drag) = self.drag.take_if(|_| !input.pointer.any_down()) {
+            self.release(drag);
+            self.document.end_step();
+        }
+        self.refresh();
+        self.draw_marks(&ui.painter_at(area));
+    }
+
+    /// The layer that tools work on, by its place and its index, with its grid and where its origin shows.
+    pub(super) fn working_layer(&self) -> Option<(Place, usize, Grid, DVec2)> {
+        let (layer, preview) = (self.layer.clone()?, self.preview()?);
+        let index = preview.index_of(&layer)?;
+        Some((layer, index, preview.area().grid, self.view.origin_of(preview.area(), &preview.area().layers[index])))
+    }
+
+    pub(super) fn cell_at(&self, point: DVec2) -> Option<IVec2> {
+        self.working_layer().map(|(_, _, grid, origin)| grid.cell_at(point - origin))
+    }
+
+    fn stroke<T>(&mut self, edit: impl FnOnce(&mut State) -> Edited<T>) -> Option<T> {
+        let result = self.document.continue_step(edit);
+        self.refresh();
+        self.told(result)
+    }
+
+    fn press(&mut self, at: DVec2, tool: Tool) -> Option<Drag> {
+        if tool == Tool::Move {
+            return self.grab(at);
+        }
+        let working = self.working_layer().ok_or("choose a layer first".into());
+        let (layer, index, grid, origin) = self.told(working)?;
+        let cell = grid.cell_at(at - origin);
+        match tool {
+            Tool::Rectangle | Tool::Picker | Tool::Select => Some(Drag::Block(cell, tool)),
+            Tool::Fill => {
+                let bounds =
+                    self.document.state.bounds(&layer).intersection(self.preview()?.area().cells.grown(FILL_MARGIN));
+                let bounds = self
+                    .marked
+                    .filter(|marked| marked.contains(cell))
+                    .map_or(bounds, |marked| marked.intersection(bounds));
+                let (cells, brush) =
+                    (flood(self.document.state.cells(&layer)?, &grid, bounds, cell), self.brush.clone());
+                self.stroke(|state| state.paint(&layer, cells.into_iter().map(|at| (at, brush.repeated(at - cell)))));
+                self.document.end_step();
+                None
+            }
+            Tool::Place => {
+                let (pick, tile, preview) = (self.pick.clone(), self.brush.repeated(IVec2::ZERO), self.preview()?);
+                let (newcomer, size) = match &pick {
+                    Pick::Rectangle => (Newcomer::Kind(""), grid.cell.as_dvec2()),
+                    Pick::Tile => (
+                        Newcomer::Tile(tile),
+                        preview
+                            .level
+                            .locate(preview.area(), tile.tile)
+                            .map(|(set, id)| set.image.frames[id as usize].size())?
+                            .as_dvec2(),
+                    ),
+                    Pick::Kind(name) => (Newcomer::Kind(name), self.kinds.iter().find(|kind| kind.name == *name)?.size),
+                };
+                let center = if self.view.snaps { grid.cell_center(cell) } else { (at - origin).round() };
+                let object = self.stroke(|state| state.add_object(&layer, &grid, newcomer, center, size))?;
+                self.hold(object, Handle::Body, at)
+            }
+            _ => Some(Drag::Stroke { last: at, solid: !self.preview()?.is_solid(index, cell) }),
+        }
+    }
+
+    /// A handle of the selected entity, or else the topmost object there.
+    fn grab(&mut self, at: DVec2) -> Option<Drag> {
+        let reach = HANDLE_REACH / self.view.zoom;
+        if let Selection::Entity(object) = self.selection.clone()
+            && let Some((handle, _)) = self.handles(&object).into_iter().find(|(_, place)| place.distance(at) <= reach)
+        {
+            return self.hold(object, handle, at);
+        }
+        let preview = self.preview()?;
+        let layers = preview.area().layers.iter().enumerate().rev().filter(|(_, layer)| layer.visible);
+        let mut objects =
+            layers.flat_map(|(index, layer)| layer.objects().iter().rev().map(move |object| (index, layer, object)));
+        let under = objects.find(|(_, layer, object)| {
+            let within = DVec2::from_angle(-object.angle)
+                .rotate(at - self.view.origin_of(preview.area(), layer) - object.center);
+            within.abs().cmple((object.size.abs() / 2.0).max(DVec2::splat(reach))).all()
+        });
+        match under.and_then(|(index, _, object)| Some(preview.place_of(index)?.child(object.id as usize - 1))) {
+            Some(object) => self.hold(object, Handle::Body, at),
+            None => {
+                self.selection = Selection::Area(self.map.clone());
+                None
+            }
+        }
+    }
+
+    fn hold(&mut self, object: Place, handle: Handle, grabbed: DVec2) -> Option<Drag> {
+        (self.layer, self.selection) = (object.parent().map(|(layer, _)| layer), Selection::Entity(object.clone()));
+        Some(Drag::Object { from: Pose::of(self.preview()?.object(&object)?.1), object, handle, grabbed })
+    }
+
+    fn drag_to(&mut self, drag: Drag, at: DVec2, snaps: bool) -> Option<()> {
+        let (layer, index, grid, origin) = self.working_layer()?;
+        match drag {
+            Drag::Stroke { last, solid } => {
+                self.drag = Some(Drag::Stroke { last: at, solid });
+                // Short steps, so that a quick stroke leaves no gaps.
+                let steps = (last.distance(at) * 2.0 / f64::from(grid.cell.min_element())).ceil().clamp(1.0, 4096.0);
+                let mut cells: Vec<IVec2> = (1..=steps as u32)
+                    .map(|step| grid.cell_at(last.lerp(at, f64::from(step) / steps) - origin))
+                    .collect();
+                cells.dedup();
+                cells.into_iter().try_for_each(|cell| self.dab(&layer, index, &grid, cell, solid))
+            }
+            Drag::Object { object, handle, grabbed, from } => {
+                let (now, moved, half_cell) =
+                    (Pose::of(self.preview()?.object(&object)?.1), at - grabbed, grid.cell.as_dvec2() / 2.0);
+                let snapped =
+                    |point: DVec2, step: DVec2| if snaps { (point / step).round() * step } else { point.round() };
+                let to = match handle {
+                    _ if moved.length() * self.view.zoom < 3.0 => from,
+                    Handle::Body => Pose { center: snapped(from.center + moved, half_cell), ..from },
+                    Handle::Corner => {
+                        let turn = DVec2::from_angle(from.angle);
+                        let size = snapped(from.size + DVec2::from_angle(-from.angle).rotate(moved), half_cell)
+                            .max(DVec2::ONE);
+                        Pose { center: from.center + turn.rotate((size - from.size) / 2.0), size, ..from }
+                    }
+                    Handle::Turn => {
+                        let (degrees, step) = (
+                            (grabbed - origin - from.center).angle_to(at - origin - from.center).to_degrees(),
+                            if snaps { 15.0 } else { 1.0 },
+                        );
+                        Pose { angle: from.angle + ((degrees / step).round() * step).to_radians(), ..from }
+                    }
+                };
+                let is_there = now.center.abs_diff_eq(to.center, 1e-4)
+                    && now.size.abs_diff_eq(to.size, 1e-4)
+                    && DVec2::from_angle(now.angle).abs_diff_eq(DVec2::from_angle(to.angle), 1e-6);
+                if is_there { Some(()) } else { self.stroke(|state| state.pose(&object, &grid, now, to)) }
+            }
+            Drag::Pan | Drag::Block(..) => Some(()),
+        }
+    }
+
+    fn dab(&mut self, layer: &Place, index: usize, grid: &Grid, cell: IVec2, solid: bool) -> Option<()> {
+        let (preview, stamp) = (self.preview()?, self.brush.placed(grid, cell));
+        let (by_tile, tile) = (
+            preview.is_solid_by_tile(index, cell),
+            self.document.state.cells(layer).map_or(0, |cells| cells.get(cell).tile),
+        );
+        let result = match self.tool {
+            Tool::Eraser => self.document.continue_step(|state| state.paint(layer, [(cell, Cell::default())])),
+            Tool::SolidCell => self.document.continue_step(|state| {
+                state.set_cell_solidity(layer, cell, Some(solid).filter(|&solid| solid != by_tile))
+            }),
+            Tool::SolidTile if tile == 0 || by_tile == solid => Ok(()),
+            Tool::SolidTile => self.document.continue_step(|state| state.set_tile_solidity(layer, tile, solid)),
+            _ => self.document.continue_step(|state| state.paint(layer, stamp)),
+        };
+        self.told(result)
+    }
+
+    fn release(&mut self, drag: Drag) -> Option<()> {
+        let (Drag::Block(from, tool), (layer, ..)) = (drag, self.working_layer()?) else { return None };
+        let (area, brush) = (
+            block(from, self.cell_at(self.view.pointer?)?).intersection(self.document.state.bounds(&layer)),
+            self.brush.clone(),
+        );
+        match tool {
+            _ if area.is_empty() => self.marked = None,
+            Tool::Rectangle => self.stroke(|state| {
+                state.paint(&layer, area.points().map(|at| (at, brush.repeated(at - area.origin()))))
+            })?,
+            Tool::Select => (self.marked, self.selection) = (Some(area), Selection::Cell(layer, from)),
+            _ => {
+                self.brush = self.cells_in(area).filter(|stamp| stamp.cells.iter().any(|cell| cell.tile != 0))?;
+                self.selection = Some(self.brush.cells[0].tile)
+                    .filter(|&tile| tile != 0)
+                    .map_or(self.selection.clone(), Selection::Tile);
+                self.tool = if matches!(self.tool, Tool::Fill | Tool::Rectangle) { self.tool } else { Tool::Brush };
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,118 @@
+//! The widgets, driven as an author would drive them.
+
+use egui::{Event, Key, Modifiers, PointerButton};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use glam::{DVec2, IVec2};
+
+use super::*;
+use crate::editor::document::tests::game;
+
+type Rig = Harness<'static, Editor>;
+
+fn rig(root: &Path) -> Rig {
+    let builder = Harness::builder().with_size([1280.0, 1000.0]).allow_missing_glyphs().with_accessibility_check(false);
+    builder.build_ui_state(
+        |ui, editor: &mut Editor| editor.show(ui),
+        Editor::open(root, Some(root.join(".unsaved"))).unwrap(),
+    )
+}
+
+fn click(rig: &mut Rig, label: &str) {
+    rig.get_by_label(label).click();
+    rig.run_steps(3);
+}
+
+fn press(rig: &mut Rig, modifiers: Modifiers, key: Key) {
+    rig.key_press_modifiers(modifiers, key);
+    rig.run_steps(2);
+}
+
+fn type_in(rig: &mut Rig, label: &str, text: &str) {
+    rig.get_by_role_and_label(egui::Role::TextInput, label).focus();
+    rig.run_steps(2);
+    rig.event(Event::Text(text.into()));
+    press(rig, Modifiers::NONE, Key::Enter);
+}
+
+/// Between two pixels of the map.
+fn drag(rig: &mut Rig, button: PointerButton, ends: [(f64, f64); 2]) {
+    for (at, pressed) in ends.into_iter().zip([true, false]) {
+        let pos = rig.state().view.to_window(DVec2::from(at));
+        rig.event(Event::PointerMoved(pos));
+        rig.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        rig.run_steps(2);
+    }
+}
+
+fn rows(rig: &Rig) -> [[u32; 4]; 2] {
+    let cells = rig.state().document.state.cells(rig.state().layer.as_ref().unwrap()).unwrap();
+    [0, 1].map(|y| [0, 1, 2, 3].map(|x| cells.get(IVec2::new(x, y)).tile))
+}
+
+#[test]
+fn each_tool_paints_and_each_stroke_undoes_whole() {
+    let (_folder, root) = game();
+    let (rig, left) = (&mut rig(&root), PointerButton::Primary);
+    drag(rig, left, [(8.0, 24.0), (56.0, 24.0)]);
+    assert_eq!(rows(rig), [[1, 0, 0, 2], [1; 4]]);
+    press(rig, Modifiers::COMMAND, Key::Z);
+    assert_eq!(rows(rig), [[1, 0, 0, 2], [3, 2, 2, 2]]);
+    drag(rig, PointerButton::Secondary, [(8.0, 24.0); 2]);
+    click(rig, "Fill");
+    drag(rig, left, [(24.0, 24.0); 2]);
+    assert_eq!(rows(rig), [[1, 0, 0, 2], [3; 4]]);
+    press(rig, Modifiers::NONE, Key::R);
+    drag(rig, left, [(8.0, 8.0), (24.0, 24.0)]);
+    press(rig, Modifiers::NONE, Key::X);
+    press(rig, Modifiers::COMMAND, Key::X);
+    press(rig, Modifiers::COMMAND, Key::V);
+    drag(rig, left, [(56.0, 24.0); 2]);
+    assert_eq!(rows(rig), [[0, 0, 0, 1], [0, 0, 3, 3]]);
+    click(rig, "ground locked");
+    click(rig, "Eraser");
+    drag(rig, left, [(56.0, 24.0); 2]);
+    rig.get_by_label("the layer is locked");
+}
+
+#[test]
+fn an_entity_is_placed_moved_and_given_fields_and_a_bad_value_is_refused_in_place() {
+    let (_folder, root) = game();
+    let rig = &mut rig(&root);
+    click(rig, "Entities");
+    click(rig, "hero");
+    drag(rig, PointerButton::Primary, [(24.0, 8.0), (41.0, 23.0)]);
+    type_in(rig, "speed", "fast");
+    rig.get_by_label_contains("must be a whole number");
+    type_in(rig, "speed", "5");
+    assert!(rig.query_by_label_contains("must be a whole number").is_none());
+    type_in(rig, "New", "mood");
+    press(rig, Modifiers::COMMAND, Key::S);
+    let saved = std::fs::read_to_string(root.join("levels/cave.tmx")).unwrap();
+    for part in
+        [r#"id="8" type="hero" x="36" y="20""#, r#"name="speed" type="int" value="5""#, r#"name="mood" type="string""#]
+    {
+        assert!(saved.contains(part), "{saved}");
+    }
+}
+
+#[test]
+fn a_level_is_made_and_renamed_and_survives_a_closed_window() {
+    let (_folder, root) = game();
+    let mut first = rig(&root);
+    click(&mut first, "File");
+    first.get_by_label_contains("New level").click();
+    first.run_steps(3);
+    type_in(&mut first, "Name", "cave");
+    first.get_by_label("that name is taken");
+    type_in(&mut first, "Name", "hill");
+    click(&mut first, "+ Tileset");
+    click(&mut first, "levels/tiles.png");
+    click(&mut first, "Add tileset");
+    first.into_state().close().unwrap();
+    let second = &mut rig(&root);
+    click(second, "Restore");
+    press(second, Modifiers::COMMAND, Key::S);
+    assert!(std::fs::read_to_string(root.join("levels/hill.tmx")).unwrap().contains(r#"source="tiles.tsx""#));
+    assert!(root.join("levels/tiles.tsx").exists() && !second.state().title().starts_with('*'));
+}

@@ -1,0 +1,76 @@
+//! Imports a map that is being edited, again and again, without making its art again.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::files::{Files, error_in};
+use super::folder::Folder;
+use super::level::{Art, LevelBuilder, Pictures, TilesetSource, tile_reach};
+use super::{Observer, Result, tiled};
+use crate::map::{Level, Tileset};
+use crate::video::{Image, Texture};
+
+#[derive(Default)]
+pub struct Previewer {
+    pictures: Pictures,
+    /// Of the latest import.
+    images: Vec<(Vec<Art>, Arc<Image>)>,
+}
+
+fn is_same(one: &[Art], other: &[Art]) -> bool {
+    one.len() == other.len()
+        && one.iter().zip(other).all(|pair| match pair {
+            (Art::Part(picture, part), Art::Part(other, other_part)) => {
+                Rc::ptr_eq(picture, other) && part == other_part
+            }
+            (one, other) => !matches!(one, Art::Part(..)) && !matches!(other, Art::Part(..)),
+        })
+}
+
+impl Previewer {
+    /// Keeps every tile. `unsaved` gives the text of the files that differ from the disk's.
+    pub fn read(&mut self, map: &Path, unsaved: Vec<(PathBuf, String)>, observer: &dyn Observer) -> Result<Level> {
+        let (mut files, mut builder) = (Files::new(Path::new(""), observer), LevelBuilder::new(None));
+        (files.unsaved, builder.pictures) = (unsaved.into_iter().collect(), std::mem::take(&mut self.pictures));
+        let read = tiled::read(&files, map, &map.file_stem().unwrap_or_default().to_string_lossy(), &mut builder);
+        self.pictures = builder.pictures;
+        read?;
+        let old = std::mem::take(&mut self.images);
+        let finish = |TilesetSource { name, art, offset, fit, tiles, .. }| {
+            let encode = |art: &Art| match art {
+                Art::Part(picture, part) => picture.crop(*part).to_texture(),
+                Art::Broken(error) => {
+                    observer.warn(&error.0);
+                    Texture::empty()
+                }
+                Art::None => Texture::empty(),
+            };
+            let known = old.iter().find(|(other, _)| is_same(&art, other)).map(|(_, image)| image.clone());
+            let image = known.unwrap_or_else(|| Arc::new(Image::from_frames(art.iter().map(encode).collect())));
+            self.images.push((art, image.clone()));
+            Tileset { name, image, offset, fit, tiles }
+        };
+        let mut level = Level { tilesets: builder.tilesets.into_iter().map(finish).collect(), areas: Vec::new() };
+        for mut area in builder.areas {
+            area.tile_reach = tile_reach(&level, &area);
+            level.areas.push(Arc::new(area));
+        }
+        match level.is_sound() {
+            true => Ok(level),
+            false => Err(error_in(map, "something in it is impossibly large or far away")),
+        }
+    }
+}
+
+/// Every map of a game's folder.
+pub fn maps_of(root: &Path) -> Result<Vec<PathBuf>> {
+    Ok(Folder::scan(&Files::new(root, &()))?.levels.into_values().flat_map(|level| level.maps.into_values()).collect())
+}
+
+/// The file that a map means by a reference.
+pub fn resolve(map: &Path, reference: &str, unsaved: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    let mut files = Files::new(Path::new(""), &());
+    files.unsaved = unsaved.map(|path| (path, String::new())).collect();
+    files.resolve(map, &String::new, reference).ok()
+}
