@@ -92,6 +92,7 @@ pub struct Cast {
     /// Taken at the end of the tick's step. With the file and line that asked for it, if a script did.
     pub warp: Option<(Warp, Option<String>)>,
     pub start: Option<Start>,
+    pub is_frozen: bool,
     /// The camera that the world was last drawn with.
     pub drawn_from: IVec2,
     /// These three are memory for a tick to use again, and hold no state.

@@ -92,7 +92,8 @@ mod tests {
     fn each_planted_fault_is_found_and_a_sound_machine_passes() {
         assert_eq!(verdict("tostring({}) .. math.random(99)"), None);
         for (code, how) in [
-            ("planted.collector()", "`v` differs with garbage"),
+            // The pace of collection follows addresses, so any of the other consoles may be the first to show this.
+            ("planted.collector()", "`v` differs"),
             ("sys.tick() == 3 and planted.forgotten_state()", "`v` differs when the tick is restored"),
             ("planted.address('x')", "`v` differs in a heap"),
         ] {

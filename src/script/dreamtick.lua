@@ -850,6 +850,11 @@ function world.spawn(kind, fields) end
 ---Takes out every entity, without hooks or sounds.
 function world.clear() end
 
+---Stops every entity, or lets them go on, as for a menu or dialogue. Timers, coroutines and drawing do not stop. A
+---change of scene ends it.
+---@param frozen boolean
+function world.freeze(frozen) end
+
 ---Moves an entity, to another area or level if one is given, at the end of this tick's step.
 ---@param entity Entity
 ---@param options WarpOptions

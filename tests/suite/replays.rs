@@ -177,6 +177,9 @@ fn explore_finds_a_fault_or_a_goal_and_shrinks_it() {
     assert_has(&fs::read_to_string(game.path("tests/goal.replay")).unwrap(), &["expect progress >= 4 by "]);
     game.command("test --update", 0);
     game.write("main.lua", "function update() test.watch('held', input.down('a')) end");
+    game.write("opening.replay", "dreamtick replay 1\n3 a\n5 -\n40 end");
+    assert_has(&game.command("explore . --from opening.replay --goal held_==_true -o on.replay", 0), &["by 41"]);
+    assert_has(&fs::read_to_string(game.path("on.replay")).unwrap(), &["3 a\n5 -\n41 a\n"]);
     assert_has(&game.command("explore . --seconds 1", 0), &["no fault was found"]);
     assert_has(&game.command("explore . --seconds 1 --goal hold_==_true", 1), &["did you mean \"held\""]);
 }

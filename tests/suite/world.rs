@@ -311,3 +311,13 @@ fn an_animation_shows_each_frame_for_its_time_wherever_it_is_started() {
         assert_eq!(game.says(8), "1 1 2 2 1 1 2 2", "{start}");
     }
 }
+
+#[test]
+fn a_frozen_world_stands_still_until_it_is_thawed_or_the_scene_changes() {
+    let main = "local K = world.kind('k', { vx = 1 }) local e = world.spawn(K)
+        world.scene('next', { enter = function() e = world.spawn(K, { x = 10 }) end })
+        world.run(function() world.wait(2) world.freeze(true) world.wait(2) world.freeze(false)
+            world.wait() world.freeze(true) world.go('next') end)
+        function draw() print(math.floor(e.x)) end";
+    assert_eq!(Game::new(main).says(7), "1 1 1 2 2 11 12");
+}

@@ -1,4 +1,4 @@
-"""Draws the sprites, tiles and backdrops of roms/glimmerwood, and makes its sounds. Needs Pillow."""
+"""Draws the sprites, tiles and backdrops of roms/glimmerwood. Needs Pillow."""
 
 import math
 import random
@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PIL import Image, ImageDraw
 
-from kit import ROMS, blank, from_text, glow, note, rgb, save, save_sound, tune
+from kit import ROMS, blank, from_text, glow, mix, rgb, save
 
 GAME = ROMS / "glimmerwood"
 INKS = {
@@ -16,6 +16,11 @@ INKS = {
 }  # fmt: skip
 SOIL = [0x2C2140, 0x3A2A48, 0x4A3552]
 GRASS = [0x8FDC7E, 0x58BC72, 0x3E9E6C, 0x27645A]
+DUSK = [0x17143A, 0x1F1A4A, 0x2B215C, 0x3D2A6E, 0x57337A, 0x7A3E80, 0xA34C80, 0xCC6478, 0xEB8A70]
+STORM = [0x12122A, 0x181A36, 0x1F2442, 0x283050, 0x323E5E, 0x3E4E6C, 0x4C607A]
+
+# The cave's rock is the wood's earth in other colours. It is paler, since only torches light it.
+ROCK = dict(zip(SOIL + GRASS, [0x4B4468, 0x5E5880, 0x766E98, 0xD0C8E8, 0xA8A0CC, 0x8A82B0, 0x5E5880]))
 
 # Standing, breathing, four steps, and jumping.
 WICK = """
@@ -67,6 +72,69 @@ krrrRRk. kSSSSSk.
 .krRRk.. .kSSSk..
 ..kRk... ..kSk...
 ...k.... ...k....
+"""
+BAT = """
+.k............k. ................ ................
+kvk..k....k..kvk .....k....k..... .....k....k.....
+kvvk.kVkkVk.kvvk .....kVkkVk..... .....kVkkVk.....
+kvlvkkVVVVkkvlvk ..kkkkVVVVkkkk.. .....kVVVVk.....
+kvvlvkyVVykvlvvk .kvllkyVVykllvk. ...kkkyVVykkk...
+.kvvvkVVVVkvvvk. kvvvvkVVVVkvvvvk ..kvlkVVVVklvk..
+..kkvkVwwVkvkk.. kvkkvkVwwVkvkkvk .kvlvkVwwVkvlvk.
+....kkkVVkkk.... .k..kkkVVkkk..k. .kvvkkkVVkkkvvk.
+.......kk....... .......kk....... .kvk...kk...kvk.
+................ ................ ..k..........k..
+"""
+# At rest, and pressed.
+PUFFBALL = """
+.....kkkkkk..... ................
+...kkhhhhrrkk... ................
+..khwwhrrrwrrk.. ................
+.khhwwrrrrrrrRk. ................
+.khrrrrrwwrrRRk. ....kkkkkkkk....
+.kRrwrrrwwrRRRk. .kkkhwwhrrwrkkk.
+..kkRRRRRRRRkk.. khhrrrrrwwrrrRRk
+....kkfffBkk.... kRRRRRRRRRRRRRRk
+.....kfffBk..... .kkkkffffBBkkkk.
+....kffffBBk.... ...kfffffBBBk...
+"""
+# Unlit, and three frames of flame.
+TORCH = """
+........ ...o.... ....o... ........
+........ ...oo... ...oo... ..o.....
+........ ..ooo.o. .o.ooo.. ..oo.o..
+........ .ooyoo.. ..oyyoo. ..oyoo..
+........ .oyyyoo. .ooyyyo. .oyyyoo.
+...kk... .oywyyo. .oyywyo. .oywwyo.
+..kSSk.. ..ywwy.. ..ywwy.. ..ywwy..
+kssssssk kssssssk kssssssk kssssssk
+.kSSSSk. .kSSSSk. .kSSSSk. .kSSSSk.
+..ktBk.. ..ktBk.. ..ktBk.. ..ktBk..
+..ktBk.. ..ktBk.. ..ktBk.. ..ktBk..
+..kBbk.. ..kBbk.. ..kBbk.. ..kBbk..
+..kBbk.. ..kBbk.. ..kBbk.. ..kBbk..
+..kBbk.. ..kBbk.. ..kBbk.. ..kBbk..
+..kBbk.. ..kBbk.. ..kBbk.. ..kBbk..
+.kSSSSk. .kSSSSk. .kSSSSk. .kSSSSk.
+"""
+# Stalactites, and crystals.
+CAVE_PROPS = """
+SsssSSssssSSSsSS ................
+.SsS.SsssS..SsS. ................
+.SsS.SssS...SsS. ................
+..s..SssS....s.. ................
+..s...ssS....s.. ........w.......
+......ssS....... .......wcG......
+......sS........ .......wcG......
+......sS........ ...w...ccG......
+......s......... ..wcG..ccG......
+......s......... ..ccG.wccGG..w..
+................ ..ccGGcccGG.wcG.
+................ ...ccGcccGGwccG.
+................ ...ccGccGGGccG..
+................ ....cGccGGGcGG..
+................ ..SSGGcGGGSGGS..
+................ .SSSSSSSSSSSSSS.
 """
 # A plank, thorns, tufts, two frames of glowing mushrooms, and a stone.
 PROPS = """
@@ -129,14 +197,76 @@ def tiles() -> Image.Image:
     return sheet
 
 
-def sky() -> Image.Image:
-    bands = [0x17143A, 0x1F1A4A, 0x2B215C, 0x3D2A6E, 0x57337A, 0x7A3E80, 0xA34C80, 0xCC6478, 0xEB8A70]
-    picture, pick = blank(320, 240), random.Random(3)
+def cave_tiles() -> Image.Image:
+    sheet = tiles()
+    for x in range(128):
+        for y in range(16):
+            red, green, blue, alpha = sheet.getpixel((x, y))
+            color = red << 16 | green << 8 | blue
+            sheet.putpixel((x, y), rgb(ROCK.get(color, color), alpha))
+    sheet.paste(from_text(CAVE_PROPS, INKS), (96, 16))
+    return sheet
+
+
+def cave_wall() -> Image.Image:
+    """Boulders, which repeat both ways."""
+    picture, pick = blank(128, 128), random.Random(5)
+    middles = [(x + pick.randrange(28), y + pick.randrange(18)) for x in range(0, 128, 32) for y in range(0, 126, 21)]
+    for x in range(128):
+        for y in range(128):
+            offsets = [((x - a + 64) % 128 - 64, (y - b + 64) % 128 - 64, a + b) for a, b in middles]
+            (near, below, seed), (next_near, _, _) = sorted((math.hypot(a, 1.4 * b), b, c) for a, b, c in offsets)[:2]
+            gap, face = next_near - near, (0x3C3458, 0x40385E, 0x383052)[seed % 3]
+            picture.putpixel((x, y), rgb(0x282040 if gap < 1.5 else 0x4C446C if gap < 4 and below < 0 else face))
+    return picture
+
+
+def gradient(bands: list[int]) -> Image.Image:
+    picture = blank(320, 240)
     for y in range(240):
         for x in range(320):
             dither = (0, 0.5, 0.75, 0.25)[y % 2 * 2 + x % 2]
             band = min(len(bands) - 1, int((y / 190) ** 1.4 * (len(bands) - 1) + dither * 0.7))
             picture.putpixel((x, y), rgb(bands[band]))
+    return picture
+
+
+def clouds() -> Image.Image:
+    picture, pick = blank(320, 96), random.Random(8)
+    pen = ImageDraw.Draw(picture)
+    for bottom, color in [(70, 0x2A3050), (48, 0x20243E), (26, 0x17182E)]:
+        puffs = [(x + pick.randrange(16), bottom + pick.randrange(-12, 12), pick.randrange(18, 32)) for x in range(0, 320, 32)]
+        for shade, lift in [(mix(color, 0x6F7196, 0.25), 0), (color, 2)]:
+            for x, y, size in puffs:
+                for middle in (x - 320, x, x + 320):
+                    pen.ellipse((middle - size, y - size - lift, middle + size, y - lift), rgb(shade))
+        pen.rectangle((0, 0, 320, bottom - 22), rgb(color))
+    return picture
+
+
+def peaks() -> Image.Image:
+    picture = blank(320, 160)
+    for x in range(320):
+        offsets = [((x - at + 160) % 320 - 160, high) for at, high in [(30, 22), (118, 48), (200, 8), (270, 56)]]
+        top, side = min((high + abs(offset) * 0.9 + 2 * math.sin(x * math.tau / 16), offset) for offset, high in offsets)
+        for y in range(round(top), 160):
+            is_lit, is_snow = side < 5 * math.sin(y / 5), y < 44 + 5 * math.sin(x * math.tau / 10)
+            picture.putpixel((x, y), rgb((0x2A3252, 0x343E60, 0x56628A, 0x7C8AAC)[is_lit + 2 * is_snow]))
+    return picture
+
+
+def arch() -> Image.Image:
+    picture = blank(28, 32)
+    pen = ImageDraw.Draw(picture)
+    pen.rounded_rectangle((0, 0, 27, 50), 13, rgb(0xA8A0CC), rgb(INKS["k"]))
+    for x1, y1, x2, y2 in [(0, 16, 27, 16), (0, 24, 27, 24), (3, 5, 9, 10), (24, 5, 18, 10), (13, 0, 13, 6)]:
+        pen.line((x1, y1, x2, y2), rgb(0x5E5880))
+    pen.rounded_rectangle((5, 5, 22, 50), 9, rgb(0x0C0818))
+    return picture
+
+
+def sky() -> Image.Image:
+    picture, pick = gradient(DUSK), random.Random(3)
     for _ in range(70):
         picture.putpixel((pick.randrange(320), int(pick.random() ** 1.6 * 120)), rgb(pick.choice([0xFFFFFF, 0x8F8AD0])))
     pen = ImageDraw.Draw(picture)
@@ -192,23 +322,14 @@ def log() -> Image.Image:
 
 
 def main() -> None:
-    for name, art in [("wick", WICK), ("beetle", BEETLE), ("firefly", FIREFLY), ("heart", HEART)]:
-        save(from_text(art, INKS), GAME / f"sprites/{name}.png")
-    for name, picture in [("glow", glow(56, 0xFFB648, 0.6)), ("beacon", beacon()), ("log", log())]:
+    drawn = {"wick": WICK, "beetle": BEETLE, "bat": BAT, "firefly": FIREFLY, "heart": HEART, "puffball": PUFFBALL, "torch": TORCH}
+    sprites = {"glow": glow(56, 0xFFB648, 0.6), "beacon": beacon(), "log": log(), "arch": arch()}
+    for name, picture in (sprites | {name: from_text(art, INKS) for name, art in drawn.items()}).items():
         save(picture, GAME / f"sprites/{name}.png")
-    backdrops = {"sky": sky(), "far": forest(1, 0x4A3070, 78, 30, 34), "near": forest(4, 0x2A2152, 112, 74, 13)}
-    for name, picture in {"tiles": tiles(), **backdrops}.items():
+    wood = {"tiles": tiles(), "sky": sky(), "far": forest(1, 0x4A3070, 78, 30, 34), "near": forest(4, 0x2A2152, 112, 74, 13)}
+    ridge = {"storm": gradient(STORM), "clouds": clouds(), "peaks": peaks(), "firs": forest(7, 0x1B2038, 120, 56, 15)}
+    for name, picture in (wood | ridge | {"cave/rock": cave_tiles(), "cave/wall": cave_wall()}).items():
         save(picture, GAME / f"levels/{name}.png")
-    sounds = {
-        "jump": note(-9, 5, 0.13, "reed"),
-        "firefly": tune([15, 22], 0.05, 0.22),
-        "stomp": note(-12, -30, 0.16, "thud"),
-        "hurt": note(-2, -22, 0.32, "reed"),
-        "win": tune([3, 7, 10, 15, 10, 15], 0.12, 0.7),
-        "lose": tune([-2, -5, -9, -14], 0.2, 0.6, "reed"),
-    }
-    for name, samples in sounds.items():
-        save_sound(samples, GAME / f"sounds/{name}.wav")
 
 
 if __name__ == "__main__":

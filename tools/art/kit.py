@@ -1,15 +1,11 @@
-"""What the art generators share: pictures from text, and sounds from notes."""
+"""What the art generators share: pictures from text, glows and models."""
 
 import math
-import random
-import struct
-import wave
 from pathlib import Path
 
 from PIL import Image
 
 ROMS = Path(__file__).resolve().parents[2] / "roms"
-RATE = 22050
 
 Color = tuple[int, int, int, int]
 
@@ -48,33 +44,6 @@ def save(picture: Image.Image, path: Path) -> None:
     picture.save(path, optimize=True)
 
 
-def note(start: float, end: float, seconds: float, timbre: str = "bell") -> list[float]:
-    """Glides from one pitch to another, in semitones from A 440, and dies away."""
-    noise, samples, phase, count = random.Random(1), [], 0.0, round(seconds * RATE)
-    for index in range(count):
-        time = index / count
-        phase += math.tau * 440 * 2 ** ((start + (end - start) * time) / 12) / RATE
-        level = {
-            "bell": math.sin(phase) + 0.3 * math.sin(3 * phase) * (1 - time),
-            "reed": 0.6 * math.tanh(4 * math.sin(phase)),
-            "thud": math.sin(phase) + noise.uniform(-0.6, 0.6) * (1 - time) ** 3,
-        }[timbre]
-        samples.append(level * min(1.0, index / 60) * (1 - time) ** 1.5)
-    return samples
-
-
-def tune(pitches: list[int], each: float, last: float, timbre: str = "bell") -> list[float]:
-    lengths = [each] * (len(pitches) - 1) + [last]
-    return [sample for pitch, length in zip(pitches, lengths) for sample in note(pitch, pitch, length, timbre)]
-
-
-def save_sound(samples: list[float], path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes(struct.pack(f"<{len(samples)}h", *(round(sample * 8000) for sample in samples)))
-
-
 Point = tuple[float, float, float]
 
 
@@ -103,3 +72,23 @@ def lathe(profile: list[tuple[float, float]], sides: int) -> list[list[Point]]:
 def save_text(text: str, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
+
+
+def mix(a: int, b: int, share: float) -> int:
+    return sum(round((a >> at & 255) * (1 - share) + (b >> at & 255) * share) << at for at in (16, 8, 0))
+
+
+def side_by_side(frames: list[Image.Image]) -> Image.Image:
+    sheet = blank(frames[0].width * len(frames), frames[0].height)
+    for index, frame in enumerate(frames):
+        sheet.paste(frame, (index * frame.width, 0))
+    return sheet
+
+
+def outlined(picture: Image.Image, color: int) -> Image.Image:
+    """Draws a line round the art, in the clear pixels beside it."""
+    result, shape = blank(*picture.size), picture.getchannel("A").point(lambda alpha: 255 * (alpha > 200))
+    for offset in [(-1, 0), (1, 0), (0, -1), (0, 1)]:
+        result.paste(rgb(color), offset, shape)
+    result.alpha_composite(picture)
+    return result

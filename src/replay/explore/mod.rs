@@ -21,7 +21,7 @@ use crate::input::Input;
 
 pub struct Search<'a> {
     pub cartridge: &'a Cartridge,
-    /// Exploring begins at its end.
+    /// Exploring begins at its end, and a goal counts only after that.
     pub opening: &'a Replay,
     pub goal: Option<&'a Condition>,
     pub deadline: Instant,
@@ -54,8 +54,9 @@ impl Search<'_> {
     fn tick(&self, console: &mut Console, input: Input) -> Result<state::State, Ending> {
         console.tick(input).map_err(Ending::Fault)?;
         let state = state::observe(console);
-        let value = self.goal.and_then(|goal| state::look_up(console, &state, &goal.name));
-        if self.goal.is_some_and(|goal| value.is_some() && goal.holds(value)) { Err(Ending::Goal) } else { Ok(state) }
+        let goal = self.goal.filter(|_| console.ticks() > self.opening.end);
+        let value = goal.and_then(|goal| state::look_up(console, &state, &goal.name));
+        if goal.is_some_and(|goal| value.is_some() && goal.holds(value)) { Err(Ending::Goal) } else { Ok(state) }
     }
 
     /// Goes on until it finds something, the deadline passes or `stop` is set. `budget` is bytes of snapshots.

@@ -27,7 +27,7 @@ impl Search<'_> {
     pub fn shrink(&self, mut find: Find, deadline: Instant) -> Find {
         loop {
             let before = find.inputs.clone();
-            let lengths = std::iter::successors(Some(before.len().div_ceil(2)), |&length| {
+            let lengths = std::iter::successors(Some((before.len() - self.kept(&find)).div_ceil(2)), |&length| {
                 (length > 1).then(|| length.div_ceil(2))
             });
             lengths.for_each(|length| self.sweep(&mut find, length, &|_| Vec::new(), deadline));
@@ -48,9 +48,15 @@ impl Search<'_> {
         }
     }
 
+    /// The way to a goal keeps its opening, so that a long play can be made a stretch at a time.
+    fn kept(&self, find: &Find) -> usize {
+        if matches!(find.ending, Ending::Goal) { self.opening.end as usize } else { 0 }
+    }
+
     /// Tries an edit on each stretch of a length in turn, and keeps those after which the play still ends alike.
     fn sweep(&self, find: &mut Find, length: usize, edit: Edit, deadline: Instant) {
-        let (mut console, mut start) = (self.opening.console(self.cartridge), 0);
+        let (mut console, mut start) = (self.opening.console(self.cartridge), self.kept(find));
+        find.inputs[..start].iter().for_each(|&input| _ = console.tick(input));
         while start < find.inputs.len() && Instant::now() < deadline {
             let (end, before) = (find.inputs.len().min(start + length), console.snapshot());
             let replacement = edit(&find.inputs[start..end]);

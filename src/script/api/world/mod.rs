@@ -24,12 +24,13 @@ use self::kinds::kind;
 #[cfg(feature = "editor")]
 pub use self::kinds::kind_fields;
 use self::queries::{all, count, first, get, in_circle, in_rect, nearest, raycast};
+use self::step::freeze;
 use crate::console::Cast;
 use crate::script::lua::{Lua, Native, Private, Result, Stack, Table, Value};
 use crate::world::Body;
 
 pub const NATIVES: &[Native] = natives!("world.":
-    kind, spawn, clear, warp, draw, debug, camera, shake,
+    kind, spawn, clear, freeze, warp, draw, debug, camera, shake,
     get, all, first, count, nearest, in_rect, in_circle, raycast,
 );
 

@@ -1,7 +1,7 @@
 -- Scenes, timers, coroutines and warps. All that it needs is captured now, so a game may reuse any global's name.
 local methods, rethrow = ...
 local world, tick = world, sys.tick
-local clear, camera, warp = world.clear, world.camera, world.warp
+local clear, camera, freeze, warp = world.clear, world.camera, world.freeze, world.warp
 local error, pairs, setmetatable, tostring, type = error, pairs, setmetatable, tostring, type
 local create, resume, running, status, yield =
   coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
@@ -159,6 +159,7 @@ return {
       for index = 1, #tasks do tasks[index].done = true end
       clear()
       camera(false)
+      freeze(false)
       scene_name, scene = arguments[1], scenes[arguments[1]]
       if scene.enter then scene:enter(unpack(arguments, 2, arguments.n)) end
     end

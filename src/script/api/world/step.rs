@@ -6,12 +6,27 @@ use super::hooks::{self, Hook, inherited, may_have, table_of};
 use super::{areas, camera};
 use crate::console::{FaultKind, Machine};
 use crate::input::{Button, MouseButton, Switch};
-use crate::script::lua::{Error, Lua, Private, Result, Stack, Table, ToLua, Value};
+use crate::script::lua::{Error, Lua, Private, Reply, Result, Stack, Table, ToLua, Value};
 use crate::world::{Contact, Entity, EntityId, Hit, Overworked, Party, Place, Slot};
 
 type Who = (EntityId, Slot);
 
 pub fn step(lua: &mut Lua) -> Result<()> {
+    if !lua.machine().cast.is_frozen {
+        step_entities(lua)?;
+    }
+    areas::take_warp(lua)?;
+    lua.machine().cast.world.iter_mut().for_each(|entity| entity.look.is_starting = false);
+    camera::advance(lua.machine());
+    Ok(())
+}
+
+pub fn freeze(lua: &mut Lua) -> Result<Reply> {
+    lua.machine().cast.is_frozen = lua.arg(1)?;
+    Ok(Reply::NOTHING)
+}
+
+fn step_entities(lua: &mut Lua) -> Result<()> {
     // Entities that hooks spawn move in this tick, and get their own first update in the next.
     let mut present = std::mem::take(&mut lua.machine().cast.present);
     present.clear();
@@ -29,9 +44,6 @@ pub fn step(lua: &mut Lua) -> Result<()> {
         age(lua, who)?;
     }
     lua.machine().cast.present = present;
-    areas::take_warp(lua)?;
-    lua.machine().cast.world.iter_mut().for_each(|entity| entity.look.is_starting = false);
-    camera::advance(lua.machine());
     Ok(())
 }
 

@@ -1,0 +1,148 @@
+-- The title, the island, and the two endings.
+local Hero = require("hero")
+local satchel = require("satchel")
+local story = require("story")
+
+local WIDTH, HEIGHT = gfx.size()
+local CREAM, YELLOW, INK = 0xfff4dc, 0xffcc48, 0x241c38
+local NIGHT, DUSK = 0x3c4480, 0xffc8e8
+local HEADING_TICKS = 120
+
+---@param text string
+---@param y number
+---@param color integer
+---@param size? integer
+local function banner(text, y, color, size)
+  gfx.text(text, WIDTH / 2, y, color, { align = "center", size = size, outline = size and 2 or 1, outline_color = INK })
+end
+
+---@param ambient? integer
+local function draw_island(ambient)
+  level.set_layer("water", { x = sys.tick() / 6, y = 3 * math.sin(sys.tick() / 50) })
+  level.draw_back()
+  world.draw()
+  if ambient then gfx.apply_lights(ambient) end
+  fx.draw()
+end
+
+---@return Entity
+local function look_at_the_lighthouse()
+  level.load("isle", "harbour")
+  assert(world.first(Hero)):remove()
+  local lighthouse = assert(world.first("lighthouse"))
+  world.camera({ x = lighthouse.x - 170, y = lighthouse.y - 10, lag = 0, bounded = false })
+  return lighthouse
+end
+
+local title = world.scene("title")
+
+function title:enter()
+  look_at_the_lighthouse()
+  self.choices = story.saved() and { "Continue", "New game" } or { "New game" }
+  audio.music("harbour", { fade = 30 })
+end
+
+function title:draw()
+  draw_island(DUSK)
+  gfx.text("Saltlight", 40, 28, YELLOW, { size = 80, outline = 3, outline_color = INK })
+  local _, choice = ui.menu(self.choices, 40, 132, 160)
+  if choice then world.go("island", choice == "Continue" and story.saved() or story.beginning()) end
+  banner("Arrows walk    X talks    S opens the satchel", HEIGHT - 32, CREAM)
+end
+
+local island = world.scene("island")
+
+---@param progress Progress
+function island:enter(progress)
+  story.now, satchel.is_open, self.area = progress, false, nil
+  level.load("isle", progress.area)
+  self.hero = world.first(Hero) or world.spawn(Hero)
+  self.hero.x, self.hero.y = progress.x or self.hero.x, progress.y or self.hero.y
+  if story.first_time("began") then ui.say("The sun is going down, and the lighthouse is still dark. The Keeper will know why.") end
+end
+
+function island:arrive()
+  local has_travelled = self.area ~= nil
+  self.area, self.arrived = level.area(), sys.tick()
+  audio.music(self.area.name, { fade = 45 })
+  if has_travelled then story.save() end
+end
+
+function island:update()
+  local _, area = level.name()
+  if not self.area or area ~= self.area.name then self:arrive() end
+  if not ui.busy() and (input.pressed("x") or satchel.is_open and input.pressed("b")) then
+    satchel.is_open = not satchel.is_open
+  end
+  world.freeze(ui.busy() or satchel.is_open)
+  test.watch("area", area)
+  test.watch("hearts", story.now.hearts)
+  test.watch("items", story.now.items)
+end
+
+function island:draw()
+  local hero, ambient, left, top = self.hero, level.area().properties.ambient, world.camera()
+  if ambient then gfx.light(hero.x - left, hero.y - 12 - top, 170, 0xffd8a0) end
+  draw_island(ambient)
+  hero:draw_ghost()
+  if hero.beside and not ui.busy() then
+    local y = hero.beside.y - top - 72 + sys.tick() // 20 % 2 * 2
+    gfx.text("X", hero.beside.x - left, y, YELLOW, { align = "center", outline_color = INK })
+  end
+  for heart = 1, story.MOST_HEARTS do
+    gfx.sprite("heart", heart * 26 - 14, 12, { frame = heart <= story.now.hearts and 1 or 2 })
+  end
+  local age = sys.tick() - self.arrived
+  if age < 20 then gfx.rect(0, 0, WIDTH, HEIGHT, INK, { alpha = 1 - age / 20 }) end
+  if age < HEADING_TICKS then banner(self.area.properties.title, 12, CREAM, 32) end
+  if satchel.is_open then satchel.draw() end
+end
+
+local defeat = world.scene("defeat")
+
+function defeat:enter()
+  look_at_the_lighthouse()
+  audio.stop_music({ fade = 20 })
+  audio.play("defeat")
+  test.watch("won", false)
+end
+
+function defeat:draw()
+  draw_island(NIGHT)
+  banner("The lamp stays dark", 40, CREAM, 48)
+  local choice = ui.menu({ "Go back to the last save", "Give up" }, 40, 132, 240)
+  if choice == 1 then world.go("island", story.saved() or story.beginning()) end
+  if choice == 2 then world.go("title") end
+end
+
+local victory = world.scene("victory")
+
+function victory:enter()
+  self.lighthouse = look_at_the_lighthouse()
+  self.lighthouse.frame = 2
+  audio.music("harbour")
+  audio.play("victory")
+  test.watch("won", true)
+  world.run(function()
+    world.wait(150)
+    ui.say("Far out in the dark a horn sounds twice, and the ferry turns for home.")
+    world.go("title")
+  end)
+end
+
+function victory:draw()
+  local left, top = world.camera()
+  local x, y, turn = self.lighthouse.x - left, self.lighthouse.y - top - 156, sys.tick() / 50
+  gfx.light(x, y, 70, 0xffb040, { strength = 2 })
+  gfx.light(x, y + 130, 300, 0xffd890)
+  draw_island(NIGHT)
+  ---@param angle number
+  ---@return Vertex
+  local function far(angle)
+    return { x = x + 700 * math.cos(angle), y = y + 190 * math.sin(angle), color = 0xffe890, alpha = 0 }
+  end
+  local lamp = { x = x, y = y, color = 0xffe890, alpha = 0.8 }
+  local back = turn + math.pi
+  gfx.triangles({ lamp, far(turn - 0.2), far(turn + 0.2), lamp, far(back - 0.2), far(back + 0.2) }, { blend = "add" })
+  gfx.text("The lamp is lit", 32, 32, YELLOW, { size = 48, outline = 2, outline_color = INK })
+end
