@@ -20,7 +20,7 @@
 //! the whole machine, and [`Console::restore`] goes back to the copy.
 
 // Each group uses only the groups after it. `docs/architecture.md` says what each is for.
-#[expect(clippy::disallowed_methods, reason = "a host")]
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
 mod cli;
 
 #[cfg(fuzzing)]

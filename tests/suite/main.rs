@@ -1,5 +1,5 @@
 //! The console from the outside: through its public items, its Lua and its command.
-#![expect(clippy::disallowed_methods, reason = "a host")]
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -29,6 +29,7 @@ use crate::import::draft::{Address, Draft, Item};
 pub type Edited<T = ()> = Result<T, String>;
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "each is behind an `Arc`")]
 pub enum File {
     Tiled(Draft),
     /// `cart.toml`.
@@ -86,6 +87,19 @@ impl State {
             return Err("the layer is locked".into());
         }
         self.item_mut(place)
+    }
+
+    /// Where a layer or an object of an earlier state is now. Its address shifts when anything is put before it.
+    pub fn follow(&self, before: &Self, place: &Place) -> Option<Place> {
+        let (item, root) = (before.item(place)?, Place::root(&place.file));
+        // Old maps have no ids, so their items go by rank.
+        let peers = |state: &Self| {
+            let all = state.item(&root).map(Item::all).unwrap_or_default().into_iter();
+            let alike = all.filter(|(_, other)| other.tag == item.tag && other.number("id") == item.number("id"));
+            alike.map(|(address, _)| address).collect::<Vec<_>>()
+        };
+        let rank = peers(before).iter().position(|address| *address == place.address)?;
+        Some(Place { address: peers(self).into_iter().nth(rank)?, ..root })
     }
 
     pub fn is_ldtk(&self, file: &Path) -> bool {

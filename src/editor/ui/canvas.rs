@@ -149,7 +149,7 @@ impl Editor {
         let under = objects.find(|(_, layer, object)| {
             let within = DVec2::from_angle(-object.angle)
                 .rotate(at - self.view.origin_of(preview.area(), layer) - object.center);
-            within.abs().cmple((object.size.abs() / 2.0).max(DVec2::splat(reach))).all()
+            within.abs().cmple((object.size.abs() / 2.0 + reach / 2.0).max(DVec2::splat(reach))).all()
         });
         match under.and_then(|(index, _, object)| Some(preview.place_of(index)?.child(object.id as usize - 1))) {
             Some(object) => self.hold(object, Handle::Body, at),

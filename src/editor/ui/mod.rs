@@ -41,6 +41,8 @@ pub struct Editor {
     map: PathBuf,
     layer: Option<Place>,
     selection: Selection,
+    /// Those two, and the state that they were last known to be right in.
+    footing: (Option<Place>, Selection, State),
     tool: Tool,
     brush: Stamp,
     /// What the tool that places objects places.
@@ -84,6 +86,7 @@ impl Editor {
             map: PathBuf::new(),
             layer: None,
             selection: Selection::Project,
+            footing: Default::default(),
             tool: Tool::Brush,
             brush: Stamp::take(Rect::new(0, 0, 1, 1), |_| Cell { tile: 1, ..Cell::default() }),
             pick: Pick::Rectangle,
@@ -167,15 +170,30 @@ impl Editor {
         self.previews.refresh(&self.document, &self.map);
     }
 
-    /// After an undo or a rename, what was chosen may be gone.
+    /// After an edit or an undo, what was chosen may have moved, or be gone.
     fn find_footing(&mut self) {
-        let state = &self.document.state;
+        let (state, (layer, selection, before)) = (&self.document.state, &self.footing);
+        if !state.is_same(before) && self.drag.is_none() {
+            if self.layer == *layer {
+                self.layer = layer.as_ref().and_then(|layer| state.follow(before, layer));
+            }
+            if self.selection == *selection
+                && let Selection::Layer(place) | Selection::Cell(place, _) | Selection::Entity(place) =
+                    &mut self.selection
+            {
+                match state.follow(before, place) {
+                    Some(moved) => *place = moved,
+                    None => self.selection = Selection::Area(self.map.clone()),
+                }
+            }
+        }
         if !state.maps().any(|map| map == self.map) {
             let same_name = state.maps().find(|map| map.file_name() == self.map.file_name());
             let next = PathBuf::from(same_name.or(state.maps().next()).unwrap_or(Path::new("")));
             self.go_to(&next);
         }
         self.layer.take_if(|layer| !self.document.state.item(layer).is_some_and(|item| item.is_layer()));
+        self.footing = (self.layer.clone(), self.selection.clone(), self.document.state.clone());
         self.refresh();
     }
 

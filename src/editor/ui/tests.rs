@@ -11,7 +11,7 @@ use crate::editor::document::tests::game;
 type Rig = Harness<'static, Editor>;
 
 fn rig(root: &Path) -> Rig {
-    let builder = Harness::builder().with_size([1280.0, 1000.0]).allow_missing_glyphs().with_accessibility_check(false);
+    let builder = Harness::builder().with_size([1280.0, 1000.0]).with_accessibility_check(false);
     builder.build_ui_state(
         |ui, editor: &mut Editor| editor.show(ui),
         Editor::open(root, Some(root.join(".unsaved"))).unwrap(),
@@ -115,4 +115,19 @@ fn a_level_is_made_and_renamed_and_survives_a_closed_window() {
     press(second, Modifiers::COMMAND, Key::S);
     assert!(std::fs::read_to_string(root.join("levels/hill.tmx")).unwrap().contains(r#"source="tiles.tsx""#));
     assert!(root.join("levels/tiles.tsx").exists() && !second.state().title().starts_with('*'));
+}
+
+#[test]
+fn the_working_layer_stays_the_same_when_a_tileset_is_put_before_it() {
+    let (_folder, root) = game();
+    let rig = &mut rig(&root);
+    let working =
+        |rig: &Rig| rig.state().document.state.item(rig.state().layer.as_ref()?)?.get("name").map(String::from);
+    click(rig, "things");
+    for label in ["+ Tileset", "levels/tiles.png", "Add tileset"] {
+        click(rig, label);
+    }
+    assert_eq!(working(rig).as_deref(), Some("things"));
+    press(rig, Modifiers::COMMAND, Key::Z);
+    assert_eq!(working(rig).as_deref(), Some("things"));
 }

@@ -2,12 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Ui;
+use egui::{Color32, Painter, Pos2, Rect, Sense, Shape, Ui, vec2};
 
 use super::{Editor, Selection};
 use crate::editor::document::{Place, State};
 
 type Command<'a> = (&'a str, &'a dyn Fn(&mut Editor));
+
+/// Drawn, since the font has none.
+type Icon = fn(&Painter, Pos2, Color32);
+
+fn eye(painter: &Painter, center: Pos2, color: Color32) {
+    painter.add(Shape::ellipse_stroke(center, vec2(6.0, 3.5), (1.0, color)));
+    painter.circle_filled(center, 2.0, color);
+}
+
+fn padlock(painter: &Painter, center: Pos2, color: Color32) {
+    painter.circle_stroke(center - vec2(0.0, 2.0), 2.5, (1.2, color));
+    painter.rect_filled(Rect::from_center_size(center + vec2(0.0, 2.0), vec2(9.0, 6.0)), 1.0, color);
+}
 
 impl Editor {
     pub(super) fn show_tree(&mut self, ui: &mut Ui) {
@@ -74,12 +87,10 @@ impl Editor {
             let (layer, name) =
                 (parent.child(index), item.get("name").filter(|name| !name.is_empty()).unwrap_or("unnamed"));
             ui.horizontal(|ui| {
-                for (flag, usual, icon) in [("visible", true, "👁"), ("locked", false, "🔒")] {
-                    let (is_on, icon) = (item.flag(flag).unwrap_or(usual), egui::RichText::new(icon));
-                    let response = ui.add(
-                        egui::Button::new(icon.color(egui::Color32::from_gray(if is_on { 230 } else { 75 })))
-                            .frame(false),
-                    );
+                for (flag, usual, icon) in [("visible", true, eye as Icon), ("locked", false, padlock)] {
+                    let is_on = item.flag(flag).unwrap_or(usual);
+                    let (area, response) = ui.allocate_exact_size(vec2(13.0, 16.0), Sense::click());
+                    icon(ui.painter(), area.center(), Color32::from_gray(if is_on { 230 } else { 75 }));
                     response.widget_info(|| {
                         egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_on, format!("{name} {flag}"))
                     });

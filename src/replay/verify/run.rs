@@ -20,9 +20,12 @@ pub struct Run {
     /// The ticks whose frames are not as expected.
     pub strays: Vec<u64>,
     pub fault: Option<Fault>,
-    /// For each outcome, once it is known: the tick that settled it, whether it held, and the value.
-    settled: Vec<Option<(u64, bool, Option<String>)>>,
+    /// For each outcome, once it is known.
+    settled: Vec<Option<Settled>>,
 }
+
+/// The tick that settled an outcome, whether it held, and the value.
+type Settled = (u64, bool, Option<String>);
 
 impl Run {
     pub fn new(
@@ -90,7 +93,7 @@ impl Run {
     pub fn wrongs(&self, replay: &Replay) -> Vec<Reason> {
         let fault =
             self.fault.iter().map(|fault| Reason { check: "fault", tick: fault.tick(), text: fault.to_string() });
-        let judge = |(outcome, settled): (&Outcome, &Option<(u64, bool, Option<String>)>)| {
+        let judge = |(outcome, settled): (&Outcome, &Option<Settled>)| {
             let name = &outcome.condition.name;
             let has_existed = matches!(settled, Some((_, _, Some(_))))
                 || name.ends_with(".count")

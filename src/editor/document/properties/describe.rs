@@ -108,7 +108,6 @@ fn area(map: &Path, around: Surroundings) -> Option<Entry> {
             ],
         ));
     }
-    around.state.item(&place)?;
     let (it, root, old) = (Owner::at(&place), around.root.map(PathBuf::from), map.to_owned());
     let rename = move |state: &mut State, new: Value| {
         state.rename_area(root.as_deref(), &old, &new.to_string()).map(|path| Some(Selection::Area(path)))
@@ -131,7 +130,7 @@ fn area(map: &Path, around: Surroundings) -> Option<Entry> {
             },
         )
     };
-    let grid = vec![
+    let mut grid = vec![
         it.attribute(
             "Projection",
             "orientation",
@@ -144,6 +143,11 @@ fn area(map: &Path, around: Surroundings) -> Option<Entry> {
         it.attribute("Stagger index", "staggerindex", Choice(&["odd", "even"]), "odd"),
         it.attribute("Hexagon side", "hexsidelength", Whole(0, MAX_CELL_SIDE.into()), "0"),
     ];
+    match around.state.item(&place)?.get("orientation") {
+        Some("hexagonal") => {}
+        Some("staggered") => _ = grid.pop(),
+        _ => grid.truncate(3),
+    }
     let entries = vec![
         Entry::new("Name", Text, move |_| Value::Text(name.clone()), rename),
         side("Columns", 0),

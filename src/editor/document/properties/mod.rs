@@ -103,9 +103,12 @@ pub enum Entry {
 /// Finds the item that properties are kept on. A tile's is made when it is first needed.
 #[derive(Clone)]
 pub struct Owner {
-    find: Rc<dyn Fn(&State) -> Option<Place>>,
-    make: Rc<dyn Fn(&mut State) -> Edited<Place>>,
+    find: Finder,
+    make: Maker,
 }
+
+type Finder = Rc<dyn Fn(&State) -> Option<Place>>;
+type Maker = Rc<dyn Fn(&mut State) -> Edited<Place>>;
 
 impl Entry {
     fn new(
