@@ -38,6 +38,7 @@ function Pest:collide(wick, hit)
 end
 
 local CRAWL_SPEED = 0.45
+local THINK_TICKS, WAKING_DISTANCE = 8, 260
 
 local Beetle = world.kind("beetle", {
   extends = Pest,
@@ -49,10 +50,16 @@ local Beetle = world.kind("beetle", {
 })
 
 function Beetle:spawn()
-  self:every(4, self.look_ahead)
+  self:every(THINK_TICKS, self.think)
 end
 
-function Beetle:look_ahead()
+-- It sleeps while Wick is far away, so it is where the map puts it when Wick comes.
+function Beetle:think()
+  local _, distance = world.nearest(self.x, self.y, "wick")
+  if not distance or distance > WAKING_DISTANCE then
+    self.pause = THINK_TICKS
+    return
+  end
   local ahead = self.x + self.heading * 8
   local has_footing = world.raycast(ahead, self.y, ahead, self.y + 20, { entities = false })
   if self.wall_side == self.heading or not has_footing then self.heading = -self.heading end

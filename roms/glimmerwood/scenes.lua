@@ -60,7 +60,8 @@ local play = world.scene("play")
 function play:enter(journey)
   level.load(STAGES[journey.stage])
   audio.music(STAGES[journey.stage], { fade = 30 })
-  self.journey, self.heading, self.began = journey, level.area().properties.title, sys.tick()
+  self.journey, self.area, self.began = journey, level.area(), sys.tick()
+  self.heading = self.area.properties.title
   world.first(Wick).journey = journey
 end
 
@@ -70,10 +71,11 @@ function play:leave()
 end
 
 function play:update()
-  local area = level.area()
-  light.ambient = area.properties.ambient
-  world.first(Wick):keep_inside(area)
-  test.watch("area", area.name)
+  local _, name = level.name()
+  if name ~= self.area.name then self.area = level.area() end
+  light.ambient = self.area.properties.ambient
+  world.first(Wick):keep_inside(self.area)
+  test.watch("area", name)
   test.watch("journey", self.journey)
 end
 

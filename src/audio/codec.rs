@@ -38,39 +38,32 @@ pub fn encode(samples: &[i16], channels: usize) -> impl Iterator<Item = Vec<u8>>
             bytes.extend(samples[0].to_le_bytes());
             let mut history = History([samples[0].into(); 2]);
             for block in samples.chunks(BLOCK) {
-                let attempts = (0..PREDICTORS.len()).map(|predictor| attempt(block, history, predictor));
-                let best = attempts.min_by_key(|attempt| attempt.error).expect("there are predictors");
-                bytes.extend(&best.bytes[..=block.len()]);
-                history = best.history;
+                encode_block(block, &mut history, &mut bytes);
             }
         }
         bytes
     })
 }
 
-struct Attempt {
-    bytes: [u8; BLOCK + 1],
-    history: History,
-    error: i64,
-}
-
-fn attempt(block: &[i16], mut history: History, predictor: usize) -> Attempt {
-    let mut exact = history;
-    let misses = block.iter().map(|&sample| {
-        let miss = i32::from(sample) - exact.predict(predictor);
-        exact.0 = [sample.into(), exact.0[0]];
-        miss.abs()
-    });
-    let largest = misses.max().unwrap_or(0);
+/// Takes the predictor whose worst miss is least, since that allows the finest steps.
+fn encode_block(block: &[i16], history: &mut History, bytes: &mut Vec<u8>) {
+    let mut padded = [0; BLOCK + 2];
+    padded[..2].copy_from_slice(&[history.0[1], history.0[0]]);
+    padded[2..].iter_mut().zip(block).for_each(|(wide, &sample)| *wide = sample.into());
+    let worst_miss = |predictor| {
+        let misses =
+            padded[..block.len() + 2].windows(3).map(|run| run[2] - History([run[1], run[0]]).predict(predictor));
+        (misses.fold(0, |worst, miss| miss.abs().max(worst)), predictor)
+    };
+    let (largest, predictor) = (0..PREDICTORS.len()).map(worst_miss).min().expect("there are predictors");
     let shift = (0..15).find(|shift| largest >> shift <= MAX_RESIDUAL).unwrap_or(15);
-    let (mut bytes, mut error) = ([(predictor as u8) << 4 | shift; BLOCK + 1], 0);
-    for (byte, &sample) in bytes[1..].iter_mut().zip(block) {
+    bytes.push((predictor as u8) << 4 | shift);
+    bytes.extend(block.iter().map(|&sample| {
         let miss = i32::from(sample) - history.predict(predictor);
         let residual = ((miss + (1 << shift >> 1)) >> shift).clamp(i8::MIN.into(), i8::MAX.into()) as i8;
-        error += (i64::from(history.step(predictor, shift, residual)) - i64::from(sample)).pow(2);
-        *byte = residual as u8;
-    }
-    Attempt { bytes, history, error }
+        history.step(predictor, shift, residual);
+        residual as u8
+    }));
 }
 
 /// Interleaved samples, or `None` if the page is not one of `frames` frames.

@@ -116,7 +116,8 @@ impl Writer {
 
     pub fn add_music(&mut self, name: &str, music: &Sound) -> Result<(), String> {
         let Layout { channels, .. } = music.layout;
-        let pages = codec::encode(&music.samples, channels.into()).map(|page| self.append(&page));
+        let pages =
+            codec::encode(&music.samples, channels.into()).map(|page| self.append_with(&page, Compression::fast()));
         let pages = pages.collect::<Result<_, _>>()?;
         self.directory.music.insert(name.into(), (music.layout, pages));
         Ok(())
@@ -135,12 +136,16 @@ impl Writer {
     }
 
     fn append(&mut self, bytes: &[u8]) -> Result<Section, String> {
+        self.append_with(bytes, Compression::new(5))
+    }
+
+    fn append_with(&mut self, bytes: &[u8], effort: Compression) -> Result<Section, String> {
         if bytes.len() as u64 > MAX_SECTION_BYTES {
             let (size, limit) = (wording::bytes(bytes.len()), wording::bytes(MAX_SECTION_BYTES as usize));
             return Err(format!("scripts, fonts and other assets come to {size}, and one bundle holds {limit}"));
         }
         let offset = self.file.len();
-        let mut encoder = DeflateEncoder::new(&mut self.file, Compression::new(5));
+        let mut encoder = DeflateEncoder::new(&mut self.file, effort);
         encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any write");
         let packed = &self.file[offset..];
         let checksum = XxHash3_64::oneshot(packed);

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use crate::cart::{Assets, Bundle, Cartridge, Shelf, Usage};
 use crate::map::{Area, Content, Level, Object, Scene, Tiles};
 use crate::wording::unknown;
-use crate::world::{Ground, Terrain};
+use crate::world::{Aabb, Ground, Outlines, Terrain};
 
 /// The bundle that an asset is in: the shared one, or else a level's index plus one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,7 @@ pub struct Stage {
     area: usize,
     /// Made anew on each visit to an area.
     terrain: Arc<Terrain>,
+    outlines: Outlines,
     /// The areas and ids of objects that are not to be spawned again.
     spent: Arc<BTreeSet<(u32, u32)>>,
     pub ram_bytes: usize,
@@ -73,6 +76,7 @@ impl Stage {
             level: Arc::new(bundle.level),
             area: 0,
             terrain: Arc::default(),
+            outlines: Outlines::default(),
             spent: Arc::default(),
             ram_bytes: usage.maps.used(),
             video_bytes: usage.video.used(),
@@ -83,7 +87,7 @@ impl Stage {
     pub fn enter(&mut self, name: &str) -> Result<(), String> {
         let names = || self.level.areas.iter().map(|area| area.name.as_str());
         self.area = names().position(|area| area == name).ok_or_else(|| unknown("area", name, names()))?;
-        self.terrain = Arc::default();
+        (self.terrain, self.outlines) = Default::default();
         Ok(())
     }
 
@@ -91,13 +95,17 @@ impl Stage {
         &self.level.areas[self.area]
     }
 
-    pub fn area_mut(&mut self) -> &mut Area {
+    /// `moves_terrain` is whether the change may.
+    pub fn area_mut(&mut self, moves_terrain: bool) -> &mut Area {
+        if moves_terrain {
+            self.outlines = Outlines::default();
+        }
         Arc::make_mut(&mut Arc::make_mut(&mut self.level).areas[self.area])
     }
 
     /// Changes a tile layer, and keeps count of the RAM that it takes.
     pub fn edit_tiles<T>(&mut self, layer: usize, edit: impl FnOnce(&mut Tiles) -> T) -> T {
-        let Content::Tiles(tiles) = &mut self.area_mut().layers[layer].content else { panic!("not a tile layer") };
+        let Content::Tiles(tiles) = &mut self.area_mut(true).layers[layer].content else { panic!("not a tile layer") };
         let (before, result, after) = (tiles.ram_bytes(), edit(Arc::make_mut(tiles)), tiles.ram_bytes());
         self.ram_bytes = self.ram_bytes + after - before;
         result
@@ -105,7 +113,7 @@ impl Stage {
 
     /// Marks the objects that become entities, and makes the terrain from the rest. Returns the terrain's size.
     pub fn hand_over_objects(&mut self, mut is_entity: impl FnMut(&Object) -> bool) -> usize {
-        for layer in &mut self.area_mut().layers {
+        for layer in &mut self.area_mut(true).layers {
             if let Content::Objects(objects) = &mut layer.content {
                 Arc::make_mut(objects).iter_mut().for_each(|object| object.is_spawned = is_entity(object));
             }
@@ -133,6 +141,14 @@ impl Stage {
 
     pub fn ground(&self, tick: u64) -> Ground<'_> {
         Ground { scene: self.scene(tick), terrain: &self.terrain }
+    }
+
+    /// See [`Outlines::for_each_side`].
+    pub fn for_each_open_side(&mut self, tick: u64, bounds: &Aabb, visit: impl FnMut([DVec2; 2])) -> usize {
+        let mut outlines = std::mem::take(&mut self.outlines);
+        let work = outlines.for_each_side(self.ground(tick), bounds, visit);
+        self.outlines = outlines;
+        work
     }
 
     pub fn scene(&self, tick: u64) -> Scene<'_> {

@@ -6,7 +6,7 @@ use crate::cart::Cartridge;
 use crate::effects::Effects;
 use crate::input::Controls;
 use crate::video::{Corner, DisplayList};
-use crate::world::{Ground, Outlines};
+use crate::world::Ground;
 
 #[derive(Clone)]
 pub struct Machine {
@@ -18,9 +18,8 @@ pub struct Machine {
     pub effects: Effects,
     pub controls: Controls,
     pub list: DisplayList,
-    /// These two are memory for a call to use again, and hold no state.
+    /// Memory for a call to use again. It holds no state.
     pub corners: Vec<Corner>,
-    pub outlines: Outlines,
     pub mixer: Mixer,
     pub card: MemoryCard,
     pub watches: Watches,
@@ -44,7 +43,6 @@ impl Machine {
             cast: Cast::default(),
             effects: Effects::new(seed),
             corners: Vec::new(),
-            outlines: Outlines::default(),
             controls: Controls::default(),
             mixer: Mixer::default(),
             card,

@@ -18,7 +18,7 @@ use std::path::Path;
 
 use super::format::Checks;
 use super::shot::Signature;
-use super::state::{Section, State};
+use super::state::{Key, Section};
 use super::{MAX_TICKS, read_lines, versioned_lines};
 use crate::cart::LoadError;
 
@@ -38,7 +38,7 @@ pub struct Timeline {
     pub frames: Vec<Signature>,
     pub sounds: BTreeMap<u64, String>,
     /// Each holds from its tick until the next one's.
-    values: BTreeMap<(Section, String), Vec<(u64, String)>>,
+    values: BTreeMap<Key, Vec<(u64, String)>>,
 }
 
 /// A value that is not what it was.
@@ -56,7 +56,7 @@ enum Part {
     Head,
     Frames,
     Sound,
-    Value((Section, String)),
+    Value(Key),
 }
 
 impl Timeline {
@@ -116,17 +116,16 @@ impl Timeline {
         Some(())
     }
 
-    /// Notes how the state of a tick differs from that of the tick before.
-    pub fn observe(&mut self, tick: u64, before: &State, now: &State) {
-        let changed =
-            now.iter().filter(|&(key, value)| before.get(key) != Some(value)).map(|(key, value)| (key, value.as_str()));
-        for (key, value) in changed.chain(before.keys().filter(|key| !now.contains_key(key)).map(|key| (key, MISSING)))
-        {
-            self.values.entry(key.clone()).or_default().push((tick, value.into()));
+    /// Notes that a value has changed, or gone.
+    pub fn note(&mut self, tick: u64, key: &Key, value: Option<&str>) {
+        let change = (tick, value.unwrap_or(MISSING).into());
+        match self.values.get_mut(key) {
+            Some(changes) => changes.push(change),
+            None => _ = self.values.insert(key.clone(), vec![change]),
         }
     }
 
-    pub fn value_at(&self, key: &(Section, String), tick: u64) -> &str {
+    pub fn value_at(&self, key: &Key, tick: u64) -> &str {
         let changes = self.values.get(key).map_or(&[][..], Vec::as_slice);
         changes[..changes.partition_point(|&(from, _)| from <= tick)].last().map_or(MISSING, |(_, value)| value)
     }
@@ -139,7 +138,8 @@ impl Timeline {
     /// The first difference of each value up to the tick `last`, earliest first.
     pub fn changes(&self, actual: &Self, last: u64) -> Vec<Change> {
         let keys = self.values.keys().chain(actual.values.keys().filter(|key| !self.values.contains_key(*key)));
-        let first_change = |key: &(Section, String)| {
+        let keys = keys.filter(|key| self.values.get(*key) != actual.values.get(*key));
+        let first_change = |key: &Key| {
             let differs = |&tick: &u64| tick <= last && self.value_at(key, tick) != actual.value_at(key, tick);
             let first_in = |side: &Self| side.values.get(key)?.iter().map(|&(tick, _)| tick).find(differs);
             let tick = first_in(self).into_iter().chain(first_in(actual)).min()?;

@@ -3,7 +3,7 @@
 //! The only entity of a kind goes by the kind's name, as in `player.vy`. Where there are several, their values are too
 //! many to keep, so a digest stands for them all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use twox_hash::XxHash3_64;
@@ -29,7 +29,8 @@ impl Section {
     pub const NAMES: [(&str, Self); 3] = [("watch", Self::Watch), ("entity", Self::Entity), ("entities", Self::Crowd)];
 }
 
-pub type State = BTreeMap<(Section, String), String>;
+pub type Key = (Section, String);
+pub type State = BTreeMap<Key, String>;
 
 /// In thousandths, so that doing the same sums in another order seldom shows.
 fn fields(Entity { body, life, .. }: &Entity) -> [i64; 6] {
@@ -43,27 +44,89 @@ fn named_fields(owner: &str, entity: &Entity) -> impl Iterator<Item = (String, S
     set.map(move |(field, value)| (format!("{owner}.{field}"), (value as f64 / 1000.0).to_string()))
 }
 
-pub fn observe(console: &Console) -> State {
-    let machine = console.machine();
-    let mut state: State =
-        machine.watches.iter().map(|(name, value)| ((Section::Watch, name.into()), value.into())).collect();
-    // For each kind: how many there are, the last of them, and a sum that does not depend on their order.
-    let mut kinds = vec![(0, None, 0_u64); machine.cast.kinds.len()];
-    for (_, entity) in machine.cast.world.iter() {
-        let (count, last, sum) = &mut kinds[entity.life.kind as usize];
-        let hash = XxHash3_64::oneshot(fields(entity).map(i64::to_le_bytes).as_flattened());
-        (*count, *last, *sum) = (*count + 1, Some(entity), sum.wrapping_add(hash));
-    }
-    for (kind, (count, last, sum)) in machine.cast.kinds.iter().zip(kinds) {
-        let (Some(last), name) = (last, kind.name.replace(char::is_control, " ")) else { continue };
-        state.insert((Section::Entity, format!("{name}.count")), count.to_string());
-        if count == 1 {
-            state.extend(named_fields(&name, last).map(|(name, value)| ((Section::Entity, name), value)));
-        } else {
-            state.insert((Section::Crowd, name), BASE64_STANDARD.encode(&sum.to_le_bytes()[..3]));
+/// Follows the state of a console, and writes out only the parts that have changed.
+#[derive(Default)]
+pub struct Observer {
+    pub state: State,
+    /// The watched values, and then each kind: a hash of it, and its keys.
+    parts: Vec<(u64, Vec<Key>)>,
+}
+
+impl Observer {
+    /// `changed` hears of each value that is not what it was at the last look, and of each that has gone.
+    pub fn look(&mut self, console: &Console, mut changed: impl FnMut(&Key, Option<&str>)) {
+        let machine = console.machine();
+        let chain = |hash, text: &str| XxHash3_64::oneshot_with_seed(hash, text.as_bytes());
+        let hash = machine.watches.iter().fold(0, |hash, (name, value)| chain(chain(hash, name), value));
+        let watches =
+            || machine.watches.iter().map(|(name, value)| ((Section::Watch, name.into()), value.into())).collect();
+        self.renew(0, hash, watches, &mut changed);
+
+        // For each kind: how many there are, the last of them, and a sum that does not depend on their order.
+        let mut kinds = vec![(0, None, 0_u64); machine.cast.kinds.len().max(self.parts.len() - 1)];
+        for (_, entity) in machine.cast.world.iter() {
+            let (count, last, sum) = &mut kinds[entity.life.kind as usize];
+            let hash = XxHash3_64::oneshot(fields(entity).map(i64::to_le_bytes).as_flattened());
+            (*count, *last, *sum) = (*count + 1, Some(entity), sum.wrapping_add(hash));
+        }
+        for (index, (count, last, sum)) in kinds.into_iter().enumerate() {
+            match last.zip(machine.cast.kinds.get(index)) {
+                Some((last, kind)) => self.renew(
+                    index + 1,
+                    chain(sum, &kind.name),
+                    || describe_kind(&kind.name, count, last, sum),
+                    &mut changed,
+                ),
+                None => self.renew(index + 1, 0, Vec::new, &mut changed),
+            }
         }
     }
-    state
+
+    fn renew(
+        &mut self,
+        part: usize,
+        hash: u64,
+        values: impl FnOnce() -> Vec<(Key, String)>,
+        changed: &mut impl FnMut(&Key, Option<&str>),
+    ) {
+        self.parts.resize(self.parts.len().max(part + 1), Default::default());
+        let (last_hash, keys) = &mut self.parts[part];
+        if std::mem::replace(last_hash, hash) == hash {
+            return;
+        }
+        let values = values();
+        if !keys.iter().eq(values.iter().map(|(key, _)| key)) {
+            let kept: BTreeSet<&Key> = values.iter().map(|(key, _)| key).collect();
+            for gone in keys.iter().filter(|key| !kept.contains(key)) {
+                self.state.remove(gone);
+                changed(gone, None);
+            }
+            *keys = values.iter().map(|(key, _)| key.clone()).collect();
+        }
+        for (key, value) in values {
+            if self.state.get(&key) != Some(&value) {
+                changed(&key, Some(&value));
+                self.state.insert(key, value);
+            }
+        }
+    }
+}
+
+fn describe_kind(name: &str, count: usize, last: &Entity, sum: u64) -> Vec<(Key, String)> {
+    let name = name.replace(char::is_control, " ");
+    let mut values = vec![((Section::Entity, format!("{name}.count")), count.to_string())];
+    if count == 1 {
+        values.extend(named_fields(&name, last).map(|(name, value)| ((Section::Entity, name), value)));
+    } else {
+        values.push(((Section::Crowd, name), BASE64_STANDARD.encode(&sum.to_le_bytes()[..3])));
+    }
+    values
+}
+
+pub fn observe(console: &Console) -> State {
+    let mut observer = Observer::default();
+    observer.look(console, |_, _| ());
+    observer.state
 }
 
 /// What a name in a condition stands for. A watched value comes before an entity's.

@@ -44,4 +44,22 @@ impl Light {
 pub struct Shadow {
     pub from: IVec2,
     pub to: IVec2,
+    /// The first and last of the light's rows in which it may darken anything.
+    pub rows: [i32; 2],
+}
+
+impl Shadow {
+    pub fn new(from: IVec2, to: IVec2, radius: i32) -> Self {
+        // Rounding lets a light reach a little past its radius.
+        let reach = f64::from(radius) * 1.05 + 2.0;
+        let [one, other] = [from, to].map(|end| end.as_dvec2().normalize_or_zero().y * reach);
+        let highest = if from.x <= 0 && to.x >= 0 { -reach } else { one.min(other) };
+        let lowest = if from.x >= 0 && to.x <= 0 { reach } else { one.max(other) };
+        let (top, bottom) = (from.y.min(to.y), from.y.max(to.y));
+        Self {
+            from,
+            to,
+            rows: [if top > 0 { top } else { highest as i32 - 1 }, if bottom < 0 { bottom } else { lowest as i32 + 1 }],
+        }
+    }
 }

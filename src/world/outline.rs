@@ -1,10 +1,13 @@
 //! The sides of the terrain that face the open, for shadows.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
-use glam::{DVec2, I64Vec2};
+use glam::{DVec2, I64Vec2, IVec2};
+use rustc_hash::FxHashMap;
 
 use super::{Aabb, Ground};
+use crate::video::Rect;
 
 const CIRCLE_CORNERS: u32 = 16;
 
@@ -13,33 +16,52 @@ const FINENESS: f64 = 16.0;
 
 type Side = [[i64; 2]; 2];
 
-/// Memory to work in.
+/// Sides are found and kept a square of this many pixels at a time.
+const BLOCK: f64 = 128.0;
+const MOST_BLOCKS: usize = 2048;
+
+/// The sides that have been found so far. It must be emptied when the terrain changes.
 #[derive(Clone, Default)]
-pub struct Outlines(Vec<Side>);
+pub struct Outlines(FxHashMap<IVec2, Arc<[[DVec2; 2]]>>);
 
 impl Outlines {
     /// Visits the sides of the solids that meet `bounds`, but for those that two of them share. Each goes clockwise
-    /// around its solid. One-way platforms have none. Returns the work it took.
+    /// around its solid, and may come twice. One-way platforms have none. Returns the work it took.
     pub fn for_each_side(&mut self, ground: Ground, bounds: &Aabb, mut visit: impl FnMut([DVec2; 2])) -> usize {
-        let sides = &mut self.0;
-        let mut add = |ends: [DVec2; 2]| sides.push(ends.map(|end| (end * FINENESS).round().as_i64vec2().to_array()));
-        let work = ground.for_each_piece(bounds, |piece| match (piece.one_way, &piece.figure.corners[..]) {
-            (true, _) => {}
-            (_, &[center]) => {
-                let rim =
-                    |step: u32| DVec2::from_angle(f64::from(step % CIRCLE_CORNERS) * TAU / f64::from(CIRCLE_CORNERS));
-                (0..CIRCLE_CORNERS)
-                    .for_each(|step| add([step, step + 1].map(|step| center + rim(step) * piece.figure.radius)));
-            }
-            (_, &[from, to]) => [[from, to], [to, from]].into_iter().for_each(&mut visit),
-            _ => piece.figure.sides().for_each(|(from, to)| add([from, to])),
-        });
-        sides.sort_unstable();
-        for side in sides.iter().filter(|&&[from, to]| sides.binary_search(&[to, from]).is_err()) {
-            visit(side.map(|end| I64Vec2::from(end).as_dvec2() / FINENESS));
+        if self.0.len() > MOST_BLOCKS {
+            self.0.clear();
         }
-        let count = sides.len();
-        sides.clear();
-        4 * work + 16 * count
+        let mut work = 0;
+        for block in Rect::around([bounds.min / BLOCK, bounds.max / BLOCK]).points() {
+            let square = Aabb { min: block.as_dvec2() * BLOCK, max: (block + 1).as_dvec2() * BLOCK };
+            let sides = self.0.entry(block).or_insert_with(|| open_sides(ground, &square, &mut work));
+            sides.iter().copied().filter(|&side| reaches(side, bounds)).for_each(&mut visit);
+            work += 1 + 4 * sides.len();
+        }
+        work
     }
+}
+
+fn reaches([from, to]: [DVec2; 2], bounds: &Aabb) -> bool {
+    Aabb { min: from.min(to), max: from.max(to) }.meets(bounds)
+}
+
+fn open_sides(ground: Ground, square: &Aabb, work: &mut usize) -> Arc<[[DVec2; 2]]> {
+    let (mut sides, mut lines) = (Vec::<Side>::new(), Vec::new());
+    let mut add = |ends: [DVec2; 2]| sides.push(ends.map(|end| (end * FINENESS).round().as_i64vec2().to_array()));
+    *work += 4 * ground.for_each_piece(&square.grown(1.0), |piece| match (piece.one_way, &piece.figure.corners[..]) {
+        (true, _) => {}
+        (_, &[center]) => {
+            let rim = |step: u32| DVec2::from_angle(f64::from(step % CIRCLE_CORNERS) * TAU / f64::from(CIRCLE_CORNERS));
+            (0..CIRCLE_CORNERS)
+                .for_each(|step| add([step, step + 1].map(|step| center + rim(step) * piece.figure.radius)));
+        }
+        (_, &[from, to]) => lines.extend([[from, to], [to, from]]),
+        _ => piece.figure.sides().for_each(|(from, to)| add([from, to])),
+    });
+    sides.sort_unstable();
+    *work += 16 * sides.len();
+    let unshared = sides.iter().filter(|&&[from, to]| sides.binary_search(&[to, from]).is_err());
+    let unshared = unshared.map(|side| side.map(|end| I64Vec2::from(end).as_dvec2() / FINENESS));
+    unshared.chain(lines).filter(|&side| reaches(side, &square.grown(0.5))).collect()
 }

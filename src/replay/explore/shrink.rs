@@ -25,21 +25,28 @@ type Edit<'a> = &'a dyn Fn(&[Input]) -> Vec<Input>;
 
 impl Search<'_> {
     pub fn shrink(&self, mut find: Find, deadline: Instant) -> Find {
+        let mut console = self.opening.console(self.cartridge);
+        find.inputs[..self.kept(&find)].iter().for_each(|&input| _ = console.tick(input));
+        let origin = console.snapshot();
+        let mut sweep = |find: &mut Find, length, edit: Edit| {
+            console.restore(&origin);
+            self.sweep(&mut console, find, length, edit, deadline);
+        };
         loop {
             let before = find.inputs.clone();
             let lengths = std::iter::successors(Some((before.len() - self.kept(&find)).div_ceil(2)), |&length| {
                 (length > 1).then(|| length.div_ceil(2))
             });
-            lengths.for_each(|length| self.sweep(&mut find, length, &|_| Vec::new(), deadline));
+            lengths.for_each(|length| sweep(&mut find, length, &|_| Vec::new()));
             for length in [find.inputs.len(), 16, 1] {
                 let without_axes = |input: &Input| Input { held: input.held, ..Input::NONE };
-                self.sweep(&mut find, length, &|inputs| inputs.iter().map(without_axes).collect(), deadline);
+                sweep(&mut find, length, &|inputs| inputs.iter().map(without_axes).collect());
                 for switch in Switch::all().filter(|&switch| before.iter().any(|input| input.holds(switch))) {
                     let let_go = |mut input: Input| {
                         input.set(switch, false);
                         input
                     };
-                    self.sweep(&mut find, length, &|inputs| inputs.iter().copied().map(let_go).collect(), deadline);
+                    sweep(&mut find, length, &|inputs| inputs.iter().copied().map(let_go).collect());
                 }
             }
             if find.inputs == before {
@@ -54,9 +61,8 @@ impl Search<'_> {
     }
 
     /// Tries an edit on each stretch of a length in turn, and keeps those after which the play still ends alike.
-    fn sweep(&self, find: &mut Find, length: usize, edit: Edit, deadline: Instant) {
-        let (mut console, mut start) = (self.opening.console(self.cartridge), self.kept(find));
-        find.inputs[..start].iter().for_each(|&input| _ = console.tick(input));
+    fn sweep(&self, console: &mut Console, find: &mut Find, length: usize, edit: Edit, deadline: Instant) {
+        let mut start = self.kept(find);
         while start < find.inputs.len() && Instant::now() < deadline {
             let (end, before) = (find.inputs.len().min(start + length), console.snapshot());
             let replacement = edit(&find.inputs[start..end]);
@@ -65,7 +71,7 @@ impl Search<'_> {
                 let rest = [&replacement, &find.inputs[end..]].concat();
                 let in_time = rest.iter().enumerate().take_while(|_| Instant::now() < deadline);
                 let ended = in_time
-                    .map(|(index, &input)| (index, self.ending_of_tick(&mut console, input)))
+                    .map(|(index, &input)| (index, self.ending_of_tick(console, input)))
                     .find_map(|(index, ending)| Some((index, ending?)));
                 if let Some((last, ending)) = ended.filter(|(_, ending)| ending.is_like(&find.ending)) {
                     find.inputs.splice(start.., rest[..=last].iter().copied());

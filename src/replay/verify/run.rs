@@ -8,7 +8,7 @@ use crate::console::{Console, Fault, FaultKind};
 use crate::replay::expected::Timeline;
 use crate::replay::format::Checks;
 use crate::replay::shot::{Shot, Signature};
-use crate::replay::state::{self, State};
+use crate::replay::state::{self, Observer, State};
 use crate::replay::{Outcome, Replay, When};
 use crate::wording::unknown;
 
@@ -34,7 +34,7 @@ impl Run {
         expected: Option<&[Signature]>,
         print: &dyn Fn(&str),
     ) -> Result<Self, LoadError> {
-        let (mut console, mut before) = (replay.console(cartridge), State::new());
+        let (mut console, mut observer) = (replay.console(cartridge), Observer::default());
         let mut run = Self { settled: vec![None; replay.outcomes.len()], ..Self::default() };
         run.timeline.checks = replay.checks - Checks::OUTCOMES;
         for tick in 1..=replay.end {
@@ -45,10 +45,8 @@ impl Run {
                 Some(_) => break,
                 None => run.timeline.ticks = tick,
             }
-            let now = state::observe(&console);
-            run.settle(replay, &console, &now);
-            run.timeline.observe(tick, &before, &now);
-            before = now;
+            observer.look(&console, |key, value| run.timeline.note(tick, key, value));
+            run.settle(replay, &console, &observer.state);
             run.timeline.sounds.extend(console.machine().cues.summary().map(|cues| (tick, cues)));
             if replay.checks.contains(Checks::FRAMES) {
                 run.look(replay, &mut console, expected);

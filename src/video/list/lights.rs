@@ -35,18 +35,20 @@ impl DisplayList {
     pub fn shadow(&mut self, side: [DVec2; 2], depth: f64) {
         let Some(light) = self.lights.last() else { return };
         let [to, from] = side.map(|end| end - (light.center + self.camera).as_dvec2());
-        let faces_the_light = from.perp_dot(to) > 0.0;
+        if from.perp_dot(to) <= 0.0 {
+            return; // it faces away
+        }
         let [from, to] = [from, to].map(|end| {
             let pushed = end + end.normalize_or_zero() * depth + 0.5;
             IVec2::new(to_pixel(pushed.x), to_pixel(pushed.y))
         });
-        if !faces_the_light || from.as_i64vec2().perp_dot(to.as_i64vec2()) <= 0 {
+        if from.as_i64vec2().perp_dot(to.as_i64vec2()) <= 0 {
             return;
         }
         self.primitives += 1;
         self.covered += SHADOW_COST * light.area().intersection(self.screen).height() as u64;
         if !self.is_overfull() {
-            self.shadows.push(Shadow { from, to });
+            self.shadows.push(Shadow::new(from, to, light.radius));
             self.lights.last_mut().expect("it was just there").shadows.end += 1;
         }
     }

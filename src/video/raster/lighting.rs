@@ -26,8 +26,9 @@ pub fn draw<S: Simd>(
         #[inline(always)]
         || {
             let ambient = each_channel!(|index| u16x16::splat(simd, ambient[index].into()));
+            let mut sums = [ambient; VECTORS];
             for y in bounds.top..bounds.bottom {
-                let mut sums = [ambient; VECTORS];
+                sums[..usize::from(bounds.right).div_ceil(LANES)].fill(ambient);
                 for light in lights.iter().filter(|light| (i32::from(y) - light.center.y).abs() <= light.radius) {
                     add(simd, &mut sums, light, shadows, y.into());
                 }
@@ -47,16 +48,22 @@ pub fn draw<S: Simd>(
 
 #[inline(always)]
 fn add<S: Simd>(simd: S, sums: &mut [[u16x16<S>; 3]; VECTORS], light: &Light, shadows: &[Shadow], y: i32) {
-    let (area, rise, scale) = (light.area(), y - light.center.y, light.scale());
-    let (left, right) = (area.left.max(0), area.right.min(STRIDE as i32));
+    let (rise, scale) = (y - light.center.y, light.scale());
+    let room = 255 * 255 - ((rise.unsigned_abs() as u16 * scale) >> 8).pow(2);
+    let half_chord = ((i32::from(room.isqrt()) + 1) * 256 / i32::from(scale)).min(light.radius);
+    let (left, right) = ((light.center.x - half_chord).max(0), (light.center.x + half_chord + 1).min(STRIDE as i32));
+    if left >= right {
+        return;
+    }
     let mut lit = [0; VECTORS];
     each_word(left..right, |index, lanes| lit[index] = lanes);
-    for shadow in &shadows[light.shadows.start as usize..light.shadows.end as usize] {
+    let shadows = shadows[light.shadows.start as usize..light.shadows.end as usize].iter();
+    for shadow in shadows.filter(|shadow| (shadow.rows[0]..=shadow.rows[1]).contains(&rise)) {
         let span = shadowed(shadow, left - light.center.x..right - light.center.x, rise);
         each_word(span.start + light.center.x..span.end + light.center.x, |index, lanes| lit[index] &= !lanes);
     }
-    let room = u16x16::splat(simd, 255 * 255 - ((rise.unsigned_abs() as u16 * scale) >> 8).pow(2));
-    for index in left as usize / LANES..(right as usize).div_ceil(LANES) {
+    let room = u16x16::splat(simd, room);
+    for index in (left as usize / LANES..(right as usize).div_ceil(LANES)).filter(|&index| lit[index] != 0) {
         let run = (lane_numbers(simd).cast_signed() + ((index * LANES) as i32 - light.center.x) as i16).unsigned_abs();
         let run = (run * scale) >> 8;
         let near = room.saturating_sub(run * run) >> 8;
@@ -80,10 +87,7 @@ fn each_word(span: Range<i32>, mut visit: impl FnMut(usize, u16)) {
 #[inline(always)]
 fn shadowed(shadow: &Shadow, span: Range<i32>, rise: i32) -> Range<i32> {
     let (from, to, rise) = (shadow.from.as_i64vec2(), shadow.to.as_i64vec2(), i64::from(rise));
-    let (top, bottom, along) = (from.y.min(to.y), from.y.max(to.y), to - from);
-    if (top > 0 && rise < top) || (bottom < 0 && rise > bottom) {
-        return 0..0;
-    }
+    let along = to - from;
     let span = where_positive(span, from.x * rise, -from.y);
     let span = where_positive(span, -to.x * rise, to.y);
     where_positive(span, along.perp_dot(from) - along.x * rise - 1, along.y)

@@ -13,7 +13,7 @@ use super::base::forget_level_modules;
 use super::gfx::drawn;
 use super::world::{enter_area, leave_area, with_camera};
 use crate::console::{FaultKind, Machine, Stage};
-use crate::map::{Area, Layer};
+use crate::map::{Area, Content, Layer};
 use crate::script::lua::{Error, Lua, Native, Reply, Result, Stack};
 use crate::wording::{self, unknown};
 use crate::world::EntityId;
@@ -112,7 +112,9 @@ fn set_layer(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
     let (name, stage) = (lua.arg(1)?, stage_mut(machine)?);
     check_meant(stage.area(), name)?;
-    for layer in stage.area_mut().layers.iter_mut().filter(|layer| is_meant(layer, name)) {
+    let may_be_terrain =
+        stage.area().layers.iter().any(|layer| is_meant(layer, name) && !matches!(layer.content, Content::Image(..)));
+    for layer in stage.area_mut(may_be_terrain).layers.iter_mut().filter(|layer| is_meant(layer, name)) {
         let mut changed = layer.clone();
         lua.options(2, |options| {
             options.read::<bool, _>("visible", &mut changed.visible)?;
