@@ -111,7 +111,7 @@ fn mistakes_say_what_is_wrong() {
 #[test]
 fn solid_tiles_cast_shadows_and_their_seams_do_not() {
     let solid = r#"<tile id="0"><properties><property name="solid" type="bool" value="true"/></properties></tile>"#;
-    let wall = csv_layer("", (0..400).map(|cell| u32::from(cell % 20 == 2)));
+    let wall = csv_layer(r#"name="wall""#, (0..400).map(|cell| u32::from(cell % 20 == 2)));
     let lit = |options: &str| {
         let code = format!(
             "level.load('m') gfx.clear(0xffffff) gfx.light(0, 1, 900, 0xffffff, {{ strength = 2, {options} }}) gfx.apply_lights(0)"
@@ -120,6 +120,14 @@ fn solid_tiles_cast_shadows_and_their_seams_do_not() {
             drawing(&code).with("levels/m.tmx", tmx((20, 20), 2, solid, &wall)).with("levels/tiles.png", art("rr rr"));
         corner(&game, 1, (9, 3))
     };
+    let shadows = "shadows = true, depth = 0 }) gfx.apply_lights(0) ";
+    let again = "gfx.clear(0xffffff) gfx.light(0, 1, 900, 0xffffff, { strength = 2, shadows = true, depth = 0";
+    for (change, wanted) in [
+        ("level.set_layer('wall', { x = 2 })", "wwwwwww.."),
+        ("for row = 0, 19 do level.set_cell('wall', 2, row, 0) end", "wwwwwwwww"),
+    ] {
+        assert_eq!(lit(&format!("{shadows} {change} {again}")), [wanted; 3].join(" "), "{change}");
+    }
     assert_eq!(lit(""), ["wwwwwwwww"; 3].join(" "));
     assert_eq!(lit("shadows = true, depth = 0"), ["wwwww...."; 3].join(" "));
     assert_eq!(lit("shadows = true, depth = 2"), ["wwwwwww.."; 3].join(" "));

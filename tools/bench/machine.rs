@@ -54,18 +54,7 @@ fn main() {
     println!("Glimmerwood: snapshot               {:.3} ms", median(200, || drop(black_box(console.snapshot()))));
     println!("Glimmerwood: restore                {:.3} ms", median(200, || console.restore(&snapshot)));
 
-    let game = Game::new("");
-    for replay in
-        ["win", "lose"].map(|name| std::path::absolute(format!("roms/glimmerwood/tests/{name}.replay")).unwrap())
-    {
-        let text = std::fs::read_to_string(&replay).unwrap();
-        let ticks: f64 = text.lines().find_map(|line| line.strip_suffix(" end")).unwrap().parse().unwrap();
-        let time = median(5, || assert!(game.dreamtick("test").arg(&replay).output().unwrap().status.success()));
-        println!(
-            "`dreamtick test` of {ticks} ticks of it: {time:.0} ms, or {:.0} times real time",
-            ticks * 1000.0 / 60.0 / time
-        );
-    }
+    verify_glimmerwood();
 
     for (mixed, count) in [(false, 1000), (false, 10_000), (true, 1000), (true, 10_000)] {
         let mut console = Game::new(&format!("local COUNT, MIXED = {count}, {mixed} {CROWD}")).console();
@@ -85,5 +74,29 @@ fn main() {
             "{side}x{side} map: {tick:.3} ms, with {:.1} MiB of main RAM",
             console.meters().main_ram.used as f64 / 1_048_576.0
         );
+    }
+}
+
+/// Times the whole command on each replay: from a cartridge, and from the source folder, which it has to build first.
+fn verify_glimmerwood() {
+    let (source, copy) = (std::path::absolute("roms/glimmerwood").unwrap(), Game::new(""));
+    assert!(copy.dreamtick("build -o game.cart").arg(&source).output().unwrap().status.success());
+    for name in ["win", "lose"] {
+        let replay = format!("tests/{name}.replay");
+        let expected = std::fs::read_dir(source.join(format!("tests/{name}.expected"))).unwrap().flatten();
+        for file in expected.map(|entry| entry.path()).chain([source.join(&replay)]) {
+            copy.write(file.strip_prefix(&source).unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
+        }
+        let text = std::fs::read_to_string(source.join(&replay)).unwrap();
+        let ticks: f64 = text.lines().find_map(|line| line.strip_suffix(" end")).unwrap().parse().unwrap();
+        for (form, game) in [("cartridge", copy.path("game.cart")), ("folder", source.clone())] {
+            let mut command = copy.dreamtick(&format!("test --filter {name}"));
+            command.arg(game);
+            let time = median(9, || assert!(command.output().unwrap().status.success()));
+            println!(
+                "Glimmerwood: {replay} from its {form}: {time:.0} ms, {:.0} times real time",
+                ticks * 1000.0 / 60.0 / time
+            );
+        }
     }
 }

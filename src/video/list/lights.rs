@@ -35,8 +35,9 @@ impl DisplayList {
     pub fn shadow(&mut self, side: [DVec2; 2], depth: f64) {
         let Some(light) = self.lights.last() else { return };
         let [to, from] = side.map(|end| end - (light.center + self.camera).as_dvec2());
-        if from.perp_dot(to) <= 0.0 {
-            return; // it faces away
+        let (faces_away, nearest) = (from.perp_dot(to) <= 0.0, from.min(to).max(DVec2::ZERO.min(from.max(to))));
+        if faces_away || nearest.length_squared() > f64::from(light.radius).powi(2) {
+            return;
         }
         let [from, to] = [from, to].map(|end| {
             let pushed = end + end.normalize_or_zero() * depth + 0.5;

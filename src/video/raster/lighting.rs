@@ -55,13 +55,22 @@ fn add<S: Simd>(simd: S, sums: &mut [[u16x16<S>; 3]; VECTORS], light: &Light, sh
     if left >= right {
         return;
     }
-    let mut lit = [0; VECTORS];
+    let (mut lit, mut dark) = ([0; VECTORS], 0..0);
     each_word(left..right, |index, lanes| lit[index] = lanes);
+    let mut darken = |span: Range<i32>| {
+        each_word(span.start + light.center.x..span.end + light.center.x, |index, lanes| lit[index] &= !lanes);
+    };
     let shadows = shadows[light.shadows.start as usize..light.shadows.end as usize].iter();
     for shadow in shadows.filter(|shadow| (shadow.rows[0]..=shadow.rows[1]).contains(&rise)) {
         let span = shadowed(shadow, left - light.center.x..right - light.center.x, rise);
-        each_word(span.start + light.center.x..span.end + light.center.x, |index, lanes| lit[index] &= !lanes);
+        // The tiles of a wall come in order, so most spans join the one before.
+        if span.start <= dark.end && dark.start <= span.end && !span.is_empty() {
+            dark = dark.start.min(span.start)..dark.end.max(span.end);
+        } else if !span.is_empty() {
+            darken(std::mem::replace(&mut dark, span));
+        }
     }
+    darken(dark);
     let room = u16x16::splat(simd, room);
     for index in (left as usize / LANES..(right as usize).div_ceil(LANES)).filter(|&index| lit[index] != 0) {
         let run = (lane_numbers(simd).cast_signed() + ((index * LANES) as i32 - light.center.x) as i16).unsigned_abs();
@@ -87,8 +96,12 @@ fn each_word(span: Range<i32>, mut visit: impl FnMut(usize, u16)) {
 #[inline(always)]
 fn shadowed(shadow: &Shadow, span: Range<i32>, rise: i32) -> Range<i32> {
     let (from, to, rise) = (shadow.from.as_i64vec2(), shadow.to.as_i64vec2(), i64::from(rise));
-    let along = to - from;
     let span = where_positive(span, from.x * rise, -from.y);
     let span = where_positive(span, -to.x * rise, to.y);
+    let (along, is_past_both_ends) =
+        (to - from, if rise > 0 { rise > from.y.max(to.y) } else { rise < from.y.min(to.y).min(0) });
+    if is_past_both_ends || span.is_empty() {
+        return span;
+    }
     where_positive(span, along.perp_dot(from) - along.x * rise - 1, along.y)
 }
