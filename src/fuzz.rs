@@ -47,6 +47,7 @@ pub fn fuzz(bytes: &[u8]) {
         "ldtk" => "levels/map.ldtk",
         "aseprite" => "sprites/art.aseprite",
         "model" => "models/art.obj",
+        "tune" => "sounds/art.tune",
         "config" => "cart.toml",
         "replay" => return replay::fuzz(&String::from_utf8_lossy(bytes)),
         // Past the checksums, which no fuzzer would guess.

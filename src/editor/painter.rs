@@ -7,6 +7,8 @@ use egui::{ClippedPrimitive, Color32, ImageData, TextureId, TexturesDelta};
 use glam::{IVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
+use crate::video::Rect;
+
 /// `0RGB`, row by row.
 #[derive(Default)]
 pub struct Pixels {
@@ -22,6 +24,16 @@ impl Pixels {
 
     pub fn row(&mut self, y: i32, columns: Range<i32>) -> &mut [u32] {
         &mut self.colors[(y * self.size.x + columns.start) as usize..][..columns.len()]
+    }
+
+    /// Leaves out its last pixel.
+    pub fn lighten_line(&mut self, from: Vec2, to: Vec2, clip: Rect) {
+        let steps = (to - from).abs().max_element();
+        let points = (0..steps as u32).map(|step| (from + (to - from) * (step as f32 / steps)).as_ivec2());
+        for at in points.filter(|&at| clip.contains(at)) {
+            let pixel = &mut self.row(at.y, at.x..at.x + 1)[0];
+            *pixel = over([20; 4], *pixel);
+        }
     }
 }
 

@@ -23,9 +23,10 @@ pub fn tick(lua: &mut Lua) -> Result<()> {
     api::begin_tick(lua)?;
     callback(lua, "update")?;
     api::advance(lua)?;
-    api::advance_effects(lua);
     callback(lua, "draw")?;
-    api::end_tick(lua)
+    api::end_tick(lua)?;
+    api::advance_effects(lua);
+    Ok(())
 }
 
 fn callback(lua: &mut Lua, name: &str) -> Result<()> {

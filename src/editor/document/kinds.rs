@@ -17,6 +17,8 @@ const PATIENCE: u64 = 600;
 pub struct KindInfo {
     pub name: String,
     pub image: Option<Arc<Image>>,
+    /// Counted from 0.
+    pub frame: u32,
     /// From its position to the middle of its image.
     pub offset: DVec2,
     pub size: DVec2,
@@ -50,7 +52,7 @@ pub fn kinds_of(cartridge: &Cartridge) -> (Vec<KindInfo>, Option<String>) {
         let shape = body.shapes.is_some().then(|| body.bounds().max - body.bounds().min);
         let size =
             shape.or(image.as_ref().map(|image| image.frames[0].size().as_dvec2())).unwrap_or(DVec2::splat(16.0));
-        KindInfo { name: kind.name.to_string(), image, offset: look.offset, size, fields }
+        KindInfo { name: kind.name.to_string(), image, frame: look.frame, offset: look.offset, size, fields }
     };
     (
         machine

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 use super::view::HANDLE_REACH;
 use super::{Editor, Pick, Selection, Tool};
 use crate::editor::document::{Edited, Newcomer, Place, Pose, State, flood};
-use crate::map::{Cell, Grid};
+use crate::map::{Cell, Grid, Object};
 use crate::video::Rect;
 
 /// On an infinite map, a fill reaches this many cells past what is there.
@@ -60,6 +60,8 @@ impl Editor {
                 self.drag = self.press(at, if self.tool.is_for_objects() { Tool::Move } else { Tool::Picker });
             }
             match self.drag.clone() {
+                // The move that led up to the press is not part of the drag.
+                Some(Drag::Pan) if input.pointer.any_pressed() => {}
                 Some(Drag::Pan) => self.view.pan(-input.pointer.delta()),
                 Some(drag) => _ = self.drag_to(drag, at, self.view.snaps != input.modifiers.ctrl),
                 None => {}
@@ -144,13 +146,21 @@ impl Editor {
         }
         let preview = self.preview()?;
         let layers = preview.area().layers.iter().enumerate().rev().filter(|(_, layer)| layer.visible);
-        let mut objects =
+        let objects =
             layers.flat_map(|(index, layer)| layer.objects().iter().rev().map(move |object| (index, layer, object)));
-        let under = objects.find(|(_, layer, object)| {
-            let within = DVec2::from_angle(-object.angle)
-                .rotate(at - self.view.origin_of(preview.area(), layer) - object.center);
-            within.abs().cmple((object.size.abs() / 2.0 + reach / 2.0).max(DVec2::splat(reach))).all()
+        let within = |layer, object: &Object| {
+            DVec2::from_angle(-object.angle).rotate(at - self.view.origin_of(preview.area(), layer) - object.center)
+        };
+        let by_outline = objects.clone().find(|&(_, layer, object)| {
+            within(layer, object).abs().cmple((object.size.abs() / 2.0 + reach / 2.0).max(DVec2::splat(reach))).all()
         });
+        let by_sprite = objects.into_iter().filter(|&(_, layer, object)| {
+            let sprite =
+                self.kind_of(object).and_then(|kind| Some((kind.offset, kind.image.as_ref()?.frames[0].size())));
+            sprite
+                .is_some_and(|(offset, size)| (within(layer, object) - offset).abs().cmple(size.as_dvec2() / 2.0).all())
+        });
+        let under = by_outline.into_iter().chain(by_sprite).next();
         match under.and_then(|(index, _, object)| Some(preview.place_of(index)?.child(object.id as usize - 1))) {
             Some(object) => self.hold(object, Handle::Body, at),
             None => {

@@ -131,14 +131,15 @@ impl Editor {
     }
 
     fn show_kinds(&mut self, ui: &mut Ui) {
-        let kinds =
-            self.kinds.iter().map(|kind| (Pick::Kind(kind.name.clone()), kind.name.clone(), kind.image.clone()));
+        let kinds = self.kinds.iter().map(|kind| {
+            (Pick::Kind(kind.name.clone()), kind.name.clone(), kind.image.clone().zip(Some(kind.frame as usize)))
+        });
         let others =
             [(Pick::Rectangle, "A plain rectangle".into(), None), (Pick::Tile, "The brush's tile".into(), None)];
         for (pick, name, image) in kinds.chain(others).collect::<Vec<_>>() {
             ui.horizontal(|ui| {
                 let (room, picture) = ui.allocate_exact_size(egui::vec2(32.0, 24.0), Sense::click());
-                image.iter().for_each(|image| self.thumbnails.draw(ui, image, 0, room));
+                image.iter().for_each(|(image, frame)| self.thumbnails.draw(ui, image, *frame, room));
                 if ui.selectable_label(self.pick == pick && self.tool == Tool::Place, name).clicked()
                     || picture.clicked()
                 {

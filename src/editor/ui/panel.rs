@@ -8,6 +8,9 @@ use crate::editor::document::properties::{Entry, Owner, Property, Setter, Surrou
 
 const NAME_WIDTH: f32 = 104.0;
 
+/// Left for the button after a field. With too little, the panel would grow on every frame.
+const REMOVER_WIDTH: f32 = 40.0;
+
 /// What is being typed in a field, and why that has been refused.
 #[derive(Clone, Default)]
 struct Typing {
@@ -133,7 +136,7 @@ fn field(ui: &mut Ui, id: Id, label: Id, kind: Type, value: &Value, typing: &mut
         }
         _ => {
             typing.iter().for_each(|typing| text.clone_from(&typing.text));
-            let edit = TextEdit::singleline(&mut text).id(id).desired_width(ui.available_width() - 28.0);
+            let edit = TextEdit::singleline(&mut text).id(id).desired_width(ui.available_width() - REMOVER_WIDTH);
             let mut output = edit.show(ui);
             let response = output.response.response.labelled_by(label);
             if response.gained_focus() {

@@ -131,3 +131,14 @@ fn the_working_layer_stays_the_same_when_a_tileset_is_put_before_it() {
     press(rig, Modifiers::COMMAND, Key::Z);
     assert_eq!(working(rig).as_deref(), Some("things"));
 }
+
+#[test]
+fn the_panel_keeps_its_width_beside_a_property_that_can_be_removed() {
+    let (_folder, root) = game();
+    let rig = &mut rig(&root);
+    click(rig, "ground");
+    let before = rig.get_by_label("Map").rect();
+    type_in(rig, "New", "mood");
+    rig.run_steps(20);
+    assert_eq!(rig.get_by_label("Map").rect(), before);
+}

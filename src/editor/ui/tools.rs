@@ -65,11 +65,10 @@ impl Editor {
                 }
             }
             let cell = self.view.pointer.zip(self.preview()).map(|(at, preview)| preview.area().grid.cell_at(at));
-            ui.weak(format!(
-                "{}%  {}",
-                self.view.zoom * 100.0,
-                cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y))
-            ));
+            let place = cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y));
+            // Of one size, or the map would jump whenever this wrapped.
+            let label = egui::Label::new(egui::RichText::new(format!("{}%  {place}", self.view.zoom * 100.0)).weak());
+            ui.add_sized([116.0, 18.0], label.truncate());
         });
         for path in self.upkeep.conflicts.clone() {
             ui.horizontal_wrapped(|ui| {

@@ -1,14 +1,15 @@
 //! Where the view is, and what it shows. The map itself is drawn by the console's rasterizer.
 
 use egui::{Align2, Color32, Event, FontId, Painter, Pos2, Stroke};
-use glam::{DAffine2, DVec2, IVec2};
+use glam::{DAffine2, DVec2, IVec2, Vec2};
 
 use super::canvas::{Handle, block};
 use super::{ACCENT, Drag, Editor, Selection, Tool};
 use crate::console::TICKS_PER_SECOND;
-use crate::editor::document::{Place, Preview};
+use crate::editor::document::{KindInfo, Place, Preview};
 use crate::editor::painter::Pixels;
 use crate::map::{Area, Grid, Layer, Object, Outline, Projection, Scene};
+use crate::value::Value;
 use crate::video::{
     Color, Corner, DisplayList, Paint, Rasterizer, Rect, SCREEN, Style, Surface, nearest_pixel, pixel_at, shares,
 };
@@ -163,6 +164,22 @@ impl Editor {
                     .for_each(|(pixel, &column)| *pixel = Color(row[column]).to_hex());
             }
         }
+        self.draw_grid(pixels, port);
+    }
+
+    /// Straight into the pixels, since there can be thousands of lines.
+    fn draw_grid(&self, pixels: &mut Pixels, port: Rect) {
+        let (Some(area), view) = (self.preview().map(Preview::area), &self.view) else { return };
+        let (grid, origin) = self.working_layer().map_or((area.grid, DVec2::ZERO), |(.., grid, origin)| (grid, origin));
+        if !view.shows_grid || f64::from(grid.cell.min_element()) * view.zoom < 8.0 {
+            return;
+        }
+        grid.for_each_cell(view.seen().moved(-origin.as_ivec2()), area.cells, |at| {
+            let corners =
+                grid.cell_outline(at).map(|corner| view.to_window(corner + origin)).map(|at| Vec2::new(at.x, at.y));
+            // Its other three sides are its neighbours'.
+            corners[1..5].windows(2).for_each(|ends| pixels.lighten_line(ends[0], ends[1], port));
+        });
     }
 
     fn record(&self, part: Rect) -> DisplayList {
@@ -209,15 +226,23 @@ impl Editor {
         list
     }
 
+    pub(super) fn kind_of(&self, object: &Object) -> Option<&KindInfo> {
+        self.kinds.iter().find(|kind| kind.name.eq_ignore_ascii_case(&object.class))
+    }
+
     /// With its kind's sprite, if that has one.
     fn draw_object(&self, list: &mut DisplayList, scene: Scene, layer: &Layer, object: &Object) {
-        let kind = self.kinds.iter().find(|kind| kind.name.eq_ignore_ascii_case(&object.class));
-        match kind.and_then(|kind| Some((kind.image.as_ref()?, kind.offset))).filter(|_| object.visible) {
-            Some((image, offset)) => {
-                let size = image.frames[0].size();
+        match self.kind_of(object).and_then(|kind| Some((kind.image.as_ref()?, kind))).filter(|_| object.visible) {
+            Some((image, &KindInfo { frame, offset, .. })) => {
+                let frame = match object.properties.get("frame") {
+                    Some(&Value::Integer(number)) => number.saturating_sub(1),
+                    _ => frame.into(),
+                };
+                let frame = frame.clamp(0, image.frames.len() as i64 - 1) as u32;
+                let size = image.frames[frame as usize].size();
                 let to_world = DAffine2::from_angle_translation(object.angle, object.center + offset)
                     * DAffine2::from_translation(-size.as_dvec2() / 2.0);
-                list.warped(image, 0, Rect::new(0, 0, size.x, size.y), to_world, Paint::PLAIN);
+                list.warped(image, frame, Rect::new(0, 0, size.x, size.y), to_world, Paint::PLAIN);
             }
             None if object.is_drawn() => scene.draw_object(list, object, layer.style),
             None => {}
@@ -240,7 +265,7 @@ impl Editor {
         handles.into_iter().filter(|_| matches!(object.outline, Outline::Box | Outline::Ellipse)).collect()
     }
 
-    /// The grid, the outlines of objects, and what is selected.
+    /// The outlines of objects, and what is selected.
     pub(super) fn draw_marks(&self, painter: &Painter) {
         let Some(preview) = self.preview() else {
             let words = if self.previews.error.is_some() {
@@ -267,24 +292,6 @@ impl Editor {
         };
         let outline =
             |cells: Rect, color| line(&mut block_outline(&grid, cells).into_iter().map(|point| point + origin), color);
-        if view.shows_grid && f64::from(grid.cell.min_element()) * view.zoom >= 8.0 {
-            let (faint, seen) = (Color32::from_white_alpha(20), view.seen().moved(-origin.as_ivec2()));
-            match grid.projection {
-                Projection::Orthogonal(_) => {
-                    let cells = block(grid.cell_at(seen.origin().as_dvec2()), grid.cell_at(seen.end().as_dvec2()))
-                        .intersection(area.cells);
-                    (cells.left..cells.right)
-                        .step_by(2)
-                        .for_each(|x| outline(Rect { left: x, right: x + 1, ..cells }, faint));
-                    (cells.top..cells.bottom)
-                        .step_by(2)
-                        .for_each(|y| outline(Rect { top: y, bottom: y + 1, ..cells }, faint));
-                }
-                _ => grid.for_each_cell(seen, area.cells, |at| {
-                    line(&mut grid.cell_outline(at).into_iter().take(4).map(|point| point + origin), faint)
-                }),
-            }
-        }
         outline(area.cells, Color32::GRAY);
 
         let selected = if let Selection::Entity(object) = &self.selection { Some(object) } else { None };
