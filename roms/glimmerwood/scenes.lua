@@ -101,14 +101,15 @@ local onward = world.scene("onward")
 ---@param journey Journey
 function onward:enter(journey)
   journey.stage, journey.hearts = journey.stage + 1, Wick.MOST_HEARTS
-  world.go(STAGES[journey.stage] and "play" or "ending", journey)
+  if STAGES[journey.stage] then world.go("play", journey) else world.go("ending", journey, true) end
 end
 
 local ending = world.scene("ending")
 
 ---@param journey Journey
-function ending:enter(journey)
-  self.journey, self.won, self.ready = journey, journey.hearts > 0, false
+---@param won boolean
+function ending:enter(journey, won)
+  self.journey, self.won, self.ready = journey, won, false
   level.load("wood")
   world.camera(false)
   world.clear()

@@ -105,7 +105,7 @@ function Wick:suffer()
   self:play("hurt")
   light.burst(self, 12, 0xd8434e)
   world.shake(4)
-  if self.journey.hearts == 0 then world.go("ending", self.journey) end
+  if self.journey.hearts == 0 then world.go("ending", self.journey, false) end
 end
 
 function Wick:draw()

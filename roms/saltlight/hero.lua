@@ -2,7 +2,7 @@
 local story = require("story")
 
 local SPEED = 2.6
-local SAFE_TICKS = 80
+local SAFE_TICKS, REELING_TICKS = 80, 10
 local REACH = 30
 local HEADINGS = { "down", "down_side", "side", "up_side", "up" }
 
@@ -21,6 +21,12 @@ function Hero:spawn()
   world.camera({ follow = self, lead_y = -16, lag = 0.9, bounded = false })
 end
 
+---@param x number
+---@param y number
+function Hero:resume_at(x, y)
+  self.x, self.y, self.safe = x, y, SAFE_TICKS - REELING_TICKS -- a game can be saved beside a crab
+end
+
 function Hero:walk()
   local right, down = input.direction()
   local lean = math.sqrt(right ^ 2 + down ^ 2)
@@ -36,7 +42,7 @@ end
 
 function Hero:update()
   self.safe = math.max(self.safe - 1, 0)
-  if self.safe < SAFE_TICKS - 10 then self:walk() end
+  if self.safe < SAFE_TICKS - REELING_TICKS then self:walk() end
   self.beside = world.in_circle(self.x, self.y, REACH, { group = "talker" })[1]
   if self.beside and input.pressed("a") then
     self.animation = "stand_" .. self.heading

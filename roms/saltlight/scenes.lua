@@ -34,6 +34,13 @@ local function look_at_the_lighthouse()
   return lighthouse
 end
 
+local function begin_anew()
+  local warning = "A new game will take the place of the saved one."
+  if not story.saved() or ui.say(warning, { choices = { "Keep the saved game", "Begin anew" } }) == 2 then
+    world.go("island", story.beginning())
+  end
+end
+
 local title = world.scene("title")
 
 function title:enter()
@@ -46,7 +53,8 @@ function title:draw()
   draw_island(DUSK)
   gfx.text("Saltlight", 40, 28, YELLOW, { size = 80, outline = 3, outline_color = INK })
   local _, choice = ui.menu(self.choices, 40, 132, 160)
-  if choice then world.go("island", choice == "Continue" and story.saved() or story.beginning()) end
+  if choice == "Continue" then world.go("island", story.saved()) end
+  if choice == "New game" then world.run(begin_anew) end
   banner("Arrows walk    X talks    S opens the satchel", HEIGHT - 32, CREAM)
 end
 
@@ -57,7 +65,7 @@ function island:enter(progress)
   story.now, satchel.is_open, self.area = progress, false, nil
   level.load("isle", progress.area)
   self.hero = world.first(Hero) or world.spawn(Hero)
-  self.hero.x, self.hero.y = progress.x or self.hero.x, progress.y or self.hero.y
+  if progress.x then self.hero:resume_at(progress.x, progress.y) end
   if story.first_time("began") then ui.say("The sun is going down, and the lighthouse is still dark. The Keeper will know why.") end
 end
 

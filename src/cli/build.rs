@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Outcome;
-use super::output::{Progress, say};
+use super::output::{Progress, file_of_kind, say};
 use crate::{disk, import, wording};
 
 /// Pack a source folder into one .cart file, and prove that it fits the console
@@ -13,7 +13,7 @@ pub struct Arguments {
     /// The folder that holds main.lua
     dir: PathBuf,
     /// The cartridge to write
-    #[arg(short, long, value_name = "FILE.cart")]
+    #[arg(short, long, value_name = "FILE.cart", value_parser = file_of_kind("cart"))]
     output: PathBuf,
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::output::{Progress, say};
+use super::output::{Progress, file_of_kind, say};
 use super::{Failure, Outcome, open};
 use crate::console::TICKS_PER_SECOND;
 use crate::disk;
@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
     /// The replay to write, if anything is found [default: it becomes the last play]
-    #[arg(short, long, value_name = "FILE.replay")]
+    #[arg(short, long, value_name = "FILE.replay", value_parser = file_of_kind("replay"))]
     output: Option<PathBuf>,
     /// Look for this too, such as 'score >= 30' or 'scene == "ending"'
     #[arg(long, value_name = "CONDITION")]
@@ -59,8 +59,8 @@ impl Arguments {
         let (ticks, reached) =
             expeditions.iter().fold((0, 0), |(ticks, most), one| (ticks + one.ticks, one.novelties.max(most)));
         say(&format!(
-            "played {ticks} ticks, or {} minutes, and reached {reached} values and places",
-            ticks / u64::from(60 * TICKS_PER_SECOND)
+            "played {ticks} ticks, or {}, and reached {reached} values and places",
+            counted((ticks / u64::from(60 * TICKS_PER_SECOND)) as usize, "minute")
         ));
         let Some(find) = expeditions.iter_mut().filter_map(|one| one.find.take()).min_by_key(|find| find.inputs.len())
         else {

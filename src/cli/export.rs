@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
-use super::output::say;
+use super::output::{file_of_kind, say};
 use super::session::Options;
 use super::{Outcome, open, run};
 use crate::cart::Cartridge;
@@ -27,7 +27,7 @@ pub struct Arguments {
     /// A source folder or a .cart file
     cart: PathBuf,
     /// The executable to write [default: the game's name and this system's, in the current folder]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = file_of_kind("exe"))]
     output: Option<PathBuf>,
 }
 

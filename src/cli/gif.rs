@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::output::file_of_kind;
 use super::play::locate;
 use super::{Failure, Outcome, open};
 use crate::console::TICKS_PER_SECOND;
@@ -16,7 +17,7 @@ pub struct Arguments {
     /// [default: the last play]
     replay: Option<PathBuf>,
     /// The picture to write
-    #[arg(short, long, value_name = "FILE.gif")]
+    #[arg(short, long, value_name = "FILE.gif", value_parser = file_of_kind("gif"))]
     output: PathBuf,
     /// The game [default: the one that the replay is in]
     #[arg(long)]

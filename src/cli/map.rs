@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::IVec2;
 
 use super::Outcome;
-use super::output::{Progress, say};
+use super::output::{Progress, file_of_kind, say};
 use crate::map::{Area, Content, Scene};
 use crate::video::{Color, DisplayList, Rasterizer, Rect, SCREEN, to_pixel};
 use crate::wording::unknown;
@@ -21,7 +21,7 @@ pub struct Arguments {
     /// A .tmx, .tmj, .json or .ldtk file
     file: PathBuf,
     /// The picture to write
-    #[arg(short, long, value_name = "FILE.png")]
+    #[arg(short, long, value_name = "FILE.png", value_parser = file_of_kind("png"))]
     output: PathBuf,
     /// Which level of an LDtk project [default: the first]
     #[arg(long, value_name = "NAME")]

@@ -1,8 +1,10 @@
 //! The terminal. All text passes through here, and a closed pipe is not an error.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::import::Observer;
@@ -73,4 +75,19 @@ impl Observer for Progress {
     fn progress(&self, done: usize, total: usize, name: &str) {
         self.set(done, total, name);
     }
+}
+
+/// What an author makes by hand, or keeps.
+const PRECIOUS: &str =
+    "lua toml replay cart tmx tmj tsx tsj tx json ldtk aseprite ase png wav ogg tune obj mtl ttf otf";
+
+/// Parses the name of a file to write. It refuses one that exists and is plainly of another kind, as after a slip.
+pub fn file_of_kind(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let given = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if given != extension && PRECIOUS.split(' ').any(|kind| given == kind) && path.is_file() {
+            return Err(format!("that would write over a .{} file. Give another name", given.display()));
+        }
+        Ok(path)
+    })
 }

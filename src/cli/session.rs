@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::output::{print, say};
+use super::output::{file_of_kind, print, say};
 use super::wav::WavFile;
 use super::{Failure, Outcome};
 use crate::cart::LoadError;
@@ -28,7 +28,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE", conflicts_with = "seed")]
     from: Option<PathBuf>,
     /// Write the play to this replay file too
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_of_kind("replay"))]
     record: Option<PathBuf>,
     /// Stop after this many ticks
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_TICKS))]
@@ -40,10 +40,10 @@ pub struct Options {
     #[arg(long, value_name = "SEED")]
     pub bot: Option<u64>,
     /// Write the sound to a WAV file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_of_kind("wav"))]
     wav: Option<PathBuf>,
     /// Write the game's log to a file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_of_kind("log"))]
     log: Option<PathBuf>,
     /// The least level that is logged [default: debug in a file, and warn on the terminal]
     #[arg(long, value_name = "LEVEL", value_parser = severity())]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::output::print;
+use super::output::{file_of_kind, print};
 use super::{Failure, Outcome, open};
 use crate::disk;
 use crate::replay::{MAX_TICKS, Replay};
@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_TICKS))]
     tick: u64,
     /// The picture to write
-    #[arg(short, long, value_name = "FILE.png")]
+    #[arg(short, long, value_name = "FILE.png", value_parser = file_of_kind("png"))]
     output: PathBuf,
     /// Take the seed, memory card and input from a replay
     #[arg(long, value_name = "FILE")]

@@ -44,9 +44,12 @@ pub fn run(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bool
     play_on(&mut desktop, cart, cartridge, options, manner)
 }
 
-fn play_on(desktop: &mut Desktop, cart: &Path, cartridge: Cartridge, options: &Options, manner: Manner) -> Outcome {
+fn play_on(desktop: &mut Desktop, cart: &Path, cartridge: Cartridge, options: &Options, mut manner: Manner) -> Outcome {
     let id = Some(cartridge.manifest().id.clone()).filter(|id| !id.is_empty());
-    let card = CardFile::open(&id.unwrap_or_else(|| title(cart, &cartridge)), warn)?;
+    let card = CardFile::open(&id.unwrap_or_else(|| title(cart, &cartridge)), |problem| {
+        warn(problem);
+        manner.notice = Some("the saved game could not be read, and has been set aside".into());
+    })?;
     let opening = options.opening()?;
     let is_own_progress = options.bot.is_none() && opening.is_none();
     let replay = opening.unwrap_or_else(|| Replay::new(new_seed(options), card.card().clone()));
@@ -65,7 +68,7 @@ pub fn watch(cart: &Path, cartridge: Cartridge, replay: Replay, tick: Option<u64
         Play { session: Session::begin(cart, &options, Deck::new(cartridge, replay, REWIND_BYTES))?, card: None };
     desktop.play(
         &mut play,
-        Manner { is_watching: true, paused_at: tick, has_tools: true, source: Some(cart.into()), beats: None },
+        Manner { is_watching: true, paused_at: tick, has_tools: true, source: Some(cart.into()), ..Manner::default() },
     );
     play.session.end()
 }

@@ -15,7 +15,7 @@ pub struct CardFile {
 
 impl CardFile {
     /// A card that cannot be used is set aside, never overwritten, and `warn` is told.
-    pub fn open(game: &str, warn: impl Fn(&str)) -> Result<Self, String> {
+    pub fn open(game: &str, warn: impl FnOnce(&str)) -> Result<Self, String> {
         let readable: String = game.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
         let name = format!("{readable}-{:08x}.card", XxHash3_64::oneshot(game.as_bytes()) as u32);
         let path = disk::data_folder("cards").map(|folder| folder.join(name));
@@ -37,7 +37,7 @@ impl CardFile {
     }
 }
 
-fn load(path: &Path, warn: impl Fn(&str)) -> Result<MemoryCard, String> {
+fn load(path: &Path, warn: impl FnOnce(&str)) -> Result<MemoryCard, String> {
     let at_path = |problem: &dyn std::fmt::Display| format!("{}: {problem}", path.display());
     MemoryCard::from_bytes(&crate::import::read_file(path).map_err(|problem| at_path(&problem))?).or_else(|error| {
         let aside = disk::set_aside(path)

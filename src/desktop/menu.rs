@@ -1,14 +1,18 @@
 //! The pause menu.
 
+use glam::IVec2;
 use minifb::Key;
 
 use super::pen::{DIM, DUSK, GOLD, LINE, NIGHT, PALE, Pen};
 use super::settings::{KEYBOARD_PLAYERS, LARGEST_SCALE, LOUDEST};
 use super::{Press, Settings, keyboard};
 use crate::input::Button;
-use crate::video::{Align, Rect, TextStyle};
+use crate::video::{Align, Rect, SCREEN, TextStyle};
 
 const ROW: i32 = 24;
+
+/// From the right of the panel. A click to one side of it lowers a value, and to the other raises it.
+const VALUE_MIDDLE: i32 = 36;
 
 const TOOL_KEYS: &str = "F2 golden frame    F3 overlay    F4 shapes    F5 pause    F6 step
 F7 rewind    F8 fast forward    F9 slow motion    F10 restart";
@@ -98,6 +102,27 @@ impl Menu {
         None
     }
 
+    /// Chooses the row under the mouse, and gives the press that the click stands for.
+    pub fn click(&mut self, at: IVec2) -> Option<Press> {
+        let items = self.items();
+        self.row = (0..items.len()).find(|&row| !self.is_listening && self.row_area(row).contains(at))?;
+        Some(Press::Pad(match items[self.row] {
+            Item::Volume | Item::Scale if at.x < self.panel().right - VALUE_MIDDLE => Button::Left,
+            Item::Volume | Item::Scale => Button::Right,
+            _ => Button::A,
+        }))
+    }
+
+    fn panel(&self) -> Rect {
+        let (width, height) = (if self.player.is_some() { 400 } else { 260 }, self.items().len() as i32 * ROW + 72);
+        Rect::new((SCREEN.0 as i32 - width) / 2, (SCREEN.1 as i32 - height) / 2 - 24, width, height)
+    }
+
+    fn row_area(&self, row: usize) -> Rect {
+        let panel = self.panel();
+        Rect::new(panel.left + 8, panel.top + 56 + row as i32 * ROW, panel.width() - 16, ROW)
+    }
+
     /// Its name, and its value.
     fn words(&self, item: Item, settings: &Settings) -> (&'static str, String) {
         let player = self.player.unwrap_or(0);
@@ -126,9 +151,7 @@ impl Menu {
     }
 
     pub fn draw(&self, pen: &mut Pen, settings: &Settings, has_tools: bool) {
-        let (items, screen) = (self.items(), pen.0.screen());
-        let (width, height) = (if self.player.is_some() { 400 } else { 260 }, items.len() as i32 * ROW + 72);
-        let panel = Rect::new((screen.right - width) / 2, (screen.bottom - height) / 2 - 24, width, height);
+        let (items, screen, panel) = (self.items(), pen.0.screen(), self.panel());
         pen.fill(screen, NIGHT, 0.7);
         pen.fill(panel.grown(2), DUSK, 1.0);
         pen.fill(panel, NIGHT, 1.0);
@@ -140,9 +163,9 @@ impl Menu {
             &TextStyle { size: 32, align: Align::Center, ..Pen::style() },
         );
         for (row, &item) in items.iter().enumerate() {
-            let ((name, value), y) = (self.words(item, settings), panel.top + 60 + row as i32 * ROW);
+            let ((name, value), y) = (self.words(item, settings), self.row_area(row).top + 4);
             if row == self.row {
-                pen.fill(Rect::new(panel.left + 8, y - 4, width - 16, ROW), DUSK, 1.0);
+                pen.fill(self.row_area(row), DUSK, 1.0);
             }
             pen.text(name, (panel.left + 20, y), if row == self.row { GOLD } else { PALE });
             pen.aligned(&value, (panel.right - 20, y), if row == self.row { PALE } else { DIM }, Align::Right);
@@ -176,9 +199,11 @@ mod tests {
         let names = |button: Button| settings.keys[0][button as usize].iter().map(|key| key.name()).collect::<Vec<_>>();
         assert_eq!(
             (settings.volume, settings.scale, names(Button::Up), names(Button::A)),
-            (9, 1, vec!["x", "up"], vec!["space"])
+            (9, 1, vec!["x", "up"], vec!["i", "space"])
         );
         assert_eq!([Button::Up, Button::Y].map(|button| settings.pad[button as usize]), [Button::Y, Button::Up]);
+        let quit = menu.click(menu.row_area(5).origin()).unwrap();
+        assert_eq!(menu.press(quit, &mut settings), Some(Choice::Quit));
         assert_eq!(menu.press(Press::Key(Key::Escape), &mut settings), Some(Choice::Resume));
     }
 }

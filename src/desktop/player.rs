@@ -48,6 +48,8 @@ pub struct Manner {
     pub has_tools: bool,
     /// Built again when it changes.
     pub source: Option<PathBuf>,
+    /// Shown at the start.
+    pub notice: Option<String>,
 }
 
 struct Player<'a> {
@@ -88,6 +90,7 @@ impl Desktop {
         };
         let (watcher, mut beats_left) = (manner.source.map(Watcher::new), manner.beats.unwrap_or(u64::MAX));
         (player.transport.target, player.transport.is_paused) = (manner.paused_at, manner.paused_at.is_some());
+        manner.notice.iter().for_each(|notice| player.overlay.notify(notice));
         player.use_threads();
         player.desktop.latch.clear();
         player.desktop.restart_clock();
@@ -189,7 +192,9 @@ impl Player<'_> {
     }
 
     fn press_in_menu(&mut self, press: Press) -> bool {
-        let scale = self.desktop.settings.scale;
+        let (scale, mouse) = (self.desktop.settings.scale, self.desktop.mouse());
+        let press =
+            self.menu.as_mut().filter(|_| press == Press::Click).and_then(|menu| menu.click(mouse)).unwrap_or(press);
         match self.menu.as_mut().and_then(|menu| menu.press(press, &mut self.desktop.settings)) {
             None => {}
             Some(Choice::Quit) => return false,

@@ -104,11 +104,16 @@ impl Settings {
     }
 
     /// Makes a key a button's first, and takes it from any other. The button keeps one of its old keys.
+    /// The button that had it gets the key that this one gives up.
     pub fn bind_key(&mut self, player: usize, button: Button, key: Key) {
-        self.keys.iter_mut().flatten().for_each(|keys| keys.retain(|&other| other != key));
-        let keys = &mut self.keys[player][button as usize];
+        let mut keys = std::mem::take(&mut self.keys[player][button as usize]);
+        keys.retain(|&other| other != key);
         keys.insert(0, key);
-        keys.truncate(2);
+        let spare = keys.drain(keys.len().min(2)..).next();
+        for others in self.keys.iter_mut().flatten() {
+            *others = others.iter().filter_map(|&other| if other == key { spare } else { Some(other) }).collect();
+        }
+        self.keys[player][button as usize] = keys;
     }
 
     /// The button that had it gets this one's old one, so none is left without.

@@ -105,7 +105,7 @@ impl Particles {
                 particle.position += particle.velocity;
                 particle.age += 1;
                 self.particles[written] = particle;
-                written += usize::from(particle.age <= particle.life);
+                written += usize::from(particle.age < particle.life);
             }
             read += std::mem::replace(count, written - first_written);
             *count > 0

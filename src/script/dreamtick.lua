@@ -952,7 +952,8 @@ function world.wait(ticks) end
 ---@overload fun(): string?
 function world.scene(name, hooks) end
 
----Changes scene at the start of the next tick. Entities, timers and the camera go, and `enter` gets the arguments.
+---Changes scene at the start of the next tick. Entities, timers, dialogue and the camera go, and `enter` gets the
+---arguments.
 ---@param scene string
 ---@param ... any
 function world.go(scene, ...) end
@@ -977,6 +978,7 @@ ui = {}
 ---@field letters_per_tick? number Of dialogue.
 ---@field move_sound? string|false
 ---@field choose_sound? string|false
+---@field player? integer Whose pad works it. The default is 1.
 
 ---Changes how all that is drawn next looks and sounds.
 ---@param changes Skin
@@ -1036,15 +1038,16 @@ function ui.menu(items, x, y, w) end
 
 ---@class SayOptions
 ---@field name? string Who speaks.
----@field choices? string[]
+---@field choices? string[] Up to 8, and only within `world.run`.
 
----Shows a box of dialogue over all else, after any that are waiting. Within `world.run` it waits until that is closed.
----@param text string
+---Shows a box of dialogue over all else, three lines at a time, after any that are waiting. Within `world.run` it waits
+---until that is closed. Elsewhere it returns at once, and does nothing if the same text is waiting already.
+---@param text string|number
 ---@param options? SayOptions
 ---@return integer? choice
 function ui.say(text, options) end
 
----Whether dialogue is showing, so that the player should not move.
+---Whether dialogue is showing. The game still sees its presses, so pass this to `world.freeze`.
 ---@return boolean
 function ui.busy() end
 

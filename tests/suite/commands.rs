@@ -173,3 +173,12 @@ fn bad_calls_exit_with_2_and_a_remedy() {
         assert_has(&game.command("run .", 2), &["--headless"]);
     }
 }
+
+#[test]
+fn a_slip_in_an_outputs_name_does_not_destroy_a_source() {
+    let game = Game::new("-- mine");
+    for command in ["export . -o", "build . -o", "shot . --tick 1 -o", "run . --headless --ticks 1 --record"] {
+        assert_has(&game.command(&format!("{command} main.lua"), 2), &["write over a .lua file"]);
+    }
+    assert_eq!(std::fs::read_to_string(game.path("main.lua")).unwrap(), "-- mine");
+}

@@ -183,3 +183,26 @@ fn explore_finds_a_fault_or_a_goal_and_shrinks_it() {
     assert_has(&game.command("explore . --seconds 1", 0), &["no fault was found"]);
     assert_has(&game.command("explore . --seconds 1 --goal hold_==_true", 1), &["did you mean \"held\""]);
 }
+
+#[test]
+fn explore_finds_a_hole_that_is_planted_in_glimmerwoods_cave() {
+    let (game, source) = (Game::new(""), std::path::Path::new("roms/glimmerwood"));
+    let mut paths = vec![source.to_owned()];
+    while let Some(path) = paths.pop() {
+        match fs::read_dir(&path) {
+            Ok(entries) => {
+                paths.extend(entries.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("tests")))
+            }
+            Err(_) => game.write(path.strip_prefix(source).unwrap().to_str().unwrap(), fs::read(&path).unwrap()),
+        }
+    }
+    let open_cells = r#"<properties><property name="open_cells" value="37,16 37,17 37,18 37,19"/></properties>"#;
+    let layer = r#"name="ground" width="84" height="20">"#;
+    let map = fs::read_to_string(game.path("levels/cave/gallery.tmx")).unwrap();
+    game.write("levels/cave/gallery.tmx", map.replace(layer, &format!("{layer}{open_cells}")));
+    game.write("scenes.lua", fs::read_to_string(game.path("scenes.lua")).unwrap().replace("stage = 1", "stage = 3"));
+    assert_has(
+        &game.command("explore . --seconds 200 -o hole.replay", 1),
+        &["wick fell out of a level that has no pits"],
+    );
+}

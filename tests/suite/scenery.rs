@@ -137,7 +137,7 @@ fn solid_tiles_cast_shadows_and_their_seams_do_not() {
 fn a_particle_flies_and_lives_as_long_as_it_is_told() {
     let game =
         Game::new("fx.emit(0.5, 0.5, { angle = 0, speed = 1, life = 3, size = 1, end_alpha = 1 }) draw = fx.draw");
-    assert_eq!([1, 3, 4].map(|ticks| corner(&game, ticks, (5, 1))), [".w...", "...w.", "....."]);
+    assert_eq!([1, 3, 4].map(|ticks| corner(&game, ticks, (5, 1))), ["w....", "..w..", "....."]);
 }
 
 #[test]

@@ -52,3 +52,29 @@ fn a_skin_changes_the_look_and_mistakes_are_at_the_authors_line() {
     assert_has(&Game::new("\nui.skin({ pannel = 1 })").fault(), &["main.lua:2: ui.skin", "did you mean \"panel\""]);
     assert_has(&Game::new("ui.button('x')").fault(), &["main.lua:1: ui.button: x, y and w"]);
 }
+
+#[test]
+fn long_dialogue_is_cut_into_pages_and_a_repeated_line_is_said_once() {
+    let presses_to_close = |text: &str| {
+        let main = format!(
+            "ui.skin({{ letters_per_tick = 999 }}) ui.say({text}) function draw() if ui.busy() and input.pressed('a') then print('x') end end"
+        );
+        says(&main, &["-,-,a"; 20].join(",")).split(' ').count()
+    };
+    assert_eq!(["'short'", "('many words '):rep(50)", "('é'):rep(500)"].map(presses_to_close), [1, 3, 3]);
+    let main = "function update() if input.pressed('a') then ui.say('Hi') end end function draw() print(ui.busy()) end";
+    assert!(says(main, "a,-,-,-,a,-,-").ends_with("false"));
+}
+
+#[test]
+fn what_would_be_lost_or_fail_later_is_refused_at_once() {
+    for (main, wanted) in [
+        ("ui.say('So?', { choices = { 'yes' } })", "world.run"),
+        ("function draw() for i = 1, 99 do ui.say(sys.tick() .. ' ' .. i) end end", "ui.busy()"),
+        ("ui.skin({ move_sound = 'nope' })", "no sound \"nope\""),
+        ("ui.skin({ letters_per_tick = 0 })", "positive"),
+        ("save.set('game', { hero = world.spawn(world.kind('hero')) })", "in the field \"hero\", an entity cannot"),
+    ] {
+        assert_has(&Game::new(main).fault(), &["main.lua:1: ", wanted]);
+    }
+}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::{Edited, File, GONE, Place, State};
-use crate::import::draft::Draft;
+use crate::import::draft::{Draft, Item};
 use crate::import::{Picture, read_file};
 use crate::map::{Cell, Cells};
 use crate::video::Rect;
@@ -38,7 +38,7 @@ impl State {
             root.and_then(|root| map.strip_prefix(root.join("levels")).ok()).or(map.file_name().map(Path::new));
         let parts: Vec<String> =
             inside.unwrap_or(map).with_extension("").iter().map(|part| part.to_string_lossy().into()).collect();
-        (parts[0].clone(), parts[usize::from(parts.len() > 1)..].join("/"))
+        (parts.first().cloned().unwrap_or_default(), parts[usize::from(parts.len() > 1)..].join("/"))
     }
 
     pub fn maps_of_level(&self, root: Option<&Path>, level: &str) -> Vec<PathBuf> {
@@ -123,7 +123,31 @@ impl State {
     pub fn rename_area(&mut self, root: Option<&Path>, map: &Path, name: &str) -> Edited<PathBuf> {
         let to = map.with_file_name(checked_name(name)?).with_extension(map.extension().unwrap_or_default());
         self.check_free(root, &to)?;
+        self.redirect_warps(root, map, &to)?;
         self.move_map(map, &to).map(|()| to)
+    }
+
+    /// Has the warps that lead to a map lead to its new name.
+    fn redirect_warps(&mut self, root: Option<&Path>, from: &Path, to: &Path) -> Edited {
+        let [(level, area), (new_level, new_area)] = [from, to].map(|map| Self::names_of(root, map));
+        let mut changes = Vec::new();
+        for map in self.maps() {
+            let (items, home) = (self.item(&Place::root(map)).map(Item::all), Self::names_of(root, map).0);
+            for (address, item) in items.into_iter().flatten() {
+                let is_warp =
+                    item.get("type").or(item.get("class")).is_some_and(|class| class.eq_ignore_ascii_case("warp"));
+                if is_warp && item.property("level").filter(|name| !name.is_empty()).unwrap_or(&home) == level {
+                    let renamed = [("level", &level, &new_level), ("area", &area, &new_area)].into_iter();
+                    let renamed = renamed.filter(|&(key, old, new)| old != new && item.property(key) == Some(old));
+                    changes.extend(
+                        renamed.map(|(key, _, new)| (Place { file: map.into(), address: address.clone() }, key, new)),
+                    );
+                }
+            }
+        }
+        changes
+            .into_iter()
+            .try_for_each(|(warp, key, name)| self.item_mut(&warp)?.set_property(key, Some(("string", name))))
     }
 
     pub fn rename_level(&mut self, root: &Path, level: &str, name: &str) -> Edited {
@@ -135,13 +159,13 @@ impl State {
         if entries.any(|path| path.is_dir() || path.extension().is_some_and(|kind| kind == "lua")) {
             return Err("this level has scripts or folders of its own. Rename its folder outside the editor".into());
         }
-        for map in self.maps_of_level(Some(root), level) {
-            let moved = map
-                .strip_prefix(&from)
-                .map_or(to.with_added_extension(map.extension().unwrap_or_default()), |inner| to.join(inner));
-            self.move_map(&map, &moved)?;
-        }
-        Ok(())
+        let moved = |map: &Path| {
+            map.strip_prefix(&from)
+                .map_or(to.with_added_extension(map.extension().unwrap_or_default()), |inner| to.join(inner))
+        };
+        let maps = self.maps_of_level(Some(root), level);
+        maps.iter().try_for_each(|map| self.redirect_warps(Some(root), map, &moved(map)))?;
+        maps.iter().try_for_each(|map| self.move_map(map, &moved(map)))
     }
 
     pub fn remove_area(&mut self, map: &Path) -> Edited {

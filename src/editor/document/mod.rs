@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use self::kinds::{KindInfo, kinds_of, opening};
 pub use self::objects::{Newcomer, Pose};
-pub use self::painting::{Stamp, flood};
+pub use self::painting::{Stamp, check_size, flood};
 pub use self::preview::{Preview, Previews};
 use self::storage::OnDisk;
 use crate::import::draft::{Address, Draft, Item};

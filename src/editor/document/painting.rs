@@ -10,6 +10,9 @@ use crate::import::draft::{Item, SOLIDITY_LISTS, parse_cell_list};
 use crate::map::{Cell, CellFlags, Cells, Grid, MAX_CELL_COORDINATE, Projection};
 use crate::video::{Orientation, Rect};
 
+/// More would keep the author waiting.
+const MOST_CELLS_AT_ONCE: u64 = 1 << 21;
+
 /// A block of cells to paint with. Empty ones leave what is under them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stamp {
@@ -66,11 +69,12 @@ fn turned_a_sixth(flags: CellFlags) -> CellFlags {
 }
 
 /// The cells within `bounds` that are like the one at `start`, and joined to it by their sides.
-pub fn flood(cells: &Cells, grid: &Grid, bounds: Rect, start: IVec2) -> Vec<IVec2> {
+pub fn flood(cells: &Cells, grid: &Grid, bounds: Rect, start: IVec2) -> Edited<Vec<IVec2>> {
     let (wanted, mut seen, mut read) = (cells.get(start), FxHashSet::from_iter([start]), cells.reader());
     let (mut found, mut next) = (Vec::from_iter(bounds.contains(start).then_some(start)), 0);
     while let Some(&at) = found.get(next) {
         next += 1;
+        check_size(next as u64)?;
         let neighbours = match grid.projection {
             Projection::Orthogonal(_) | Projection::Isometric { .. } => {
                 [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y, IVec2::ZERO, IVec2::ZERO].map(|step| at + step)
@@ -87,7 +91,14 @@ pub fn flood(cells: &Cells, grid: &Grid, bounds: Rect, start: IVec2) -> Vec<IVec
                 .filter(|&other| bounds.contains(other) && read(other) == wanted && seen.insert(other)),
         );
     }
-    found
+    Ok(found)
+}
+
+pub fn check_size(cells: u64) -> Edited {
+    match cells {
+        ..=MOST_CELLS_AT_ONCE => Ok(()),
+        _ => Err(format!("one edit can take up to {MOST_CELLS_AT_ONCE} cells. Select a part of the map first")),
+    }
 }
 
 /// The cells of a layer that its properties make solid, or not, whatever their tiles are.

@@ -113,14 +113,26 @@ impl Document {
                 ));
             }
         }
-        let mut files =
-            document.root.as_deref().map(preview::maps_of).transpose().map_err(|error| error.0)?.unwrap_or_default();
-        files.extend(document.root.iter().map(|root| root.join("cart.toml")).filter(|settings| settings.exists()));
-        let mut problems: Vec<String> = files.iter().filter_map(|file| document.load(file).err()).collect();
-        let tilesets: Vec<Place> =
-            document.state.maps().flat_map(|map| document.state.tilesets(map)).filter_map(|(_, place)| place).collect();
-        problems.extend(tilesets.iter().filter_map(|place| document.load(&place.file).err()));
+        let problems = document.load_newcomers()?;
         Ok((document, problems))
+    }
+
+    /// Adds the game's maps and their tilesets, if they are not known yet. Returns what could not be opened.
+    pub fn load_newcomers(&mut self) -> Edited<Vec<String>> {
+        let mut files =
+            self.root.as_deref().map(preview::maps_of).transpose().map_err(|error| error.0)?.unwrap_or_default();
+        files.extend(self.root.iter().map(|root| root.join("cart.toml")).filter(|settings| settings.exists()));
+        files.retain(|file| !self.on_disk.contains_key(file));
+        let mut problems: Vec<String> = files.iter().filter_map(|file| self.load(file).err()).collect();
+        let tilesets: Vec<Place> =
+            self.state.maps().flat_map(|map| self.state.tilesets(map)).filter_map(|(_, place)| place).collect();
+        problems.extend(tilesets.iter().filter_map(|place| self.load(&place.file).err()));
+        Ok(problems)
+    }
+
+    /// The files that another program has deleted. From now on they count as unsaved work.
+    pub fn notice_deletions(&mut self) -> Vec<PathBuf> {
+        self.on_disk.extract_if(.., |path, _| !path.exists()).map(|(path, _)| path).collect()
     }
 
     /// Adds a file as it is on the disk, to every state, so that no undo can be taken for deleting it.

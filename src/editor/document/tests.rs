@@ -271,7 +271,7 @@ fn stamps_turn_and_fills_follow_each_grids_neighbours() {
         let joined = Rect::new(1, 1, 5, 5).points().filter(|&other| {
             let mut cells = crate::map::Cells::default();
             [middle, other].into_iter().for_each(|at| cells.set(at, tile(1)));
-            flood(&cells, &grid, Rect::new(0, 0, 9, 9), middle).len() == 2
+            flood(&cells, &grid, Rect::new(0, 0, 9, 9), middle).unwrap().len() == 2
         });
         assert_eq!(joined.count(), neighbours, "{projection:?}");
     }
@@ -319,4 +319,18 @@ fn rewrite_maps() {
         rewritten += 1;
     }
     assert!(rewritten > 0);
+}
+
+#[test]
+fn maps_that_come_and_go_are_noticed_and_a_renamed_one_keeps_its_warps() {
+    let (_folder, root) = game();
+    let (mut document, [cave, den, hill]) =
+        (open(&root), ["cave.tmx", "den.tmj", "hill.tmx"].map(|name| root.join("levels").join(name)));
+    let warp = r#"<object id="9" type="warp"><properties><property name="level" value="cave"/></properties></object></objectgroup>"#;
+    fs::write(&hill, CAVE.replace("</objectgroup>", warp)).unwrap();
+    fs::remove_file(&den).unwrap();
+    assert_eq!((document.load_newcomers(), document.notice_deletions()), (Ok(Vec::new()), vec![den.clone()]));
+    document.edit(|state| state.rename_area(Some(&root), &cave, "pit")).unwrap();
+    assert_eq!((document.load_newcomers(), document.save()), (Ok(Vec::new()), Ok(4)));
+    assert!(fs::read_to_string(hill).unwrap().contains(r#"value="pit""#) && den.exists() && !cave.exists());
 }

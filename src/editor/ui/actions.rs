@@ -3,7 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::{Dialog, Editor, Selection, Tool};
-use crate::editor::document::{Place, State};
+use crate::editor::document::{Place, State, check_size};
 use crate::video::Orientation;
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -32,7 +32,7 @@ const MENUS: [(&str, &[Action]); 6] = [
         ("Paste", Some((CTRL, Key::V)), Editor::paste),
         ("Duplicate", Some((CTRL, Key::D)), Editor::duplicate),
         ("Delete", Some((NONE, Key::Delete)), Editor::delete),
-        ("Select all", Some((CTRL, Key::A)), |editor| editor.marked = editor.preview().map(|preview| preview.area().cells)),
+        ("Select all", Some((CTRL, Key::A)), Editor::select_all),
         ("Select none", Some((CTRL_SHIFT, Key::A)), |editor| editor.marked = None),
         ("", Some((NONE, Key::Escape)), |editor| editor.marked = None),
         ("Flip across", Some((NONE, Key::X)), |editor| editor.lay(Orientation::FLIP_X)),
@@ -42,6 +42,7 @@ const MENUS: [(&str, &[Action]); 6] = [
     ]),
     ("View", &[
         ("Zoom in", Some((CTRL, Key::Plus)), |editor| editor.view.zoom_by(1)),
+        ("", Some((CTRL_SHIFT, Key::Plus)), |editor| editor.view.zoom_by(1)),
         ("Zoom out", Some((CTRL, Key::Minus)), |editor| editor.view.zoom_by(-1)),
         ("Normal size", Some((CTRL, Key::Num0)), |editor| editor.view.zoom = 1.0),
         ("Fit the map", Some((CTRL, Key::Slash)), |editor| editor.view.is_lost = true),
@@ -78,7 +79,8 @@ const MENUS: [(&str, &[Action]); 6] = [
 ];
 
 impl Editor {
-    pub(super) fn take_shortcuts(&mut self, ui: &Ui) {
+    /// Returns a command that has to wait until what is being typed has been entered.
+    pub(super) fn take_shortcuts(&mut self, ui: &Ui) -> Option<fn(&mut Self)> {
         let is_typing = ui.ctx().text_edit_focused();
         let is_free = self.dialog.is_none() && self.drag.is_none();
         for &(name, shortcut, run) in MENUS.iter().flat_map(|(_, actions)| *actions).filter(|_| is_free) {
@@ -86,10 +88,21 @@ impl Editor {
                 matches!((event, shortcut), (&egui::Event::Key { key, pressed: true, modifiers, .. }, Some((wanted, wanted_key)))
                     if key == wanted_key && modifiers.matches_exact(wanted))
             };
-            if ui.input(|input| input.events.iter().any(is_it)) && (!is_typing || name.starts_with("Save")) {
-                run(self);
+            match ui.input(|input| input.events.iter().any(is_it)) {
+                true if !is_typing => run(self),
+                true if name.starts_with("Save") => {
+                    ui.memory_mut(|memory| memory.stop_text_input());
+                    return Some(run);
+                }
+                _ => {}
             }
         }
+        None
+    }
+
+    fn select_all(&mut self) {
+        let cells = self.preview().map(|preview| preview.area().cells);
+        self.marked = cells.filter(|cells| self.told(check_size(cells.area())).is_some());
     }
 
     pub(super) fn show_menus(&mut self, ui: &mut Ui) {

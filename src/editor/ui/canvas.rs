@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 
 use super::view::HANDLE_REACH;
 use super::{Editor, Pick, Selection, Tool};
-use crate::editor::document::{Edited, Newcomer, Place, Pose, State, flood};
+use crate::editor::document::{Edited, Newcomer, Place, Pose, State, check_size, flood};
 use crate::map::{Cell, Grid, Object};
 use crate::video::Rect;
 
@@ -92,11 +92,27 @@ impl Editor {
         self.told(result)
     }
 
+    /// Why a tool is of no use just now.
+    fn obstacle(&self, tool: Tool) -> Option<&'static str> {
+        let preview = self.preview()?;
+        let is_unknown = |cell: &Cell| cell.tile != 0 && preview.level.locate(preview.area(), cell.tile).is_none();
+        match tool {
+            _ if self.document.state.is_ldtk(&self.map) => Some("LDtk levels are read-only here"),
+            Tool::Picker | Tool::Select | Tool::SolidCell => None,
+            _ if !preview.layer(self.layer.as_ref()?)?.visible => Some("the layer is hidden"),
+            Tool::Brush | Tool::Rectangle | Tool::Fill if self.brush.cells.iter().any(is_unknown) => {
+                Some("choose tiles in the palette first. If it has none, add a tileset")
+            }
+            _ => None,
+        }
+    }
+
     fn press(&mut self, at: DVec2, tool: Tool) -> Option<Drag> {
         if tool == Tool::Move {
             return self.grab(at);
         }
-        let working = self.working_layer().ok_or("choose a layer first".into());
+        let working =
+            self.obstacle(tool).map_or(self.working_layer().ok_or("choose a layer first"), Err).map_err(String::from);
         let (layer, index, grid, origin) = self.told(working)?;
         let cell = grid.cell_at(at - origin);
         match tool {
@@ -109,7 +125,7 @@ impl Editor {
                     .filter(|marked| marked.contains(cell))
                     .map_or(bounds, |marked| marked.intersection(bounds));
                 let (cells, brush) =
-                    (flood(self.document.state.cells(&layer)?, &grid, bounds, cell), self.brush.clone());
+                    (self.told(flood(self.document.state.cells(&layer)?, &grid, bounds, cell))?, self.brush.clone());
                 self.stroke(|state| state.paint(&layer, cells.into_iter().map(|at| (at, brush.repeated(at - cell)))));
                 self.document.end_step();
                 None
@@ -243,6 +259,7 @@ impl Editor {
             block(from, self.cell_at(self.view.pointer?)?).intersection(self.document.state.bounds(&layer)),
             self.brush.clone(),
         );
+        self.told(check_size(area.area()))?;
         match tool {
             _ if area.is_empty() => self.marked = None,
             Tool::Rectangle => self.stroke(|state| {

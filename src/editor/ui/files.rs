@@ -72,14 +72,30 @@ impl Editor {
         for path in others {
             let taken = self.document.take_theirs(&path);
             self.told(taken).into_iter().for_each(|()| {
-                self.say(false, format!("{} was changed by another program, and has been read again", path.display()))
+                self.say(
+                    false,
+                    format!(
+                        "{} was changed by another program, and has been read again. Undo takes that back too",
+                        path.display()
+                    ),
+                )
             });
-            self.previews.forget();
+            self.load_newcomers();
+        }
+        for path in self.document.notice_deletions() {
+            self.upkeep.journalled = None;
+            self.say(true, format!("{} was deleted by another program. Saving writes it again", path.display()));
         }
         if self.document.root.as_ref().is_some_and(|root| import::fingerprint(root) != self.upkeep.fingerprint) {
             self.learn_kinds();
-            self.previews.forget();
+            self.load_newcomers();
         }
+    }
+
+    fn load_newcomers(&mut self) {
+        let problems = self.document.load_newcomers().unwrap_or_else(|problem| vec![problem]);
+        problems.into_iter().for_each(|problem| self.say(true, problem));
+        self.previews.forget();
     }
 
     pub(super) fn save(&mut self) -> bool {
@@ -93,6 +109,9 @@ impl Editor {
     /// Saves, and plays in a window of its own, from under the pointer or else from the middle of the view.
     pub(super) fn play_from_here(&mut self) -> Edited {
         let root = self.document.root.clone().ok_or("only a map in a game's levels folder can be played")?;
+        if self.preview().is_none() {
+            return Err("there is no level to play. File > New level makes one".into());
+        }
         if !self.save() {
             return Ok(());
         }

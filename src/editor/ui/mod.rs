@@ -62,7 +62,10 @@ pub struct Editor {
 
 pub fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        (options.zoom_with_keyboard, options.input_options.surrender_focus_on) =
+            (false, egui::SurrenderFocusOn::Presses)
+    });
     context.all_styles_mut(|style| {
         (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
         style.visuals.panel_fill = Color32::from_rgb(30, 29, 44);
@@ -199,19 +202,22 @@ impl Editor {
 
     pub fn show(&mut self, ui: &mut Ui) {
         self.keep_up();
-        self.take_shortcuts(ui);
+        let waiting = self.take_shortcuts(ui);
         self.find_footing();
+        // The panel is shown once more for what was selected, so that a click elsewhere enters what is being typed.
+        let selection = self.selection.clone();
         Panel::top("menus").show(ui, |ui| self.show_menus(ui));
         Panel::left("project").default_size(230.0).size_range(180.0..=420.0).show(ui, |ui| self.show_tree(ui));
         Panel::right("side").default_size(290.0).size_range(240.0..=600.0).show(ui, |ui| {
             Panel::bottom("palette").resizable(true).default_size(290.0).show(ui, |ui| self.show_palette(ui));
-            self.show_properties(ui);
+            self.show_properties(ui, &selection);
         });
         Panel::bottom("log").resizable(true).default_size(84.0).show(ui, |ui| self.show_log(ui));
         Panel::top("tools").show(ui, |ui| self.show_tools(ui));
         CentralPanel::no_frame().show(ui, |ui| self.show_canvas(ui));
         self.show_dialog(ui);
         self.find_footing();
+        waiting.into_iter().for_each(|run| run(self));
     }
 
     fn show_log(&mut self, ui: &mut Ui) {

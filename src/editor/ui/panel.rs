@@ -19,20 +19,22 @@ struct Typing {
 }
 
 impl Editor {
-    pub(super) fn show_properties(&mut self, ui: &mut Ui) {
+    pub(super) fn show_properties(&mut self, ui: &mut Ui, selection: &Selection) {
         let around = Surroundings {
             state: &self.document.state,
             root: self.document.root.as_deref(),
             preview: self.preview(),
             kinds: &self.kinds,
         };
-        let Some(Entry::Group(title, entries)) = describe(&self.selection, around) else {
-            self.selection = Selection::Project;
+        let Some(Entry::Group(title, entries)) = describe(selection, around) else {
+            if self.selection == *selection {
+                self.selection = Selection::Project;
+            }
             return;
         };
         ui.heading(title);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.push_id(format!("{:?}", self.selection), |ui| self.show_entries(ui, &entries));
+            ui.push_id(format!("{selection:?}"), |ui| self.show_entries(ui, &entries));
         });
     }
 

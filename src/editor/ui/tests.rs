@@ -12,10 +12,12 @@ type Rig = Harness<'static, Editor>;
 
 fn rig(root: &Path) -> Rig {
     let builder = Harness::builder().with_size([1280.0, 1000.0]).with_accessibility_check(false);
-    builder.build_ui_state(
+    let rig = builder.build_ui_state(
         |ui, editor: &mut Editor| editor.show(ui),
         Editor::open(root, Some(root.join(".unsaved"))).unwrap(),
-    )
+    );
+    set_style(&rig.ctx);
+    rig
 }
 
 fn click(rig: &mut Rig, label: &str) {
@@ -141,4 +143,33 @@ fn the_panel_keeps_its_width_beside_a_property_that_can_be_removed() {
     type_in(rig, "New", "mood");
     rig.run_steps(20);
     assert_eq!(rig.get_by_label("Map").rect(), before);
+}
+
+#[test]
+fn what_is_being_typed_is_entered_by_saving_or_by_a_click_elsewhere() {
+    let (_folder, root) = game();
+    let rig = &mut rig(&root);
+    click(rig, "ground");
+    for (field, text, next) in [("Class", "muddy", None), ("Name", "soil", Some("things"))] {
+        rig.get_by_role_and_label(egui::Role::TextInput, field).focus();
+        rig.run_steps(2);
+        rig.event(Event::Text(text.into()));
+        rig.run_steps(2);
+        next.into_iter().for_each(|row| click(rig, row));
+        press(rig, Modifiers::COMMAND, Key::S);
+        assert!(std::fs::read_to_string(root.join("levels/cave.tmx")).unwrap().contains(text), "{text}");
+    }
+}
+
+#[test]
+fn an_empty_game_neither_plays_nor_takes_paint() {
+    let (_folder, root) = game();
+    std::fs::remove_dir_all(root.join("levels")).unwrap();
+    let rig = &mut rig(&root);
+    press(rig, Modifiers::NONE, Key::F5);
+    rig.get_by_label_contains("there is no level to play");
+    press(rig, Modifiers::COMMAND, Key::N);
+    drag(rig, PointerButton::Primary, [(8.0, 8.0); 2]);
+    rig.get_by_label_contains("add a tileset");
+    assert_eq!(rows(rig), [[0; 4]; 2]);
 }

@@ -52,10 +52,7 @@ pub enum Pick {
 impl Editor {
     pub(super) fn show_tools(&mut self, ui: &mut Ui) {
         if self.document.state.is_ldtk(&self.map) {
-            ui.colored_label(
-                ACCENT,
-                "This is an LDtk level, which is read-only here. Edit it in LDtk; F5 still plays it.",
-            );
+            ui.colored_label(ACCENT, "This is an LDtk level, which is read-only here. Edit it in LDtk.");
             return;
         }
         ui.horizontal_wrapped(|ui| {

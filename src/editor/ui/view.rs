@@ -8,7 +8,7 @@ use super::{ACCENT, Drag, Editor, Selection, Tool};
 use crate::console::TICKS_PER_SECOND;
 use crate::editor::document::{KindInfo, Place, Preview};
 use crate::editor::painter::Pixels;
-use crate::map::{Area, Grid, Layer, Object, Outline, Projection, Scene};
+use crate::map::{Area, Content, Grid, Layer, Object, Outline, Projection, Scene};
 use crate::value::Value;
 use crate::video::{
     Color, Corner, DisplayList, Paint, Rasterizer, Rect, SCREEN, Style, Surface, nearest_pixel, pixel_at, shares,
@@ -64,8 +64,8 @@ impl View {
         if let Some(bounds) = preview.map(|preview| preview.area().bounds).filter(|_| std::mem::take(&mut self.is_lost))
         {
             let (size, room) = (bounds.size().as_dvec2(), self.port.size().as_dvec2());
-            self.zoom = ZOOMS.into_iter().rfind(|&zoom| zoom <= 1.0 || (size * zoom).cmple(room).all()).unwrap_or(1.0);
-            self.center = bounds.origin().as_dvec2() + size.min(room / self.zoom * 0.95) / 2.0;
+            self.zoom = ZOOMS.into_iter().rfind(|&zoom| (size * zoom).cmple(room).all()).unwrap_or(1.0);
+            self.center = bounds.origin().as_dvec2() + size / 2.0;
         }
     }
 
@@ -167,10 +167,17 @@ impl Editor {
         self.draw_grid(pixels, port);
     }
 
+    /// With its origin. It moves with the working layer, unless that is a picture.
+    fn shown_grid(&self, area: &Area) -> (Grid, DVec2) {
+        let working =
+            self.working_layer().filter(|working| !matches!(area.layers[working.1].content, Content::Image(..)));
+        (area.grid, working.map_or(DVec2::ZERO, |(.., origin)| origin))
+    }
+
     /// Straight into the pixels, since there can be thousands of lines.
     fn draw_grid(&self, pixels: &mut Pixels, port: Rect) {
         let (Some(area), view) = (self.preview().map(Preview::area), &self.view) else { return };
-        let (grid, origin) = self.working_layer().map_or((area.grid, DVec2::ZERO), |(.., grid, origin)| (grid, origin));
+        let (grid, origin) = self.shown_grid(area);
         if !view.shows_grid || f64::from(grid.cell.min_element()) * view.zoom < 8.0 {
             return;
         }
@@ -283,7 +290,7 @@ impl Editor {
             return;
         };
         let (area, view) = (preview.area(), &self.view);
-        let (grid, origin) = self.working_layer().map_or((area.grid, DVec2::ZERO), |(.., grid, origin)| (grid, origin));
+        let (grid, origin) = self.shown_grid(area);
         let line = |points: &mut dyn Iterator<Item = DVec2>, color| {
             _ = painter.line(
                 points.map(|point| view.to_window(point) + egui::vec2(0.5, 0.5)).collect(),
@@ -315,7 +322,12 @@ impl Editor {
             let has_art = object.tile.is_some()
                 || self.kinds.iter().any(|kind| kind.image.is_some() && kind.name.eq_ignore_ascii_case(&object.class));
             if !has_art {
-                let name = if object.name.is_empty() { &object.class } else { &object.name };
+                // In LDtk its name is only a long id.
+                let name = if object.name.is_empty() || self.document.state.is_ldtk(&self.map) {
+                    &object.class
+                } else {
+                    &object.name
+                };
                 painter.text(
                     view.to_window(object.center + origin),
                     Align2::CENTER_CENTER,

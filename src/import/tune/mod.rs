@@ -11,6 +11,7 @@ use crate::audio::{Layout, Sound};
 use crate::wording::{choose, shortened, unknown};
 
 const VERSION: u32 = 1;
+const USUAL_TEMPO: f64 = 120.0;
 const STEPS_PER_BEAT: f64 = 4.0;
 const MAX_SECONDS: f64 = 600.0;
 const MAX_VOICES: usize = 16;
@@ -28,16 +29,18 @@ struct Voice {
 }
 
 struct Tune<'a> {
-    tempo: f64,
+    tempo: Option<f64>,
     voices: BTreeMap<&'a str, Voice>,
 }
 
 /// The notes of a piece of music that ring past its end go on at its start, so that it loops cleanly.
 pub fn read(source: &Source, loops: bool) -> Result<Sound> {
-    let mut tune = Tune { tempo: 120.0, voices: BTreeMap::new() };
+    let mut tune = Tune { tempo: None, voices: BTreeMap::new() };
     for line in source.text.lines() {
-        // A # inside a word is a sharp.
-        let words: Vec<&str> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+        // A # inside a word is a sharp, and so, misplaced, is one before a note.
+        let is_comment =
+            |word: &str| word.strip_prefix('#').is_some_and(|rest| rest.len() != 2 || pitch(rest).is_none());
+        let words: Vec<&str> = line.split_whitespace().take_while(|word| !is_comment(word)).collect();
         tune.read_line(&words).map_err(|problem| source.syntax_error(source.offset_of(line), problem))?;
     }
     let samples = tune.render(loops).map_err(|problem| source.error(source.text.trim_end().len(), problem))?;
@@ -60,9 +63,15 @@ impl<'a> Tune<'a> {
                 ));
             }
             ["version", version] => _ = number("the version", version, (1.0, VERSION.into()))?,
-            ["tempo", tempo] => self.tempo = number("the tempo", tempo, (10.0, 3000.0))?,
-            ["voice", name, ..] if self.voices.contains_key(name) || self.voices.len() == MAX_VOICES => {
-                return Err(format!("there can be {MAX_VOICES} voices, each with a name of its own"));
+            ["tempo" | "tempo:", _] if self.tempo.is_some() => {
+                return Err("a tune has one tempo. Hold notes with - to slow down".into());
+            }
+            ["tempo" | "tempo:", tempo] => self.tempo = Some(number("the tempo", tempo, (10.0, 3000.0))?),
+            ["voice", name, ..] if self.voices.contains_key(name) => {
+                return Err(format!("there is a voice \"{}\" already", shortened(name)));
+            }
+            ["voice", ..] if self.voices.len() == MAX_VOICES => {
+                return Err(format!("there can be at most {MAX_VOICES} voices"));
             }
             ["voice", name, wave, ref settings @ ..] => {
                 let mut instrument =
@@ -76,9 +85,10 @@ impl<'a> Tune<'a> {
                 let voice = self
                     .voices
                     .get_mut(name)
-                    .ok_or(format!("{missing}. One is made by a line such as \"voice lead square\""))?;
+                    .ok_or(format!("{missing} (one is made by a line such as \"voice lead square\")"))?;
                 steps.iter().filter(|&&step| step != "|").try_for_each(|step| voice.add(step))?;
             }
+            [first, ..] if first.contains(':') => return Err("put a space after the colon".into()),
             _ => return Err("a line is like \"tempo 120\", \"voice lead square\" or \"lead: c4 e4 g4 -\"".into()),
         }
         Ok(())
@@ -86,13 +96,15 @@ impl<'a> Tune<'a> {
 
     /// Shorter voices repeat until the longest ends.
     fn render(&self, loops: bool) -> Parsed<Vec<i16>> {
-        let (steps, step_time) =
-            (self.voices.values().map(|voice| voice.steps).max().unwrap_or(0), 60.0 / self.tempo / STEPS_PER_BEAT);
+        let (steps, step_time) = (
+            self.voices.values().map(|voice| voice.steps).max().unwrap_or(0),
+            60.0 / self.tempo.unwrap_or(USUAL_TEMPO) / STEPS_PER_BEAT,
+        );
         let seconds = f64::from(steps) * step_time;
-        if steps == 0 || seconds > MAX_SECONDS {
-            return Err(format!(
-                "it must have a line of notes, such as \"lead: c4 e4 g4 -\", and last at most {MAX_SECONDS} seconds"
-            ));
+        if steps == 0 {
+            return Err("it must have a line of notes, such as \"lead: c4 e4 g4 -\"".into());
+        } else if seconds > MAX_SECONDS {
+            return Err(format!("it lasts {seconds:.0} seconds, and the most is {MAX_SECONDS}"));
         }
         let played = || {
             self.voices.values().filter(|voice| !voice.notes.is_empty()).flat_map(move |voice| {
@@ -162,7 +174,7 @@ impl Voice {
                     let wrong = || {
                         format!(
                             "\"{}\" is not a note. Write c4, f#3, bb2, c4+e4, x for a beat, - to hold or . to rest",
-                            shortened(name)
+                            shortened(step)
                         )
                     };
                     self.notes.push(Note {
@@ -234,6 +246,8 @@ mod tests {
             ("voice a saw\na: c4 h2", "a.tune:2: \"h2\" is not a note"),
             ("voice a saw volume=9", "volume is a number from 0 to 2"),
             ("lead: c4", "no voice \"lead\""),
+            ("voice a saw\na: c4 #e4", "\"#e4\" is not a note"),
+            ("tempo 90\ntempo 60", "a.tune:2: a tune has one tempo"),
             ("version 2", "newer"),
             ("voice a saw", "a line of notes"),
         ] {

@@ -2,12 +2,16 @@
 
 use std::cmp::Ordering;
 
-use crate::script::lua::{Lua, Result, Table, Value, mismatch};
+use super::world::is_entity;
+use crate::script::lua::{Error, Lua, Result, Table, Value, mismatch};
 use crate::value::{self, MAX_DEPTH, Properties};
+use crate::wording::shortened;
 
 /// How many values and bytes of text one copy out of Lua may hold. It also ends tables that share their insides.
 const MAX_VALUES: usize = 100_000;
 const MAX_TEXT: usize = 1 << 20;
+
+const IN_FIELD: &str = "in the field";
 
 /// Sets `table[key]` to a copy of `data`.
 pub fn store(lua: &mut Lua, table: Table, key: Value, data: &value::Value) {
@@ -65,6 +69,12 @@ impl Copier {
             Value::Table(_) if depth == MAX_DEPTH => {
                 return Err(format!("tables nest more than {MAX_DEPTH} deep, or one holds itself").into());
             }
+            Value::Table(table) if is_entity(lua, table) => {
+                return Err(
+                    "an entity cannot be copied whole. Give a table of the fields you want, as in { x = self.x }"
+                        .into(),
+                );
+            }
             Value::Table(table) => lua.scope(|lua| self.copy_table(lua, table, depth))?,
             _ => {
                 return Err(
@@ -85,7 +95,15 @@ impl Copier {
             return Err("the keys of a table must be numbers, strings or booleans".into());
         }
         entries.sort_unstable_by(|&(a, _), &(b, _)| compare(a, b));
-        let copy = |(key, value)| Ok((self.copy(lua, key, depth)?, self.copy(lua, value, depth + 1)?));
+        let copy = |(key, value)| {
+            let key = self.copy(lua, key, depth)?;
+            match (self.copy(lua, value, depth + 1), key.as_str()) {
+                (Err(Error::Mistake(problem)), Some(name)) if !problem.starts_with(IN_FIELD) => {
+                    Err(format!("{IN_FIELD} \"{}\", {problem}", shortened(name)).into())
+                }
+                (value, _) => Ok((key, value?)),
+            }
+        };
         entries.into_iter().map(copy).collect::<Result<_>>().map(value::Value::Table)
     }
 }

@@ -1,13 +1,13 @@
 -- Panels, buttons and dialogue. All that it needs is captured now, so a game may reuse any global's name.
-local refuse = ...
+local refuse, check_sound, can_wait = ...
 local gfx, input, play, scene, wait, tick = gfx, input, audio.play, world.scene, world.wait, sys.tick
-local ipairs, pairs, tostring, type, can_wait = ipairs, pairs, tostring, type, coroutine.isyieldable
+local ipairs, pairs, tostring, type = ipairs, pairs, tostring, type
 local floor, max, min, remove, unpack = math.floor, math.max, math.min, table.remove, table.unpack
 local length, offset = utf8.len, utf8.offset
 
 local WIDTH, HEIGHT = gfx.size()
 local REPEAT_DELAY, REPEAT_PERIOD = 20, 5 -- ticks for which a direction is held before it repeats, and between repeats
-local DIALOGUE_LINES = 3
+local DIALOGUE_LINES, MOST_CHOICES, MOST_WAITING, LONGEST_WORD = 3, 8, 256, 24
 
 local ui = {}
 _ENV.ui = ui
@@ -26,6 +26,7 @@ local skin = {
   letters_per_tick = 1,
   move_sound = false,
   choose_sound = false,
+  player = 1,
 }
 
 ---@param name string
@@ -61,8 +62,27 @@ local function row_height()
   return height + skin.padding
 end
 
+-- The parts of a skin that can be false. Each function raises an error if it is given something of no use.
+local OPTIONAL = {
+  image = function(image) return type(image) ~= "string" or gfx.image(image) end,
+  font = function(font) gfx.measure("", { font = font }) end,
+  size = function(size) gfx.measure("", { size = size }) end,
+  move_sound = check_sound,
+  choose_sound = check_sound,
+}
+
 function ui.skin(changes)
-  for key, value in pairs(checked("ui.skin", changes or {}, skin)) do skin[key] = value end
+  for key, value in pairs(checked("ui.skin", changes or {}, skin)) do
+    if not OPTIONAL[key] then
+      if type(value) ~= "number" or not (value > 0 or value == 0 and key ~= "letters_per_tick") then
+        refuse("ui.skin: " .. key .. " must be a positive number, not " .. tostring(value))
+      end
+    elseif value then
+      OPTIONAL[key](value)
+    end
+    skin[key] = value
+  end
+  input.direction(skin.player)
 end
 
 function ui.panel(x, y, w, h)
@@ -89,7 +109,7 @@ local dialogues, is_in_dialogue = {}, false
 ---@param button Button
 ---@return boolean
 local function repeats(button)
-  local x, y = input.direction()
+  local x, y = input.direction(skin.player)
   local lean = button == "left" and -x or button == "right" and x or button == "up" and -y or y
   held_since[button] = lean > 0.5 and (held_since[button] or tick()) or nil
   local held = held_since[button] and tick() - held_since[button]
@@ -142,7 +162,8 @@ function ui.button(text, x, y, w)
   check_place("ui.button", x, y, w)
   local is_live, is_under_mouse = widget(text, x, y, w)
   gfx.text(text, x + w // 2, y + skin.padding // 2, is_live and skin.accent or skin.text, style("center"))
-  local is_chosen = is_live and (input.pressed("a") or input.pressed("start") or (is_under_mouse and input.mouse_pressed()))
+  local is_pressed = input.pressed("a", skin.player) or input.pressed("start", skin.player)
+  local is_chosen = is_live and (is_pressed or (is_under_mouse and input.mouse_pressed()))
   if is_chosen then sound(skin.choose_sound) end
   return is_chosen
 end
@@ -154,9 +175,9 @@ function ui.slider(text, value, x, y, w, options)
   options = checked("ui.slider", options, SLIDER_OPTIONS)
   local least, most = options.min or 0, options.max or 1
   local step = options.step or (most - least) / 10
-  if type(value) ~= "number" or not (least < most and step > 0) then
-    refuse("ui.slider: give a number as the value, a max above the min, and a step above 0")
-  end
+  if type(value) ~= "number" then refuse("ui.slider: argument 2, the value, must be a number, not " .. type(value)) end
+  if not (least < most) then refuse("ui.slider: the max, " .. most .. ", must be above the min, " .. least) end
+  if not (step > 0) then refuse("ui.slider: the step must be above 0, not " .. step) end
   local is_live, is_under_mouse = widget(text, x, y, w)
   local left, width, middle = x + w // 2, w // 2 - 2 * skin.padding, y + row_height() // 2
   if is_live then
@@ -198,11 +219,43 @@ end
 
 local SAY_OPTIONS = { name = true, choices = true }
 
+---Moves as many words as fit the box from `rest` to `text`.
+---@param dialogue table
+local function turn_page(dialogue)
+  local options, room = style(nil, WIDTH - 8 * skin.padding), DIALOGUE_LINES * (row_height() - skin.padding)
+  local rest, fits = dialogue.rest, nil
+  -- A word that is longer than a line is taken some letters at a time.
+  for start, after in rest:gmatch("()%S+()") do
+    local cut = start
+    while cut < after do
+      cut = min(after, offset(rest, LONGEST_WORD + 1, cut) or after)
+      local _, height = gfx.measure(rest:sub(1, cut - 1), options)
+      if fits and height > room then
+        dialogue.text, dialogue.rest, dialogue.letters = rest:sub(1, fits - 1), rest:match("^%s*(.*)", fits), 0
+        return
+      end
+      fits = cut
+    end
+  end
+  dialogue.text, dialogue.rest, dialogue.letters = rest, nil, 0
+end
+
 function ui.say(text, options)
+  text = type(text) == "number" and tostring(text) or text
   if type(text) ~= "string" or not length(text) then refuse("ui.say: argument 1 must be a string in UTF-8") end
   options = checked("ui.say", options, SAY_OPTIONS)
-  local choices = options.choices and options.choices[1] and { unpack(options.choices) } or nil
-  local dialogue = { text = text, name = options.name, choices = choices, letters = 0, scene = scene() }
+  local choices = type(options.choices) == "table" and options.choices[1] and { unpack(options.choices) } or nil
+  if options.choices and not (choices and #choices <= MOST_CHOICES) then
+    refuse("ui.say: choices must be a list of 1 to " .. MOST_CHOICES .. " texts")
+  elseif choices and not can_wait() then
+    refuse("ui.say: it has to wait for a choice, so call it in a function that world.run or entity:run starts")
+  elseif #dialogues == MOST_WAITING then
+    refuse("ui.say: " .. MOST_WAITING .. " boxes are waiting already. Check ui.busy() before saying more")
+  end
+  for _, other in ipairs(can_wait() and {} or dialogues) do
+    if other.whole == text and other.name == options.name and other.scene == scene() then return end
+  end
+  local dialogue = { whole = text, rest = text, name = options.name, choices = choices, scene = scene() }
   dialogues[#dialogues + 1] = dialogue
   while can_wait() and not dialogue.is_over do wait() end
   return dialogue.choice
@@ -231,10 +284,10 @@ end
 
 ---@param dialogue table
 local function run_dialogue(dialogue)
+  if not dialogue.text then turn_page(dialogue) end
   local pad, all = skin.padding, length(dialogue.text)
   local left, width = 2 * pad, WIDTH - 4 * pad
-  local _, text_height = gfx.measure(dialogue.text, style(nil, width - 4 * pad))
-  local height = max(text_height, DIALOGUE_LINES * (row_height() - pad)) + 4 * pad
+  local height = DIALOGUE_LINES * (row_height() - pad) + 4 * pad
   local top = HEIGHT - 2 * pad - height
   ui.panel(left, top, width, height)
   if dialogue.name then
@@ -244,10 +297,10 @@ local function run_dialogue(dialogue)
   draw_words(dialogue, left + 2 * pad, top + 2 * pad, width - 4 * pad)
 
   -- The press that opened it does not count.
-  local is_pressed = dialogue.letters > 0 and (input.pressed("a") or input.mouse_pressed())
+  local is_pressed = dialogue.letters > 0 and (input.pressed("a", skin.player) or input.mouse_pressed())
   if dialogue.letters < all or dialogue.letters == 0 then
     dialogue.letters = is_pressed and all or dialogue.letters + skin.letters_per_tick
-  elseif dialogue.choices then
+  elseif dialogue.choices and not dialogue.rest then
     local widest = 0
     for _, choice in ipairs(dialogue.choices) do widest = max(widest, (gfx.measure(choice, style()))) end
     widest = widest + 6 * pad
@@ -256,8 +309,9 @@ local function run_dialogue(dialogue)
   else
     local x, y = left + width - 3 * pad, top + height - 2.5 * pad + tick() // 20 % 2
     gfx.triangle(x - pad, y, x + pad, y, x, y + pad, skin.accent)
-    dialogue.is_over = is_pressed
-    if is_pressed then sound(skin.choose_sound) end
+    if not is_pressed then return end
+    sound(skin.choose_sound)
+    dialogue.is_over, dialogue.text = not dialogue.rest, nil
   end
 end
 

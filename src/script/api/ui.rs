@@ -8,7 +8,9 @@ const SOURCE: &str = include_str!("ui.lua");
 pub fn install(lua: &mut Lua) -> Result<()> {
     let chunk = lua.compile("=dreamtick", SOURCE.as_bytes())?;
     let refuse = lua.new_function(&Native { name: "", run: refuse });
-    let end_tick = lua.call(chunk, &[Value::Function(refuse)])?;
+    let check_sound = lua.new_function(&Native { name: "", run: check_sound });
+    let can_wait = lua.get(lua.subtable(lua.private(Private::Stock), "world"), "can_wait");
+    let end_tick = lua.call(chunk, &[Value::Function(refuse), Value::Function(check_sound), can_wait])?;
     lua.set(lua.private(Private::Stock), "ui", end_tick);
     Ok(())
 }
@@ -23,6 +25,15 @@ fn refuse(lua: &mut Lua) -> Result<Reply> {
     });
     known.sort_unstable();
     Err(format!("{message}: {}", unknown("option", lua.arg(2)?, known)).into())
+}
+
+fn check_sound(lua: &mut Lua) -> Result<Reply> {
+    let name = lua.arg(1)?;
+    lua.machine()
+        .library
+        .find("sound", name, |assets| &assets.sounds)
+        .map_err(|missing| format!("ui.skin: {missing}"))?;
+    Ok(Reply::NOTHING)
 }
 
 /// After the game's `draw`.

@@ -54,6 +54,11 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     Ok(())
 }
 
+pub fn is_entity(lua: &mut Lua, table: Table) -> bool {
+    let identity = lua.identity(table);
+    lua.machine().cast.subjects.contains_key(&identity)
+}
+
 /// Of all entities and kinds.
 fn metatable<'f>(lua: &Stack<'f>) -> Table<'f> {
     lua.subtable(lua.private(Private::Metatables), "entity")

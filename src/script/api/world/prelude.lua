@@ -151,6 +151,7 @@ function Warp:collide(other)
 end
 
 return {
+  can_wait = function() return by_coroutine[running()] ~= nil end,
   change_scene = function()
     while next_scene do
       local arguments = next_scene
