@@ -15,7 +15,14 @@ function Figure:draw()
 end
 
 ---@class Hero: Entity
-local Hero = world.kind("hero", { extends = Figure, image = "hero", persistent = true, warps = true, heading = "down", safe = 0 })
+local Hero = world.kind("hero", {
+  extends = Figure,
+  image = "hero",
+  persistent = true,
+  warps = true,
+  heading = "down",
+  safe = 0,
+})
 
 function Hero:spawn()
   world.camera({ follow = self, lead_y = -16, lag = 0.9, bounded = false })

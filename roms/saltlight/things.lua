@@ -5,7 +5,13 @@ local story = require("story")
 world.kind("cottage", { image = "cottage", offset_y = -36 })
 world.kind("lighthouse", { image = "lighthouse", offset_y = -80 })
 
-local Crystal = world.kind("crystal", { image = "crystal", offset_y = -14, shape = { radius = 7 }, solid = true, margin = 130 })
+local Crystal = world.kind("crystal", {
+  image = "crystal",
+  offset_y = -14,
+  shape = { radius = 7 },
+  solid = true,
+  margin = 130,
+})
 
 function Crystal:draw()
   self:draw_sprite()

@@ -18,7 +18,13 @@ function Blades:update()
   self.vx, self.vy = self.parent.x + self.parent.vx - self.x, self.parent.y + self.parent.vy - self.y
 end
 
-local Boss = world.kind("boss", { extends = Enemy, image = "core", shape = { radius = 48 }, spin = -0.006, points = 20000 })
+local Boss = world.kind("boss", {
+  extends = Enemy,
+  image = "core",
+  shape = { radius = 48 },
+  spin = -0.006,
+  points = 20000,
+})
 
 Boss.FULL_HEALTH = 900
 

@@ -5,7 +5,13 @@ local WIDTH, HEIGHT = gfx.size()
 local MARGIN = 8
 local TURN = 2 * math.pi
 
-local Bullet = world.kind("bullet", { image = "bullet", shape = { radius = 3 }, group = "bullet", collides = "ship", z = 5 })
+local Bullet = world.kind("bullet", {
+  image = "bullet",
+  shape = { radius = 3 },
+  group = "bullet",
+  collides = "ship",
+  z = 5,
+})
 
 ---@param position number
 ---@param speed number

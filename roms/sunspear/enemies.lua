@@ -32,7 +32,14 @@ function Enemy:withdraw()
 end
 
 -- Dives, and bends by `curl` on each tick.
-local Dart = world.kind("dart", { extends = Enemy, image = "dart", shape = { radius = 13 }, health = 2, ttl = 210, curl = 0 })
+local Dart = world.kind("dart", {
+  extends = Enemy,
+  image = "dart",
+  shape = { radius = 13 },
+  health = 2,
+  ttl = 210,
+  curl = 0,
+})
 
 function Dart:spawn()
   self:after(36, function() bullets.fan(self, 1, 3.6, bullets.AMBER) end)

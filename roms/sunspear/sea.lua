@@ -41,7 +41,12 @@ function sea.draw(lean, dawn)
     fog = { 14, 48 - 8 * dawn },
     fog_color = haze,
   })
-  local water = { corner(-40, -40, travelled), corner(40, -40, travelled), corner(40, 8, travelled), corner(-40, 8, travelled) }
+  local water = {
+    corner(-40, -40, travelled),
+    corner(40, -40, travelled),
+    corner(40, 8, travelled),
+    corner(-40, 8, travelled),
+  }
   gfx.triangles(water, { image = "sea", indices = QUAD, filter = "bilinear" })
 
   -- Each island's place and shape follow from its number, so none has to be remembered.

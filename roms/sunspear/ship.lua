@@ -87,7 +87,17 @@ function Ship:update()
   self.reload, self.safe = self.reload - 1, math.max(self.safe - 1, 0)
   if input.down("a", player) and self.reload <= 0 then self:shoot() end
   if input.pressed("x", player) and self.pilot.bombs > 0 then self:bomb() end
-  local exhaust = { count = 2, w = 10, speed = 0, vy = 4, life = 8, size = 4, end_size = 1, color = 0x60c0ff, blend = "add" }
+  local exhaust = {
+    count = 2,
+    w = 10,
+    speed = 0,
+    vy = 4,
+    life = 8,
+    size = 4,
+    end_size = 1,
+    color = 0x60c0ff,
+    blend = "add",
+  }
   fx.emit(self.x, self.y + 18, exhaust)
   test.never("a ship left the screen", self.x < 0 or self.x > WIDTH or self.y < 0 or self.y > HEIGHT)
 end
@@ -114,6 +124,14 @@ function Ship:draw()
   if self.is_careful then gfx.circle(self.x, self.y, 3, 0xff4890) end
 end
 
-world.kind("star", { image = "star", shape = { radius = 30 }, collides = "ship", vy = 1.6, spin = 0.08, ttl = 400, z = 2 })
+world.kind("star", {
+  image = "star",
+  shape = { radius = 30 },
+  collides = "ship",
+  vy = 1.6,
+  spin = 0.08,
+  ttl = 400,
+  z = 2,
+})
 
 return Ship

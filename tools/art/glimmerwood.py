@@ -235,7 +235,10 @@ def clouds() -> Image.Image:
     picture, pick = blank(320, 96), random.Random(8)
     pen = ImageDraw.Draw(picture)
     for bottom, color in [(70, 0x2A3050), (48, 0x20243E), (26, 0x17182E)]:
-        puffs = [(x + pick.randrange(16), bottom + pick.randrange(-12, 12), pick.randrange(18, 32)) for x in range(0, 320, 32)]
+        puffs = [
+            (x + pick.randrange(16), bottom + pick.randrange(-12, 12), pick.randrange(18, 32))
+            for x in range(0, 320, 32)
+        ]
         for shade, lift in [(mix(color, 0x6F7196, 0.25), 0), (color, 2)]:
             for x, y, size in puffs:
                 for middle in (x - 320, x, x + 320):
@@ -248,7 +251,9 @@ def peaks() -> Image.Image:
     picture = blank(320, 160)
     for x in range(320):
         offsets = [((x - at + 160) % 320 - 160, high) for at, high in [(30, 22), (118, 48), (200, 8), (270, 56)]]
-        top, side = min((high + abs(offset) * 0.9 + 2 * math.sin(x * math.tau / 16), offset) for offset, high in offsets)
+        top, side = min(
+            (high + abs(offset) * 0.9 + 2 * math.sin(x * math.tau / 16), offset) for offset, high in offsets
+        )
         for y in range(round(top), 160):
             is_lit, is_snow = side < 5 * math.sin(y / 5), y < 44 + 5 * math.sin(x * math.tau / 10)
             picture.putpixel((x, y), rgb((0x2A3252, 0x343E60, 0x56628A, 0x7C8AAC)[is_lit + 2 * is_snow]))
@@ -291,7 +296,9 @@ def forest(seed: int, color: int, ground: int, height: int, count: int) -> Image
         for middle in (x - 320, x, x + 320):
             for tier in range(5):
                 top, half = ridge(x) - tall * (1 - tier / 5.5), tall * (0.09 + 0.04 * tier)
-                pen.polygon([(middle, top), (middle - half, top + tall / 3), (middle + half, top + tall / 3)], rgb(color))
+                pen.polygon(
+                    [(middle, top), (middle - half, top + tall / 3), (middle + half, top + tall / 3)], rgb(color)
+                )
     return picture
 
 
@@ -322,11 +329,24 @@ def log() -> Image.Image:
 
 
 def main() -> None:
-    drawn = {"wick": WICK, "beetle": BEETLE, "bat": BAT, "firefly": FIREFLY, "heart": HEART, "puffball": PUFFBALL, "torch": TORCH}
+    drawn = {
+        "wick": WICK,
+        "beetle": BEETLE,
+        "bat": BAT,
+        "firefly": FIREFLY,
+        "heart": HEART,
+        "puffball": PUFFBALL,
+        "torch": TORCH,
+    }
     sprites = {"glow": glow(56, 0xFFB648, 0.6), "beacon": beacon(), "log": log(), "arch": arch()}
     for name, picture in (sprites | {name: from_text(art, INKS) for name, art in drawn.items()}).items():
         save(picture, GAME / f"sprites/{name}.png")
-    wood = {"tiles": tiles(), "sky": sky(), "far": forest(1, 0x4A3070, 78, 30, 34), "near": forest(4, 0x2A2152, 112, 74, 13)}
+    wood = {
+        "tiles": tiles(),
+        "sky": sky(),
+        "far": forest(1, 0x4A3070, 78, 30, 34),
+        "near": forest(4, 0x2A2152, 112, 74, 13),
+    }
     ridge = {"storm": gradient(STORM), "clouds": clouds(), "peaks": peaks(), "firs": forest(7, 0x1B2038, 120, 56, 15)}
     for name, picture in (wood | ridge | {"cave/rock": cave_tiles(), "cave/wall": cave_wall()}).items():
         save(picture, GAME / f"levels/{name}.png")

@@ -81,7 +81,9 @@ def grounds() -> Image.Image:
 
 def tree() -> list[Solid]:
     clumps = [(0, 0, 58, 15), (9, -5, 46, 11), (-6, 9, 46, 11), (7, 7, 44, 10), (1, -1, 74, 10)]
-    return [cone((0, 0, 0), 44, 5, 3, mottled((2, 2, 9), TIMBER, 0x906048))] + [ball((x, y, z), r, LEAVES) for x, y, z, r in clumps]
+    return [cone((0, 0, 0), 44, 5, 3, mottled((2, 2, 9), TIMBER, 0x906048))] + [
+        ball((x, y, z), r, LEAVES) for x, y, z, r in clumps
+    ]
 
 
 def props() -> Image.Image:
@@ -89,12 +91,20 @@ def props() -> Image.Image:
     staves = courses(11, 4, TIMBER, WOOD, 0xB48050)
     shapes = [
         tree(),
-        [cone((0, 0, 0), 20, 4, 3, TIMBER)] + [cone((0, 0, 14 + 19 * tier), 34, 20 - 4.5 * tier, 0, needles) for tier in range(3)],
+        [cone((0, 0, 0), 20, 4, 3, TIMBER)]
+        + [cone((0, 0, 14 + 19 * tier), 34, 20 - 4.5 * tier, 0, needles) for tier in range(3)],
         [ball((0, 0, 8), 11, LEAVES), ball((-5, 7, 5), 8, LEAVES), ball((7, -4, 5), 8, LEAVES)],
         [ball((0, 0, 5), 13, mottled((6, 6, 4), 0xACA4B0, 0xBCB4B8)), ball((10, 7, 2), 6, 0xACA4B0)],
         [box((0, 0, 20), (16, 16, 20), BRICKS)],
-        [box((0, 0, 3), (11, 11, 3), 0xBCB4B8), cone((0, 0, 0), 58, 8, 7, courses(19, 99, 0x9088A0, CREAM)), box((0, 0, 60), (10, 10, 3), 0xC8C0BC)],
-        [box((3, -7, 9.5), (9, 8, 9.5), courses(5, 99, TIMBER, WOOD, 0xCC9860)), cone((-2, 9, 0), 17, 6.5, 6.5, staves)],
+        [
+            box((0, 0, 3), (11, 11, 3), 0xBCB4B8),
+            cone((0, 0, 0), 58, 8, 7, courses(19, 99, 0x9088A0, CREAM)),
+            box((0, 0, 60), (10, 10, 3), 0xC8C0BC),
+        ],
+        [
+            box((3, -7, 9.5), (9, 8, 9.5), courses(5, 99, TIMBER, WOOD, 0xCC9860)),
+            cone((-2, 9, 0), 17, 6.5, 6.5, staves),
+        ],
         [box((0, 0, 24), (16, 16, 24), ROCK), ball((0, 0, 46), 14, ROCK, 0.6)],
         [cone((0, 0, 0), 44, 13, 1, ROCK), cone((8, 6, 0), 20, 7, 0, ROCK)],
         [cone((0, 0, 0), 46, 2.5, 1.5, NAVY), box((0, 0, 50), (3, 3, 4), LAMP, True), cone((0, 0, 54), 6, 7, 0, NAVY)],
@@ -145,7 +155,9 @@ def person(coat: int, extras: list[Solid], facing: float, stride: float = 0) -> 
 def hero() -> Image.Image:
     """Four steps for each of five headings, from down to up. The game flips them for the left."""
     hood = [ball((-2, 0, 27.5), 6.6, YELLOW), cone((0, 0, 18), 3, 5, 4.5, RED), box((-5, 0, 13), (2, 3, 3.5), TIMBER)]
-    return side_by_side([person(YELLOW, hood, math.pi / 4 * (1 - turn), stride) for turn in range(5) for stride in (0, 1, 0, -1)])
+    return side_by_side(
+        [person(YELLOW, hood, math.pi / 4 * (1 - turn), stride) for turn in range(5) for stride in (0, 1, 0, -1)]
+    )
 
 
 def islanders() -> Image.Image:
@@ -191,7 +203,11 @@ def enlarged(art: str, times: int) -> Image.Image:
 def main() -> None:
     shadow = blank(26, 12)
     ImageDraw.Draw(shadow).ellipse((0, 0, 25, 11), rgb(INK, 80))
-    shards = [cone((0, 0, 0), 30, 5, 0, CRYSTAL), cone((5, -3, 0), 18, 4, 0, TEAL), cone((-2, 6, 0), 15, 4, 0, 0xC0FFFF)]
+    shards = [
+        cone((0, 0, 0), 30, 5, 0, CRYSTAL),
+        cone((5, -3, 0), 18, 4, 0, TEAL),
+        cone((-2, 6, 0), 15, 4, 0, 0xC0FFFF),
+    ]
     sprites = {
         "hero": hero(),
         "islander": islanders(),

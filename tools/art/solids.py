@@ -81,10 +81,18 @@ def courses(height: float, length: float, joint: int, *colors: int) -> Paint:
 
 def shade(color: int, light: float) -> int:
     band = sum(light > level for level in (-0.25, 0.2, 0.72, 0.93))
-    return [mix(color, SHADOW, 0.6), mix(color, SHADOW, 0.4), mix(color, SHADOW, 0.15), color, mix(color, SUNLIGHT, 0.25)][band]
+    return [
+        mix(color, SHADOW, 0.6),
+        mix(color, SHADOW, 0.4),
+        mix(color, SHADOW, 0.15),
+        color,
+        mix(color, SUNLIGHT, 0.25),
+    ][band]
 
 
-def render(solids: list[Solid], size: tuple[int, int], floor: int, facing: float = 0, outline: bool = True) -> Image.Image:
+def render(
+    solids: list[Solid], size: tuple[int, int], floor: int, facing: float = 0, outline: bool = True
+) -> Image.Image:
     """The origin is in the middle, `floor` pixels above the bottom. `facing` turns it all about z."""
     across, down = (grid.ravel() + 0.5 for grid in np.meshgrid(np.arange(size[0]), np.arange(size[1])))
     across, down, top = across - size[0] / 2, down - size[1] + floor, size[1] + 40
@@ -99,10 +107,14 @@ def render(solids: list[Solid], size: tuple[int, int], floor: int, facing: float
     near = distances(points)
     normal = np.array([distances(points + 0.05 * step[:, None]).min(axis=0) for step in np.eye(3)]) - near.min(axis=0)
     light = SUN @ normal / np.maximum(np.linalg.norm(normal, axis=0), 1e-9)
-    paints = [solid.paint(turn @ points) if callable(solid.paint) else np.full(down.shape, solid.paint) for solid in solids]
+    paints = [
+        solid.paint(turn @ points) if callable(solid.paint) else np.full(down.shape, solid.paint) for solid in solids
+    ]
     picture = Image.new("RGBA", size)
     for pixel in np.flatnonzero(near.min(axis=0) < 0.1):
         index = near[:, pixel].argmin()
         color = int(paints[index][pixel])
-        picture.putpixel((pixel % size[0], pixel // size[0]), rgb(color if solids[index].glows else shade(color, light[pixel])))
+        picture.putpixel(
+            (pixel % size[0], pixel // size[0]), rgb(color if solids[index].glows else shade(color, light[pixel]))
+        )
     return outlined(picture, INK) if outline else picture

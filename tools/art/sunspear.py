@@ -81,7 +81,14 @@ def spinner() -> Image.Image:
 
 def core() -> Image.Image:
     petal = [(IRON, [(0, -60), (11, -54), (15, -30), (0, -30)]), (WINE, [(0, -54), (6, -50), (8, -36), (0, -36)])]
-    rings = [disc(STEEL, 40, 24), disc(IRON, 33, 24), disc(WINE, 26, 24), disc(ROSE, 19, 24), disc(GOLD, 11), disc(WHITE, 5)]
+    rings = [
+        disc(STEEL, 40, 24),
+        disc(IRON, 33, 24),
+        disc(WINE, 26, 24),
+        disc(ROSE, 19, 24),
+        disc(GOLD, 11),
+        disc(WHITE, 5),
+    ]
     return rosette(129, 8, petal, rings)
 
 

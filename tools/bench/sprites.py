@@ -1,6 +1,6 @@
 """Moves and draws 20,000 sprites of 16x16 in Pyxel and in Dreamtick, and prints the median time of a frame in each.
 
-    pip install pyxel && xvfb-run python3 tools/bench/sprites.py
+pip install pyxel && xvfb-run python3 tools/bench/sprites.py
 """
 
 import json

@@ -36,7 +36,7 @@ impl DisplayList {
         let Some(light) = self.lights.last() else { return };
         let [to, from] = side.map(|end| end - (light.center + self.camera).as_dvec2());
         let (faces_away, nearest) = (from.perp_dot(to) <= 0.0, from.min(to).max(DVec2::ZERO.min(from.max(to))));
-        if faces_away || nearest.length_squared() > f64::from(light.radius).powi(2) {
+        if faces_away || nearest.length_squared() > f64::from(light.radius * light.radius) {
             return;
         }
         let [from, to] = [from, to].map(|end| {
