@@ -12,6 +12,7 @@ const TICKS_PER_SNAPSHOT: u64 = 12;
 
 const MOST_SNAPSHOTS: usize = 256;
 
+#[cfg_attr(not(feature = "desktop"), allow(dead_code, reason = "only a window reads its cartridge"))]
 pub struct Deck {
     pub console: Console,
     pub cartridge: Cartridge,
