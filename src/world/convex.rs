@@ -118,8 +118,8 @@ impl Convex {
 
     #[inline]
     pub fn bounds(&self) -> Aabb {
-        let each = self.corners.iter().map(|&corner| Aabb::around(corner, DVec2::splat(self.radius)));
-        each.fold(Aabb::EMPTY, Aabb::union)
+        let each = self.corners.iter().map(|&corner| Aabb { min: corner, max: corner });
+        each.fold(Aabb::EMPTY, Aabb::union).grown(self.radius)
     }
 
     /// Each side's ends. A segment has two sides, and a point none.

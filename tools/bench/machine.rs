@@ -29,15 +29,20 @@ for index = 1, COUNT do
 end
 "#;
 
-/// In milliseconds.
-fn median(runs: usize, mut run: impl FnMut()) -> f64 {
+/// In milliseconds, the least first.
+fn times(runs: usize, mut run: impl FnMut()) -> Vec<f64> {
     let timed = |_| {
         let start = Instant::now();
         run();
         start.elapsed().as_secs_f64() * 1000.0
     };
     let mut times: Vec<f64> = (0..runs).map(timed).collect();
-    *times.select_nth_unstable_by(runs / 2, f64::total_cmp).1
+    times.sort_by(f64::total_cmp);
+    times
+}
+
+fn median(runs: usize, run: impl FnMut()) -> f64 {
+    times(runs, run)[runs / 2]
 }
 
 fn tick_and_draw(console: &mut Console, input: Input) {
@@ -92,11 +97,9 @@ fn verify_glimmerwood() {
         for (form, game) in [("cartridge", copy.path("game.cart")), ("folder", source.clone())] {
             let mut command = copy.dreamtick(&format!("test --filter {name}"));
             command.arg(game);
-            let time = median(9, || assert!(command.output().unwrap().status.success()));
-            println!(
-                "Glimmerwood: {replay} from its {form}: {time:.0} ms, {:.0} times real time",
-                ticks * 1000.0 / 60.0 / time
-            );
+            let times = times(21, || assert!(command.output().unwrap().status.success()));
+            let [best, median] = [times[0], times[times.len() / 2]].map(|time| ticks * 1000.0 / 60.0 / time);
+            println!("Glimmerwood: {replay} from its {form}: {median:.0} times real time, and at best {best:.0}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Key, PointerButton, Sense, Ui};
 use glam::{DVec2, IVec2};
 
-use super::view::HANDLE_REACH;
+use super::marks::HANDLE_REACH;
 use super::{Editor, Pick, Selection, Tool};
 use crate::editor::document::{Edited, Newcomer, Place, Pose, State, check_size, flood};
 use crate::map::{Cell, Grid, Object};

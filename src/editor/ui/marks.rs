@@ -1,0 +1,142 @@
+//! What is drawn over the map: outlines, names, handles and the selection.
+
+use egui::{Align2, Color32, FontId, Painter, Stroke};
+use glam::{DVec2, IVec2};
+
+use super::canvas::{Handle, block};
+use super::{ACCENT, Drag, Editor, Selection, Tool};
+use crate::editor::document::Place;
+use crate::map::{Grid, Object, Outline, Projection};
+use crate::video::Rect;
+
+/// In the window's pixels.
+pub const HANDLE_REACH: f64 = 7.0;
+
+impl Editor {
+    /// Where the handles of an object show. A polygon has none.
+    pub(super) fn handles(&self, object: &Place) -> Vec<(Handle, DVec2)> {
+        let Some((preview, (layer, object))) =
+            self.preview().and_then(|preview| Some((preview, preview.object(object)?)))
+        else {
+            return Vec::new();
+        };
+        let place = |offset: DVec2| {
+            self.view.origin_of(preview.area(), layer) + object.center + DVec2::from_angle(object.angle).rotate(offset)
+        };
+        let (half, gap) = (object.size / 2.0, HANDLE_REACH / self.view.zoom);
+        let handles =
+            [(Handle::Corner, place(half + gap / 2.0)), (Handle::Turn, place(DVec2::new(0.0, -half.y - 3.0 * gap)))];
+        handles.into_iter().filter(|_| matches!(object.outline, Outline::Box | Outline::Ellipse)).collect()
+    }
+
+    /// The outlines of objects, and what is selected.
+    pub(super) fn draw_marks(&self, painter: &Painter) {
+        let Some(preview) = self.preview() else {
+            let words = if self.previews.error.is_some() {
+                "This map cannot be shown. The log says why."
+            } else {
+                "There are no levels yet. File > New level makes one."
+            };
+            painter.text(
+                painter.clip_rect().center(),
+                Align2::CENTER_CENTER,
+                words,
+                FontId::proportional(16.0),
+                Color32::GRAY,
+            );
+            return;
+        };
+        let (area, view) = (preview.area(), &self.view);
+        let (grid, origin) = self.shown_grid(area);
+        let line = |points: &mut dyn Iterator<Item = DVec2>, color| {
+            _ = painter.line(
+                points.map(|point| view.to_window(point) + egui::vec2(0.5, 0.5)).collect(),
+                Stroke::new(1.0, color),
+            )
+        };
+        let outline =
+            |cells: Rect, color| line(&mut block_outline(&grid, cells).into_iter().map(|point| point + origin), color);
+        outline(area.cells, Color32::GRAY);
+
+        let selected = if let Selection::Entity(object) = &self.selection { Some(object) } else { None };
+        let chosen = selected.and_then(|object| preview.object(object)).map(|(_, object)| object);
+        for (layer, object) in area
+            .layers
+            .iter()
+            .filter(|layer| layer.visible)
+            .flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)))
+        {
+            let (is_chosen, origin) =
+                (chosen.is_some_and(|chosen| std::ptr::eq(chosen, object)), view.origin_of(area, layer));
+            let points = object_outline(object, 4.0 / view.zoom);
+            if Rect::around(points.iter().map(|&point| point + origin)).grown(1).intersection(view.seen()).is_empty() {
+                continue;
+            }
+            line(
+                &mut points.into_iter().map(|point| point + origin),
+                if is_chosen { ACCENT } else { Color32::from_rgba_unmultiplied(110, 220, 255, 150) },
+            );
+            let has_art = object.tile.is_some() || self.kind_of(object).is_some_and(|kind| kind.image.is_some());
+            if !has_art {
+                // In LDtk its name is only a long id.
+                let name = if object.name.is_empty() || self.document.state.is_ldtk(&self.map) {
+                    &object.class
+                } else {
+                    &object.name
+                };
+                painter.text(
+                    view.to_window(object.center + origin),
+                    Align2::CENTER_CENTER,
+                    name,
+                    FontId::proportional(11.0),
+                    Color32::WHITE,
+                );
+            }
+        }
+        for (handle, at) in
+            selected.filter(|_| self.tool == Tool::Move).map(|object| self.handles(object)).unwrap_or_default()
+        {
+            let square = egui::Rect::from_center_size(view.to_window(at), egui::Vec2::splat(HANDLE_REACH as f32 + 1.0));
+            painter.rect_filled(square, if handle == Handle::Turn { 4.0 } else { 0.0 }, ACCENT);
+        }
+        self.marked.into_iter().for_each(|cells| outline(cells, ACCENT));
+        if let Some(cell) = view.pointer.and_then(|at| self.cell_at(at)).filter(|_| self.tool != Tool::Move) {
+            outline(block(if let Some(Drag::Block(from, _)) = self.drag { from } else { cell }, cell), Color32::WHITE);
+        }
+    }
+}
+
+/// A closed line around a block of cells.
+fn block_outline(grid: &Grid, cells: Rect) -> Vec<DVec2> {
+    let last = cells.end() - 1;
+    let mut corners = match grid.projection {
+        _ if cells.area() == 1 => grid.cell_outline(last).to_vec(),
+        Projection::Isometric { .. } => {
+            let ends =
+                [(cells.left, cells.top, 0), (last.x, cells.top, 1), (last.x, last.y, 3), (cells.left, last.y, 4)];
+            ends.map(|(x, y, corner)| grid.cell_outline(IVec2::new(x, y))[corner]).to_vec()
+        }
+        _ => grid.pixel_bounds(cells).corners().to_vec(),
+    };
+    corners.push(corners[0]);
+    corners.dedup();
+    corners
+}
+
+/// A point is shown as a box of `least` to each side.
+fn object_outline(object: &Object, least: f64) -> Vec<DVec2> {
+    let place = |share: DVec2| {
+        object.center
+            + DVec2::from_angle(object.angle).rotate(share * (object.size.abs() / 2.0).max(DVec2::splat(least)))
+    };
+    match &object.outline {
+        Outline::Polyline(points) => points.clone(),
+        Outline::Polygon(points) => points.iter().chain(points.first()).copied().collect(),
+        Outline::Ellipse => {
+            (0..=24).map(|step| place(DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 24.0))).collect()
+        }
+        Outline::Box | Outline::Point => {
+            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|share| place(share.into())).to_vec()
+        }
+    }
+}
