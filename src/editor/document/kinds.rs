@@ -26,6 +26,13 @@ pub struct KindInfo {
     pub fields: Properties,
 }
 
+impl KindInfo {
+    /// The offset and the size of its sprite.
+    pub fn sprite_box(&self) -> Option<(DVec2, DVec2)> {
+        Some((self.offset, self.image.as_ref()?.frames[0].size().as_dvec2()))
+    }
+}
+
 /// The kinds that a game has defined by its first tick. The error is its fault.
 pub fn kinds_of(cartridge: &Cartridge) -> (Vec<KindInfo>, Option<String>) {
     let mut console = Console::new(cartridge, 0);

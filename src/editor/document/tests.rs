@@ -298,6 +298,16 @@ fn the_game_sees_solid_cells_and_starts_where_it_is_told() {
     assert_eq!(kinds_of(&cartridge).0[1].fields["speed"], crate::value::Value::Integer(2));
 }
 
+#[test]
+fn a_kind_shows_the_fields_that_it_inherits_and_not_how_it_got_them() {
+    let (_folder, root) = game();
+    let kinds = "world.kind('pest', { sting = 3 }) world.kind('wasp', { extends = 'pest' })";
+    std::fs::write(root.join("main.lua"), kinds).unwrap();
+    let wasp = kinds_of(&Cartridge::open(&root).unwrap()).0.pop().unwrap();
+    assert_eq!(wasp.fields["sting"], crate::value::Value::Integer(3));
+    assert!(!wasp.fields.contains_key("extends"));
+}
+
 /// Writes over every Tiled map under the folder in `MAPS`, after an edit and its undo, to compare with Tiled's own
 /// renderer. `tools/check-editor` runs it on a copy.
 #[test]

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 
 use super::marks::HANDLE_REACH;
 use super::{Editor, Pick, Selection, Tool};
-use crate::editor::document::{Edited, Newcomer, Place, Pose, State, check_size, flood};
+use crate::editor::document::{Edited, KindInfo, Newcomer, Place, Pose, State, check_size, flood};
 use crate::map::{Cell, Grid, Object};
 use crate::video::Rect;
 
@@ -171,10 +171,8 @@ impl Editor {
             within(layer, object).abs().cmple((object.size.abs() / 2.0 + reach / 2.0).max(DVec2::splat(reach))).all()
         });
         let by_sprite = objects.into_iter().filter(|&(_, layer, object)| {
-            let sprite =
-                self.kind_of(object).and_then(|kind| Some((kind.offset, kind.image.as_ref()?.frames[0].size())));
-            sprite
-                .is_some_and(|(offset, size)| (within(layer, object) - offset).abs().cmple(size.as_dvec2() / 2.0).all())
+            let sprite = self.kind_of(object).and_then(KindInfo::sprite_box);
+            sprite.is_some_and(|(offset, size)| (within(layer, object) - offset).abs().cmple(size / 2.0).all())
         });
         let under = by_outline.into_iter().chain(by_sprite).next();
         match under.and_then(|(index, _, object)| Some(preview.place_of(index)?.child(object.id as usize - 1))) {

@@ -5,12 +5,15 @@ use glam::{DVec2, IVec2};
 
 use super::canvas::{Handle, block};
 use super::{ACCENT, Drag, Editor, Selection, Tool};
-use crate::editor::document::Place;
+use crate::editor::document::{KindInfo, Place};
 use crate::map::{Grid, Object, Outline, Projection};
 use crate::video::Rect;
 
 /// In the window's pixels.
 pub const HANDLE_REACH: f64 = 7.0;
+
+/// A closed line, in halves of a size.
+const BOX: [(f64, f64); 5] = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
 
 impl Editor {
     /// Where the handles of an object show. A polygon has none.
@@ -68,6 +71,11 @@ impl Editor {
         {
             let (is_chosen, origin) =
                 (chosen.is_some_and(|chosen| std::ptr::eq(chosen, object)), view.origin_of(area, layer));
+            let sprite = self.kind_of(object).and_then(KindInfo::sprite_box);
+            if let Some((offset, size)) = sprite.filter(|_| is_chosen && object.size == DVec2::ZERO) {
+                let place = |share: DVec2| DVec2::from_angle(object.angle).rotate(offset + share * size / 2.0);
+                line(&mut BOX.into_iter().map(|share| origin + object.center + place(share.into())), ACCENT);
+            }
             let points = object_outline(object, 4.0 / view.zoom);
             if Rect::around(points.iter().map(|&point| point + origin)).grown(1).intersection(view.seen()).is_empty() {
                 continue;
@@ -76,8 +84,7 @@ impl Editor {
                 &mut points.into_iter().map(|point| point + origin),
                 if is_chosen { ACCENT } else { Color32::from_rgba_unmultiplied(110, 220, 255, 150) },
             );
-            let has_art = object.tile.is_some() || self.kind_of(object).is_some_and(|kind| kind.image.is_some());
-            if !has_art {
+            if object.tile.is_none() && sprite.is_none() {
                 // In LDtk its name is only a long id.
                 let name = if object.name.is_empty() || self.document.state.is_ldtk(&self.map) {
                     &object.class
@@ -135,8 +142,6 @@ fn object_outline(object: &Object, least: f64) -> Vec<DVec2> {
         Outline::Ellipse => {
             (0..=24).map(|step| place(DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 24.0))).collect()
         }
-        Outline::Box | Outline::Point => {
-            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|share| place(share.into())).to_vec()
-        }
+        Outline::Box | Outline::Point => BOX.map(|share| place(share.into())).to_vec(),
     }
 }

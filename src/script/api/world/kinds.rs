@@ -79,6 +79,7 @@ pub fn kind_fields(lua: &mut Lua) -> Vec<crate::value::Properties> {
                     lua.collect(table, &mut fields, note);
                 }
             }
+            fields.remove("extends");
             fields
         })
     };
