@@ -33,6 +33,12 @@ local function draw_drifting_backdrop()
   gfx.camera()
 end
 
+---@param stage integer
+---@return Journey
+local function journey_from(stage)
+  return { stage = stage, hearts = Wick.MOST_HEARTS, fireflies = 0 }
+end
+
 local title = world.scene("title")
 
 function title:enter()
@@ -43,7 +49,7 @@ function title:enter()
 end
 
 function title:update()
-  if wants_to_go_on() then world.go("play", { stage = 1, hearts = Wick.MOST_HEARTS, fireflies = 0 }) end
+  if wants_to_go_on() then world.go("play", journey_from(1)) end
 end
 
 function title:draw()
@@ -143,7 +149,7 @@ function ending:draw()
     gfx.rect(0, 0, WIDTH, HEIGHT, INK, { alpha = 0.6 })
     banner("The light is out", 72, PALE, 32)
     local choice = self.ready and ui.menu({ "Try this level again", "Go home" }, 80, 128, 160)
-    if choice == 1 then world.go("play", { stage = self.journey.stage, hearts = Wick.MOST_HEARTS, fireflies = 0 }) end
+    if choice == 1 then world.go("play", journey_from(self.journey.stage)) end
     if choice == 2 then world.go("title") end
   end
 end

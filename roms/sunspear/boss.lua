@@ -24,6 +24,7 @@ local Boss = world.kind("boss", {
   shape = { radius = 48 },
   spin = -0.006,
   points = 20000,
+  flash_when_hit = 0.2,
 })
 
 Boss.FULL_HEALTH = 900
@@ -71,11 +72,6 @@ function Boss:spawn()
       world.wait(45)
     end
   end)
-end
-
-function Boss:collide()
-  self.flash = 0.2
-  self:after(2, function() self.flash = 0 end)
 end
 
 function Boss:removed()

@@ -2,10 +2,17 @@
 local bullets = require("bullets")
 local explode = require("explode")
 
-local Enemy = world.kind("enemy", { group = "enemy", collides = { "shot", "ship" }, z = 1, points = 100, blast = 1 })
+local Enemy = world.kind("enemy", {
+  group = "enemy",
+  collides = { "shot", "ship" },
+  z = 1,
+  points = 100,
+  blast = 1,
+  flash_when_hit = 0.5,
+})
 
 function Enemy:collide()
-  self.flash = 0.5
+  self.flash = self.flash_when_hit
   self:after(2, function() self.flash = 0 end)
 end
 

@@ -9,6 +9,8 @@ local SHOT_PERIOD, SHOT_SPEED = 6, 14
 local MOST_POWER = 5
 local BOMBS, BOMB_DAMAGE = 2, 25
 local SAFE_TICKS, RESPAWN_TICKS = 150, 50
+local EXHAUST =
+  { count = 2, w = 10, speed = 0, vy = 4, life = 8, size = 4, end_size = 1, color = 0x60c0ff, blend = "add" }
 
 ---What outlasts a ship.
 ---@class Pilot
@@ -87,18 +89,7 @@ function Ship:update()
   self.reload, self.safe = self.reload - 1, math.max(self.safe - 1, 0)
   if input.down("a", player) and self.reload <= 0 then self:shoot() end
   if input.pressed("x", player) and self.pilot.bombs > 0 then self:bomb() end
-  local exhaust = {
-    count = 2,
-    w = 10,
-    speed = 0,
-    vy = 4,
-    life = 8,
-    size = 4,
-    end_size = 1,
-    color = 0x60c0ff,
-    blend = "add",
-  }
-  fx.emit(self.x, self.y + 18, exhaust)
+  fx.emit(self.x, self.y + 18, EXHAUST)
   test.never("a ship left the screen", self.x < 0 or self.x > WIDTH or self.y < 0 or self.y > HEIGHT)
 end
 

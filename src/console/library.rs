@@ -45,6 +45,10 @@ impl Library {
         let found = self.loaded().find_map(|(owner, assets)| Some((owner, shelf(assets).index_of(name)?)));
         found.ok_or_else(|| unknown(noun, name, self.loaded().flat_map(|(_, assets)| shelf(assets).names())))
     }
+
+    pub fn find_sound(&self, name: &str) -> Result<(Owner, usize), String> {
+        self.find("sound", name, |assets| &assets.sounds)
+    }
 }
 
 /// The loaded level, as the game has changed it.

@@ -58,8 +58,6 @@ pub struct Cell {
 /// How cells are turned into bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Packing {
-    /// Of a whole cell.
-    bits: usize,
     index_bits: usize,
     flags: CellFlags,
     /// The flags for each value of the bits above the index.
@@ -70,29 +68,32 @@ impl Packing {
     fn new(tiles: usize, flags: CellFlags) -> Self {
         let index_bits = (usize::BITS - tiles.leading_zeros()) as usize;
         let mut subsets = (0..32).map(CellFlags::from_bits_retain).filter(|&subset| flags.contains(subset));
-        let bits = index_bits + flags.bits().count_ones() as usize;
-        Self { bits, index_bits, flags, unpacked: std::array::from_fn(|_| subsets.next().unwrap_or_default()) }
+        Self { index_bits, flags, unpacked: std::array::from_fn(|_| subsets.next().unwrap_or_default()) }
+    }
+
+    fn bits(&self) -> usize {
+        self.index_bits + self.flags.bits().count_ones() as usize
     }
 
     /// With room to read eight bytes at the last cell.
     fn chunk_bytes(&self) -> usize {
-        CHUNK_CELLS / 8 * self.bits + 8
+        CHUNK_CELLS / 8 * self.bits() + 8
     }
 
     #[inline]
     fn read(&self, chunk: &[u8], cell: usize) -> (usize, CellFlags) {
-        let bit = cell * self.bits;
+        let bit = cell * self.bits();
         let word = u64::from_le_bytes(*chunk[bit / 8..].first_chunk().expect("chunks are padded"));
-        let value = (word >> (bit % 8)) as usize & ((1 << self.bits) - 1);
+        let value = (word >> (bit % 8)) as usize & ((1 << self.bits()) - 1);
         (value & ((1 << self.index_bits) - 1), self.unpacked[value >> self.index_bits])
     }
 
     fn write(&self, chunk: &mut [u8], cell: usize, (index, flags): (usize, CellFlags)) {
         let packed_flags =
             self.unpacked.iter().position(|&subset| subset == flags).expect("the packing is wide enough");
-        let bit = cell * self.bits;
+        let bit = cell * self.bits();
         let bytes = chunk[bit / 8..].first_chunk_mut().expect("chunks are padded");
-        let others = u64::from_le_bytes(*bytes) & !(((1 << self.bits) - 1) << (bit % 8));
+        let others = u64::from_le_bytes(*bytes) & !(((1 << self.bits()) - 1) << (bit % 8));
         *bytes = (others | ((packed_flags << self.index_bits | index) as u64) << (bit % 8)).to_le_bytes();
     }
 }
@@ -172,7 +173,7 @@ impl Cells {
     }
 
     pub fn bits_per_cell(&self) -> usize {
-        self.packing.bits
+        self.packing.bits()
     }
 
     /// Every tile that a cell has held.

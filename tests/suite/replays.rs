@@ -200,7 +200,8 @@ fn explore_finds_a_hole_that_is_planted_in_glimmerwoods_cave() {
     let layer = r#"name="ground" width="84" height="20">"#;
     let map = fs::read_to_string(game.path("levels/cave/gallery.tmx")).unwrap();
     game.write("levels/cave/gallery.tmx", map.replace(layer, &format!("{layer}{open_cells}")));
-    game.write("scenes.lua", fs::read_to_string(game.path("scenes.lua")).unwrap().replace("stage = 1", "stage = 3"));
+    let scenes = fs::read_to_string(game.path("scenes.lua")).unwrap();
+    game.write("scenes.lua", scenes.replace("journey_from(1)", "journey_from(3)"));
     assert_has(
         &game.command("explore . --seconds 200 -o hole.replay", 1),
         &["wick fell out of a level that has no pits"],

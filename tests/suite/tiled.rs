@@ -198,5 +198,6 @@ fn a_map_of_4096_by_4096_solid_cells_of_31_tiles_fits_main_ram() {
     game.write("main.lua", "level.load('map') print(level.tile('g', 4095, 4095), level.solid(4095, 4095))");
     let (console, printed) = game.play(1);
     assert_eq!(printed, "4\ttrue\n");
-    assert!((12 << 20..14 << 20).contains(&console.meters().main_ram.used), "six bits a cell");
+    let for_the_map = console.meters().main_ram.used - Game::new("").play(1).0.meters().main_ram.used;
+    assert!((12 << 20..13 << 20).contains(&for_the_map), "six bits a cell, and not {for_the_map} bytes");
 }

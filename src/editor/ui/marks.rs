@@ -23,9 +23,7 @@ impl Editor {
         else {
             return Vec::new();
         };
-        let place = |offset: DVec2| {
-            self.view.origin_of(preview.area(), layer) + object.center + DVec2::from_angle(object.angle).rotate(offset)
-        };
+        let place = |offset: DVec2| self.view.origin_of(preview.area(), layer) + placed(object, offset);
         let (half, gap) = (object.size / 2.0, HANDLE_REACH / self.view.zoom);
         let handles =
             [(Handle::Corner, place(half + gap / 2.0)), (Handle::Turn, place(DVec2::new(0.0, -half.y - 3.0 * gap)))];
@@ -73,8 +71,8 @@ impl Editor {
                 (chosen.is_some_and(|chosen| std::ptr::eq(chosen, object)), view.origin_of(area, layer));
             let sprite = self.kind_of(object).and_then(KindInfo::sprite_box);
             if let Some((offset, size)) = sprite.filter(|_| is_chosen && object.size == DVec2::ZERO) {
-                let place = |share: DVec2| DVec2::from_angle(object.angle).rotate(offset + share * size / 2.0);
-                line(&mut BOX.into_iter().map(|share| origin + object.center + place(share.into())), ACCENT);
+                let place = |share: DVec2| origin + placed(object, offset + share * size / 2.0);
+                line(&mut BOX.into_iter().map(|share| place(share.into())), ACCENT);
             }
             let points = object_outline(object, 4.0 / view.zoom);
             if Rect::around(points.iter().map(|&point| point + origin)).grown(1).intersection(view.seen()).is_empty() {
@@ -113,6 +111,11 @@ impl Editor {
     }
 }
 
+/// Where in its layer a point of an object lies, given from the middle of the upright object.
+fn placed(object: &Object, offset: DVec2) -> DVec2 {
+    object.center + DVec2::from_angle(object.angle).rotate(offset)
+}
+
 /// A closed line around a block of cells.
 fn block_outline(grid: &Grid, cells: Rect) -> Vec<DVec2> {
     let last = cells.end() - 1;
@@ -132,10 +135,7 @@ fn block_outline(grid: &Grid, cells: Rect) -> Vec<DVec2> {
 
 /// A point is shown as a box of `least` to each side.
 fn object_outline(object: &Object, least: f64) -> Vec<DVec2> {
-    let place = |share: DVec2| {
-        object.center
-            + DVec2::from_angle(object.angle).rotate(share * (object.size.abs() / 2.0).max(DVec2::splat(least)))
-    };
+    let place = |share: DVec2| placed(object, share * (object.size.abs() / 2.0).max(DVec2::splat(least)));
     match &object.outline {
         Outline::Polyline(points) => points.clone(),
         Outline::Polygon(points) => points.iter().chain(points.first()).copied().collect(),

@@ -26,7 +26,7 @@ pub fn settings(options: &mut Options, before: Settings) -> Result<(Settings, u3
 }
 
 pub fn start(machine: &mut Machine, name: &str, (settings, fade): (Settings, u32)) -> Result<VoiceId> {
-    let (owner, index) = machine.library.find("sound", name, |assets| &assets.sounds).map_err(|missing| {
+    let (owner, index) = machine.library.find_sound(name).map_err(|missing| {
         let is_music = machine.library.cartridge.track(name).is_some();
         if is_music { format!("\"{name}\" is in music/, so play it with audio.music") } else { missing }
     })?;
@@ -83,11 +83,10 @@ fn music(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
     let Some(name) = lua.arg(1)? else { return lua.reply(machine.mixer.music_name()) };
     let cartridge = &machine.library.cartridge;
-    let track =
-        cartridge.track(name).ok_or_else(|| match machine.library.find("sound", name, |assets| &assets.sounds) {
-            Ok(_) => format!("\"{name}\" is in sounds/, so play it with audio.play, or move it to music/"),
-            Err(_) => unknown("music", name, cartridge.music_names()),
-        })?;
+    let track = cartridge.track(name).ok_or_else(|| match machine.library.find_sound(name) {
+        Ok(_) => format!("\"{name}\" is in sounds/, so play it with audio.play, or move it to music/"),
+        Err(_) => unknown("music", name, cartridge.music_names()),
+    })?;
     let (settings, fade) =
         lua.options(2, |options| settings(options, Settings { looping: true, ..Settings::default() }))?;
     if (machine.mixer.music_name(), machine.mixer.music_settings()) != (Some(name), Some(settings)) {

@@ -29,10 +29,7 @@ fn refuse(lua: &mut Lua) -> Result<Reply> {
 
 fn check_sound(lua: &mut Lua) -> Result<Reply> {
     let name = lua.arg(1)?;
-    lua.machine()
-        .library
-        .find("sound", name, |assets| &assets.sounds)
-        .map_err(|missing| format!("ui.skin: {missing}"))?;
+    lua.machine().library.find_sound(name).map_err(|missing| format!("ui.skin: {missing}"))?;
     Ok(Reply::NOTHING)
 }
 

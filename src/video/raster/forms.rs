@@ -98,11 +98,10 @@ impl Texture {
 
     /// Keyed formats hold at most 32,768 colours, swapped or not, so one is always free.
     fn unused_color(&self) -> u16 {
-        let mut used = [0_u64; 1 << 10];
-        for color in self.all_texels().filter(|texel| texel.alpha > 0).map(|texel| usize::from(texel.color.0)) {
-            used[color / 64] |= 1 << (color % 64);
-        }
-        (0..=u16::MAX).find(|&color| used[usize::from(color / 64)] >> (color % 64) & 1 == 0).unwrap_or(0)
+        let mut used: Vec<u16> = self.all_texels().filter(|texel| texel.alpha > 0).map(|texel| texel.color.0).collect();
+        used.sort_unstable();
+        used.dedup();
+        used.iter().zip(0..).take_while(|&(&color, free)| color == free).count() as u16
     }
 }
 
