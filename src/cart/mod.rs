@@ -7,6 +7,9 @@ mod budget;
 mod bundle;
 mod container;
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::{fmt, io};
