@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use crate::cart::{Bundle, Writer};
 use crate::console::Console;
 use crate::input::Input;
-use crate::{Cartridge, import, replay};
+use crate::{Cartridge, import, verify};
 
 /// Uses all that a level offers, so that what a parser lets through is tried too.
 const MAIN: &str = r#"
@@ -49,7 +49,7 @@ pub fn fuzz(bytes: &[u8]) {
         "model" => "models/art.obj",
         "tune" => "sounds/art.tune",
         "config" => "cart.toml",
-        "replay" => return replay::fuzz(&String::from_utf8_lossy(bytes)),
+        "replay" => return verify::fuzz(&String::from_utf8_lossy(bytes)),
         // Past the checksums, which no fuzzer would guess.
         "bundle" => {
             let Ok(bundle) = postcard::from_bytes::<Bundle>(bytes) else { return };

@@ -37,17 +37,23 @@ mod desktop;
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
 mod import;
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
-mod replay;
+mod verify;
 
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "writes files")]
 mod disk;
 
 mod console;
-mod script;
+mod replay;
+
+mod api;
+
+mod game;
+
+mod lua;
 
 mod cart;
 mod effects;
-mod world;
+mod physics;
 
 mod map;
 
@@ -55,17 +61,20 @@ mod audio;
 mod input;
 mod video;
 
+mod error;
+mod fuel;
 mod random;
 mod value;
 mod wording;
 
-pub use cart::{Cartridge, LoadError};
+pub use cart::{Cartridge, MemoryCard};
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use console::{Console, Fault, MemoryCard, Meter, Meters, Snapshot};
+pub use console::{Console, Fault, Meter, Meters, Snapshot};
 #[doc(hidden)]
 #[cfg(feature = "editor")]
 pub use editor::time_painting;
+pub use error::LoadError;
 #[cfg(fuzzing)]
 pub use fuzz::fuzz;
 pub use input::{Button, Input, ParseInputError};

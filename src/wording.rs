@@ -5,27 +5,60 @@ use std::fmt::Write;
 /// At most this many choices are listed when none is close.
 const LISTED: usize = 12;
 
+/// The search for a near match ends after this many steps, which takes about a thirtieth of a second.
+const MOST_WORK: usize = 4_000_000;
+
 /// The end of a message about an unknown name: the near match if there is one, or else what there is.
 pub fn suggest<T: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = T>) -> String {
+    suggest_with_work(wanted, known).0
+}
+
+fn suggest_with_work<T: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = T>) -> (String, usize) {
     let known: Vec<T> = known.into_iter().collect();
-    let wanted: String = wanted.chars().take(100).flat_map(char::to_lowercase).collect();
-    let last_part = |name: &str| name.rsplit('/').next().unwrap_or(name).to_owned();
-    let distance = |name: &str| {
-        let name = name.to_lowercase();
-        let stem = wanted.rsplit_once('.').map_or(wanted.as_str(), |(stem, _)| stem);
-        if last_part(stem) == last_part(&name) { 1 } else { strsim::damerau_levenshtein(&wanted, &name) }
-    };
-    let nearest = known.iter().map(|name| (distance(name.as_ref()), name.as_ref())).min();
-    match nearest {
-        None => "there are none".into(),
-        Some((distance, name)) if distance <= wanted.len().div_ceil(3) => format!("did you mean \"{name}\"?"),
-        Some(_) => {
+    let mut work = 16 * known.len();
+    let suggestion = match nearest(wanted, &known, &mut work) {
+        Some(name) => format!("did you mean \"{name}\"?"),
+        None if known.is_empty() => "there are none".into(),
+        None => {
             let mut names: Vec<String> =
                 known.iter().take(LISTED).map(|name| format!("\"{}\"", name.as_ref())).collect();
-            names.extend((known.len() > LISTED).then(|| format!("and {} more", known.len() - LISTED)));
+            if known.len() > LISTED {
+                names.push(format!("and {} more", known.len() - LISTED));
+            }
             format!("the choices are {}", names.join(", "))
         }
+    };
+    (suggestion, work)
+}
+
+/// The name that is fewest edits away, if no more than a third of what was typed is wrong.
+fn nearest<'a, T: AsRef<str>>(wanted: &str, known: &'a [T], work: &mut usize) -> Option<&'a str> {
+    let last_part = |name: &str| name.rsplit('/').next().unwrap_or(name).to_owned();
+    let wanted: String = wanted.chars().take(100).flat_map(char::to_lowercase).collect();
+    let stem = last_part(wanted.rsplit_once('.').map_or(wanted.as_str(), |(stem, _)| stem));
+    let length = wanted.chars().count();
+    let allowed = wanted.len().div_ceil(3);
+    let mut best = None;
+    for name in known.iter().map(AsRef::as_ref) {
+        if *work > MOST_WORK {
+            break;
+        }
+        *work += name.len();
+        let lower = name.to_lowercase();
+        // A name that only lacks its folder, or has an extension, is as near as one typing mistake.
+        let distance = if stem == last_part(&lower) {
+            1
+        } else if lower.chars().count().abs_diff(length) <= allowed {
+            *work += 32 + 2 * length * lower.len();
+            strsim::damerau_levenshtein(&wanted, &lower)
+        } else {
+            continue;
+        };
+        if distance <= allowed && best.is_none_or(|best| (distance, name) < best) {
+            best = Some((distance, name));
+        }
     }
+    best.map(|(_, name)| name)
 }
 
 /// Finds a name among a fixed set, or says what it should have been.
@@ -35,7 +68,17 @@ pub fn choose<T: Copy>(what: &str, wanted: &str, choices: &[(&str, T)]) -> Resul
 }
 
 pub fn unknown<T: AsRef<str>>(what: &str, wanted: &str, known: impl IntoIterator<Item = T>) -> String {
-    format!("there is no {what} \"{}\"; {}", shortened(wanted), suggest(wanted, known))
+    unknown_with_work(what, wanted, known).0
+}
+
+/// Also gives the units of CPU that the search took.
+pub fn unknown_with_work<T: AsRef<str>>(
+    what: &str,
+    wanted: &str,
+    known: impl IntoIterator<Item = T>,
+) -> (String, usize) {
+    let (suggestion, work) = suggest_with_work(wanted, known);
+    (format!("there is no {what} \"{}\"; {suggestion}", shortened(wanted)), work)
 }
 
 /// The start of a text that may be too long to quote.

@@ -19,7 +19,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         (1..=SAMPLE_RATE).contains(&self.rate)
             && matches!(self.channels, 1 | 2)
             && self.frames < 1 << 30
@@ -44,8 +44,8 @@ impl Sound {
         self.samples.len() * 2
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.layout.is_sound() && self.samples.len() == self.layout.frames as usize * usize::from(self.layout.channels)
+    pub fn is_valid(&self) -> bool {
+        self.layout.is_valid() && self.samples.len() == self.layout.frames as usize * usize::from(self.layout.channels)
     }
 }
 

@@ -10,9 +10,9 @@ use crate::video::{Font, Image, MAX_TEXT_SIZE, Model};
 
 /// Assets of one kind in order of name, so that an index stands for a name.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Shelf<T>(Vec<(String, T)>);
+pub struct Catalog<T>(Vec<(String, T)>);
 
-impl<T> Shelf<T> {
+impl<T> Catalog<T> {
     /// Returns `false`, and adds nothing, if the name is taken.
     pub fn insert(&mut self, name: String, item: T) -> bool {
         let place = self.0.binary_search_by(|(other, _)| other.cmp(&name));
@@ -36,42 +36,42 @@ impl<T> Shelf<T> {
         self.0.iter().map(|(name, item)| (name.as_str(), item))
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.iter().map(|(name, _)| name)
     }
 }
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for Catalog<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-/// Stored as its file and its default size.
-#[derive(Debug)]
-pub struct StoredFont(pub Arc<Font>);
-
-impl Serialize for StoredFont {
+impl Serialize for Font {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.0.file(), self.0.default_size).serialize(serializer)
+        (self.file(), self.default_size).serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for StoredFont {
+impl<'de> Deserialize<'de> for Font {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (file, size) = <(Vec<u8>, u16)>::deserialize(deserializer)?;
-        Font::new(file, size.clamp(1, MAX_TEXT_SIZE)).map(|font| Self(Arc::new(font))).map_err(de::Error::custom)
+        Font::new(file, size.clamp(1, MAX_TEXT_SIZE)).map_err(de::Error::custom)
     }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Assets {
     /// Source text, named by its path in the cartridge's folder.
-    pub scripts: Shelf<Vec<u8>>,
-    pub images: Shelf<Arc<Image>>,
-    pub sounds: Shelf<Arc<Sound>>,
-    pub fonts: Shelf<StoredFont>,
-    pub models: Shelf<Model>,
+    pub scripts: Catalog<Vec<u8>>,
+    pub images: Catalog<Arc<Image>>,
+    pub sounds: Catalog<Arc<Sound>>,
+    pub fonts: Catalog<Arc<Font>>,
+    pub models: Catalog<Model>,
 }
 
 impl Assets {
@@ -80,10 +80,10 @@ impl Assets {
         images.chain(self.models.iter().map(|(_, model)| model.video_bytes())).sum()
     }
 
-    pub(super) fn is_sound(&self) -> bool {
-        self.images.iter().all(|(_, image)| image.is_sound() && !image.frames.is_empty())
-            && self.sounds.iter().all(|(_, sound)| sound.is_sound())
-            && self.models.iter().all(|(_, model)| model.is_sound())
+    pub(super) fn is_valid(&self) -> bool {
+        self.images.iter().all(|(_, image)| image.is_valid() && !image.frames.is_empty())
+            && self.sounds.iter().all(|(_, sound)| sound.is_valid())
+            && self.models.iter().all(|(_, model)| model.is_valid())
     }
 }
 

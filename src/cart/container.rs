@@ -10,8 +10,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::{Assets, Bundle, Directory, LoadError, Manifest, Storage};
+use super::{Assets, Bundle, Directory, Manifest, Storage};
 use crate::audio::{Layout, Sound, codec};
+use crate::error::LoadError;
 use crate::wording;
 
 pub const VERSION: u64 = 1;
@@ -26,7 +27,7 @@ const HEADER_BYTES: usize = 56;
 pub const MAX_SECTION_BYTES: u64 = 64 << 20;
 
 pub(super) fn damaged(reason: &str) -> LoadError {
-    LoadError(format!("the cartridge is damaged: {reason}. Get a fresh copy, or build it again"))
+    LoadError::new(format!("the cartridge is damaged: {reason}. Get a fresh copy, or build it again"))
 }
 
 /// A run of raw DEFLATE data.
@@ -63,15 +64,17 @@ impl Section {
 
 fn read(storage: &dyn Storage, offset: u64, count: usize) -> Result<Vec<u8>, LoadError> {
     let mut bytes = vec![0; count];
-    storage.read_at(offset, &mut bytes).map_err(|error| LoadError(format!("the cartridge cannot be read: {error}")))?;
+    storage
+        .read_at(offset, &mut bytes)
+        .map_err(|error| LoadError::new(format!("the cartridge cannot be read: {error}")))?;
     Ok(bytes)
 }
 
 pub(super) fn read_directory(storage: &dyn Storage) -> Result<Directory, LoadError> {
     let header = read(storage, 0, storage.size().min(HEADER_BYTES as u64) as usize)?;
     if !header.starts_with(&MAGIC[..6]) {
-        return Err(LoadError(
-            "this is not a Dreamtick cartridge. Give a game's folder, or a file from `dreamtick build`".into(),
+        return Err(LoadError::new(
+            "this is not a Dreamtick cartridge. Give a game's folder, or a file from `dreamtick build`",
         ));
     }
     let words: Vec<u64> = header.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
@@ -82,7 +85,7 @@ pub(super) fn read_directory(storage: &dyn Storage) -> Result<Directory, LoadErr
         return Err(damaged("the checksum of its header is wrong"));
     }
     if version > VERSION {
-        return Err(LoadError(format!(
+        return Err(LoadError::new(format!(
             "the cartridge has format version {version}, and this release reads up to {VERSION}. Use a newer Dreamtick"
         )));
     }

@@ -5,6 +5,7 @@
 
 mod budget;
 mod bundle;
+mod card;
 mod container;
 
 #[cfg(test)]
@@ -17,29 +18,18 @@ use std::{fmt, io};
 use serde::{Deserialize, Serialize};
 
 pub use self::budget::{MAIN_RAM, SOUND_RAM, Usage, VIDEO_RAM};
-pub use self::bundle::{Assets, Bundle, Shelf, StoredFont};
+pub use self::bundle::{Assets, Bundle, Catalog};
+pub use self::card::{CARD_BYTES, MemoryCard};
 use self::container::{Section, read_directory};
 pub use self::container::{VERSION, Writer};
 use crate::audio::codec::PAGE_FRAMES;
 use crate::audio::{Layout, Track};
+use crate::error::{self, LoadError};
+use crate::fuel::Fuel;
 use crate::video::SCREEN;
 
 /// The screen sizes that a cartridge can pick.
 pub const SCREEN_MODES: [(u32, u32); 2] = [SCREEN, (320, 240)];
-
-/// Why a cartridge, or the folder or file that it is made from, cannot be used.
-///
-/// Its text names the file, the place in it, the cause and where there is one, the remedy.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LoadError(pub(crate) String);
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for LoadError {}
 
 /// The bytes of a cartridge, wherever the host keeps them.
 pub trait Storage: Send + Sync {
@@ -98,13 +88,13 @@ impl Cartridge {
     pub(crate) fn from_storage(storage: Box<dyn Storage>) -> Result<Self, LoadError> {
         let directory: Directory = read_directory(&*storage)?;
         let pages_add_up = |(layout, pages): &(Layout, Vec<Section>)| {
-            layout.is_sound() && pages.len() == layout.frames.div_ceil(PAGE_FRAMES) as usize
+            layout.is_valid() && pages.len() == layout.frames.div_ceil(PAGE_FRAMES) as usize
         };
         if !SCREEN_MODES.contains(&directory.manifest.screen) || !directory.music.values().all(pages_add_up) {
             return Err(container::damaged("its directory makes no sense"));
         }
         let shared: Assets = directory.shared.decode(&*storage, "the shared assets")?;
-        if !shared.is_sound() || Usage::of(&shared, None).excess().is_some() {
+        if !shared.is_valid() || Usage::of(&shared, None).excess().is_some() {
             return Err(container::damaged("the shared assets make no sense"));
         }
         Ok(Self(Arc::new(Contents { storage, directory, shared })))
@@ -137,12 +127,27 @@ impl Cartridge {
         self.0.directory.levels.keys().map(String::as_str)
     }
 
+    pub(crate) fn level_name(&self, index: usize) -> &str {
+        self.level_names().nth(index).expect("the level exists")
+    }
+
+    pub(crate) fn level_index(&self, name: &str) -> Option<usize> {
+        self.level_names().position(|level| level == name)
+    }
+
+    pub(crate) fn load_bundle(&self, index: usize, fuel: &Fuel) -> error::Result<Bundle> {
+        let bundle = self.bundle(index)?;
+        let usage = Usage::of(&Assets::default(), Some(&bundle));
+        fuel.charge(10_000 + (usage.maps.used() + usage.video.used() + usage.sound.used()) / 2);
+        Ok(bundle)
+    }
+
     /// Reads the level at an index of [`Self::level_names`].
     pub(crate) fn bundle(&self, index: usize) -> Result<Bundle, LoadError> {
         let (name, section) = self.0.directory.levels.iter().nth(index).expect("the level exists");
         let bundle: Bundle = section.decode(&*self.0.storage, &format!("the level \"{name}\""))?;
-        if !bundle.assets.is_sound()
-            || !bundle.level.is_sound()
+        if !bundle.assets.is_valid()
+            || !bundle.level.is_valid()
             || Usage::of(self.shared(), Some(&bundle)).excess().is_some()
         {
             return Err(container::damaged(&format!("the level \"{name}\" makes no sense")));
@@ -159,7 +164,7 @@ impl Cartridge {
         let (contents, key) = (self.0.clone(), name.to_owned());
         let read_page = Arc::new(move |page: u32| {
             let section = &contents.directory.music[&key].1[page as usize];
-            section.read(&*contents.storage, &format!("the music \"{key}\"")).map_err(|error| error.0)
+            section.read(&*contents.storage, &format!("the music \"{key}\"")).map_err(|error| error.to_string())
         });
         Some(Track { name: name.into(), layout, read_page })
     }

@@ -83,7 +83,7 @@ fn scripts_sounds_fonts_and_models_are_decoded() {
         assert_eq!(stereo.layout, Layout { rate: 44_100, channels: 2, frames: 3000, loop_start: 441, loop_end: 2205 });
         assert_eq!(stereo.samples[..4], [-7000, -7000, -6867, -6800]);
 
-        let font = &shared.fonts.get("kerned").unwrap().0;
+        let font = shared.fonts.get("kerned").unwrap();
         assert_eq!(font.default_size, 11);
         assert_eq!(font.file(), include_bytes!("../../tests/frozen/1/variants/fonts/kerned.otf"));
 

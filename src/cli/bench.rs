@@ -6,7 +6,8 @@ use std::time::Instant;
 
 use super::output::print;
 use super::{Failure, Outcome, open};
-use crate::replay::{Bot, MAX_TICKS, Replay};
+use crate::replay::{Bot, MAX_TICKS};
+use crate::verify::read_replay;
 
 /// Time a game's ticks, and show the most that it uses of the hardware
 ///
@@ -32,7 +33,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let replay = self.replay.as_deref().map(Replay::read).transpose()?.unwrap_or_default();
+        let replay = self.replay.as_deref().map(read_replay).transpose()?.unwrap_or_default();
         let (mut console, mut bot) = (replay.console(&open(&self.cart)?), self.bot.map(Bot::new));
         let (mut times, mut peaks): ([Vec<f64>; 3], _) = (Default::default(), console.meters().named());
         for tick in 1..=self.ticks.unwrap_or(if self.replay.is_some() { replay.end } else { 600 }) {

@@ -8,8 +8,10 @@ use super::output::{Progress, file_of_kind, say};
 use super::{Failure, Outcome, open};
 use crate::console::TICKS_PER_SECOND;
 use crate::disk;
-use crate::replay::explore::{Ending, Expedition, Search};
-use crate::replay::{self, Condition, Replay, When, plays};
+use crate::replay::{self, Condition, When};
+use crate::verify::explore::{Ending, Expedition, Search};
+use crate::verify::plays;
+use crate::verify::read_replay;
 use crate::wording::{counted, unknown};
 
 /// What the snapshots of all threads may take.
@@ -47,7 +49,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         let (cartridge, opening) =
-            (open(&self.cart)?, self.from.as_deref().map(Replay::read).transpose()?.unwrap_or_default());
+            (open(&self.cart)?, self.from.as_deref().map(read_replay).transpose()?.unwrap_or_default());
         let time = Duration::from_secs(self.seconds.into());
         let search = Search {
             cartridge: &cartridge,

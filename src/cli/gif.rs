@@ -6,7 +6,9 @@ use super::output::file_of_kind;
 use super::play::locate;
 use super::{Failure, Outcome, open};
 use crate::console::TICKS_PER_SECOND;
-use crate::replay::{MAX_TICKS, Replay, write_gif};
+use crate::replay::MAX_TICKS;
+use crate::verify::read_replay;
+use crate::verify::write_gif;
 
 const MOST_SECONDS: u32 = 300;
 
@@ -36,7 +38,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         let (game, replay) = locate(self.replay, self.cart)?;
-        let replay = Replay::read(&replay)?;
+        let replay = read_replay(&replay)?;
         let (from, to, most) = (self.from, self.to.unwrap_or(replay.end), u64::from(MOST_SECONDS * TICKS_PER_SECOND));
         if to < from || to - from >= most {
             return Err(format!("ticks {from} to {to} make no GIF: it takes 1 to {most}. Give --from and --to").into());

@@ -33,7 +33,7 @@ impl Arguments {
         list_assets(cartridge.shared());
         list_usage(&Usage::of(cartridge.shared(), None));
         for (index, name) in cartridge.level_names().enumerate() {
-            let bundle = cartridge.bundle(index).map_err(|error| at_path(error.0))?;
+            let bundle = cartridge.bundle(index).map_err(|error| at_path(error.to_string()))?;
             print(&format!("\nlevel {name}\n"));
             list_assets(&bundle.assets);
             list_level(&bundle.level);
@@ -64,7 +64,7 @@ fn list_assets(assets: &Assets) {
     assets
         .fonts
         .iter()
-        .for_each(|(name, font)| row("font", name, font.0.file().len(), &format!("{} pixels", font.0.default_size)));
+        .for_each(|(name, font)| row("font", name, font.file().len(), &format!("{} pixels", font.default_size)));
     for (name, model) in assets.models.iter() {
         row("model", name, model.video_bytes(), &counted(model.triangle_count(), "triangle"));
     }

@@ -6,7 +6,8 @@ use super::output::say;
 use super::suite::{tests_of, warn_if_idle};
 use super::{Outcome, open};
 use crate::disk;
-use crate::replay::{Case, Replay, Verdict, plays};
+use crate::verify::read_replay;
+use crate::verify::{Case, Verdict, plays};
 use crate::wording::counted;
 
 /// Turn the last play into a test
@@ -45,7 +46,7 @@ impl Arguments {
         }
         let (game, play) = last_play(self.cart.as_deref())?;
         let (path, replay, cartridge) =
-            (tests_of(&game).join(format!("{name}.replay")), Replay::read(&play)?, open(&game)?);
+            (tests_of(&game).join(format!("{name}.replay")), read_replay(&play)?, open(&game)?);
         if path.exists() && !self.force {
             return Err(
                 format!("{}: there is such a test already. Pick another name, or add --force", path.display()).into()

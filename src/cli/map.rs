@@ -6,7 +6,8 @@ use glam::IVec2;
 
 use super::Outcome;
 use super::output::{Progress, file_of_kind, say};
-use crate::map::{Area, Content, Scene};
+use crate::fuel::Fuel;
+use crate::map::{Area, Content, MapView};
 use crate::video::{Color, DisplayList, Rasterizer, Rect, SCREEN, to_pixel};
 use crate::wording::unknown;
 use crate::{disk, import};
@@ -81,7 +82,7 @@ impl Arguments {
             .into());
         }
         let mut painter = Painter {
-            scene: Scene { level: &level, area, tick: 0, parallax: false },
+            map_view: MapView { level: &level, area, tick: 0, parallax: false },
             background: Color::from_hex(self.background.or(area.background).unwrap_or(0)),
             objects: !self.no_objects,
             rasterizer: Rasterizer::new(),
@@ -105,7 +106,7 @@ fn with_offsets(area: &Area) -> Rect {
 }
 
 struct Painter<'a> {
-    scene: Scene<'a>,
+    map_view: MapView<'a>,
     background: Color,
     objects: bool,
     rasterizer: Rasterizer,
@@ -138,9 +139,9 @@ impl Painter<'_> {
         let mut list = DisplayList::new(part.size().as_uvec2().into());
         list.camera = part.origin();
         list.clear(self.background);
-        for layer in self.scene.area.layers.iter().filter(|layer| layer.visible) {
+        for layer in self.map_view.area.layers.iter().filter(|layer| layer.visible) {
             if self.objects || !matches!(layer.content, Content::Objects(_)) {
-                self.scene.draw_layer(&mut list, layer);
+                self.map_view.draw_layer(&mut list, layer, &Fuel::unlimited());
             }
         }
         list

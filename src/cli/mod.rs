@@ -31,8 +31,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::{Progress, print, say};
-use crate::cart::{Cartridge, LoadError};
-use crate::console::{Fault, FaultKind};
+use crate::cart::Cartridge;
+use crate::console::Fault;
+use crate::error::Kind;
+use crate::error::LoadError;
 
 /// A fantasy console in which any play-through is a test.
 ///
@@ -117,14 +119,14 @@ impl From<String> for Failure {
 
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
-        Self::Unusable(error.0)
+        Self::Unusable(error.to_string())
     }
 }
 
 impl Failure {
     fn of(fault: &Fault, cartridge: &Path) -> Self {
-        match fault.kind {
-            FaultKind::Cartridge => Self::Unusable(format!("{}: {fault}", cartridge.display())),
+        match fault.kind() {
+            Kind::File => Self::Unusable(format!("{}: {fault}", cartridge.display())),
             _ => Self::Game(fault.to_string()),
         }
     }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::output::say;
 use super::{Failure, Outcome, open};
+use crate::api::DEFINITIONS;
 use crate::disk;
-use crate::replay::{Case, Verdict};
-use crate::script::DEFINITIONS;
+use crate::verify::{Case, Verdict};
 
 macro_rules! starter {
     ($($name:literal),+) => {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::keep::last_play;
 use super::suite::game_of;
 use super::{Outcome, open, window};
-use crate::replay::{MAX_TICKS, Replay};
+use crate::replay::MAX_TICKS;
+use crate::verify::read_replay;
 
 /// Watch a replay in a window, seek in it, and take over
 ///
@@ -34,7 +35,7 @@ pub fn locate(replay: Option<PathBuf>, cart: Option<PathBuf>) -> Result<(PathBuf
 impl Arguments {
     pub fn run(self) -> Outcome {
         let (game, replay) = locate(self.replay, self.cart)?;
-        let replay = Replay::read(&replay)?;
+        let replay = read_replay(&replay)?;
         window::watch(&game, open(&game)?, replay, self.tick)
     }
 }

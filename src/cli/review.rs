@@ -7,7 +7,7 @@ use super::output::say;
 use super::suite::{Selection, run_all};
 use super::test::{announce, status};
 use crate::disk;
-use crate::replay::{Depth, report};
+use crate::verify::{Depth, report};
 
 /// Step through the replays that fail, and accept or reject each
 ///

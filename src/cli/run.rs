@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::session::{Options, Session};
 use super::{Outcome, open, window};
 use crate::cart::Cartridge;
-use crate::console::MemoryCard;
+use crate::cart::MemoryCard;
 use crate::input::Input;
 use crate::replay::{Deck, MAX_TICKS, Replay};
 

@@ -9,11 +9,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::output::{file_of_kind, print, say};
 use super::wav::WavFile;
 use super::{Failure, Outcome};
-use crate::cart::LoadError;
-use crate::console::Severity;
 use crate::disk::cannot_write;
+use crate::error::LoadError;
+use crate::game::Severity;
 use crate::input::Input;
-use crate::replay::{Bot, Deck, MAX_TICKS, Recorder, Replay, plays};
+use crate::replay::{Bot, Deck, MAX_TICKS, Replay};
+use crate::verify::read_replay;
+use crate::verify::{Recorder, plays};
 use crate::wording::{choose, printable};
 
 /// A headless run is far faster than a write for each tick would be.
@@ -52,7 +54,7 @@ pub struct Options {
 
 impl Options {
     pub fn opening(&self) -> Result<Option<Replay>, LoadError> {
-        self.from.as_deref().map(Replay::read).transpose()
+        self.from.as_deref().map(read_replay).transpose()
     }
 }
 
@@ -138,7 +140,7 @@ impl<'a> Session<'a> {
     fn write_log(&mut self) {
         let (console, least) = (&self.deck.console, self.options.log_level);
         let mut written = Ok(());
-        for entry in console.machine().log.entries() {
+        for entry in console.view().log() {
             let line = format!("{:>6} {entry}", console.ticks());
             if entry.severity >= least.filter(|_| self.log.is_none()).unwrap_or(Severity::Warn) {
                 say(&line);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::output::{file_of_kind, print};
 use super::{Failure, Outcome, open};
 use crate::disk;
-use crate::replay::{MAX_TICKS, Replay};
+use crate::replay::MAX_TICKS;
+use crate::verify::read_replay;
 
 /// Save one tick's frame as a PNG
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let replay = self.replay.as_deref().map(Replay::read).transpose()?.unwrap_or_default();
+        let replay = self.replay.as_deref().map(read_replay).transpose()?.unwrap_or_default();
         let mut console = replay.console(&open(&self.cart)?);
         for tick in 1..=self.tick {
             let result = console.tick(replay.input_at(tick));

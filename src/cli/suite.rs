@@ -7,9 +7,10 @@ use std::time::Instant;
 
 use super::open;
 use super::output::{Progress, warn};
-use crate::cart::{Cartridge, LoadError};
-use crate::replay::report::Entry;
-use crate::replay::{Case, Findings, Verdict, plays};
+use crate::cart::Cartridge;
+use crate::error::LoadError;
+use crate::verify::report::Entry;
+use crate::verify::{Case, Findings, Verdict, plays};
 
 #[derive(clap::Args)]
 pub struct Selection {

@@ -6,8 +6,8 @@ use super::output::{Progress, print, say};
 use super::suite::{Selection, run_all};
 use super::{Failure, Outcome};
 use crate::disk;
-use crate::replay::report::{self, Entry};
-use crate::replay::{Case, Depth, Verdict};
+use crate::verify::report::{self, Entry};
+use crate::verify::{Case, Depth, Verdict};
 
 /// Replay the play-throughs in a game's tests folder, and check their frames, sound, state and outcomes
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ use super::output::print;
 use super::suite::{Selection, run_all};
 use super::test::{announce, status};
 use crate::cart::Cartridge;
-use crate::replay::{Case, Depth, Findings, Replay};
+use crate::replay::Replay;
+use crate::verify::{Case, Depth, Findings};
 
 /// How many changes of input are shown before a failure, and how many of the calls that drew a difference.
 const LISTED: usize = 5;

@@ -7,7 +7,7 @@ use super::output::{say, warn};
 use super::session::{Options, Session};
 use super::{Outcome, bundled};
 use crate::cart::Cartridge;
-use crate::desktop::{CardFile, Desktop, Game, Manner, Shelf};
+use crate::desktop::{CardFile, Desktop, Game, PlayOptions, Shelf};
 use crate::disk;
 use crate::input::Input;
 use crate::replay::{Deck, Replay};
@@ -39,24 +39,34 @@ pub fn run(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bool
     let title = title(cart, &cartridge) + if has_tools { " - Dreamtick" } else { "" };
     let mut desktop =
         open_desktop(&title, cartridge.manifest().screen, "To run without one, add --headless --ticks N")?;
-    let manner =
-        Manner { beats: options.ticks, has_tools, source: has_tools.then(|| cart.into()), ..Manner::default() };
-    play_on(&mut desktop, cart, cartridge, options, manner)
+    let how = PlayOptions {
+        beats: options.ticks,
+        has_tools,
+        source: has_tools.then(|| cart.into()),
+        ..PlayOptions::default()
+    };
+    play_on(&mut desktop, cart, cartridge, options, how)
 }
 
-fn play_on(desktop: &mut Desktop, cart: &Path, cartridge: Cartridge, options: &Options, mut manner: Manner) -> Outcome {
+fn play_on(
+    desktop: &mut Desktop,
+    cart: &Path,
+    cartridge: Cartridge,
+    options: &Options,
+    mut how: PlayOptions,
+) -> Outcome {
     let id = Some(cartridge.manifest().id.clone()).filter(|id| !id.is_empty());
     let card = CardFile::open(&id.unwrap_or_else(|| title(cart, &cartridge)), |problem| {
         warn(problem);
-        manner.notice = Some("the saved game could not be read, and has been set aside".into());
+        how.notice = Some("the saved game could not be read, and has been set aside".into());
     })?;
     let opening = options.opening()?;
     let is_own_progress = options.bot.is_none() && opening.is_none();
     let replay = opening.unwrap_or_else(|| Replay::new(new_seed(options), card.card().clone()));
-    let deck = Deck::new(cartridge, replay, if manner.has_tools { REWIND_BYTES } else { 0 });
+    let deck = Deck::new(cartridge, replay, if how.has_tools { REWIND_BYTES } else { 0 });
     let mut play = Play { session: Session::begin(cart, options, deck)?, card: is_own_progress.then_some(card) };
     play.session.catch_up();
-    desktop.play(&mut play, manner);
+    desktop.play(&mut play, how);
     play.session.end()
 }
 
@@ -68,7 +78,13 @@ pub fn watch(cart: &Path, cartridge: Cartridge, replay: Replay, tick: Option<u64
         Play { session: Session::begin(cart, &options, Deck::new(cartridge, replay, REWIND_BYTES))?, card: None };
     desktop.play(
         &mut play,
-        Manner { is_watching: true, paused_at: tick, has_tools: true, source: Some(cart.into()), ..Manner::default() },
+        PlayOptions {
+            is_watching: true,
+            paused_at: tick,
+            has_tools: true,
+            source: Some(cart.into()),
+            ..PlayOptions::default()
+        },
     );
     play.session.end()
 }
@@ -88,8 +104,8 @@ pub fn shelf() -> Outcome {
     let mut shelf = Shelf::new(games, format!("Games in the current folder{place} are here too."));
     while let Some((cart, cartridge)) = shelf.choose(&mut desktop) {
         desktop.retitle(&format!("{} - Dreamtick", title(&cart, &cartridge)), cartridge.manifest().screen);
-        let manner = Manner { has_tools: true, ..Manner::default() };
-        _ = play_on(&mut desktop, &cart, cartridge, &Options::default(), manner).map_err(super::Failure::report);
+        let how = PlayOptions { has_tools: true, ..PlayOptions::default() };
+        _ = play_on(&mut desktop, &cart, cartridge, &Options::default(), how).map_err(super::Failure::report);
     }
     Ok(())
 }

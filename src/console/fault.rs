@@ -2,36 +2,24 @@
 
 use std::fmt;
 
-use crate::script::Failure;
+use crate::error::{Diagnostic, Kind};
+use crate::lua::{Call, Failure};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FaultKind {
-    /// A Lua error that nothing caught.
-    Script,
-    /// The CPU, a memory or the display list ran out.
-    Limit,
-    /// A `test.never` came true.
-    Never,
-    /// A level or music could not be read.
-    Cartridge,
-}
+/// How many calls a traceback shows. Endless recursion has thousands.
+const CALLS_SHOWN: usize = 16;
 
 /// A game has failed, or passed a limit of the hardware. Its text gives the tick, file, line, cause and traceback.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     tick: u64,
-    pub(crate) kind: FaultKind,
-    message: String,
-    traceback: Vec<String>,
+    diagnostic: Box<Diagnostic>,
+    /// Innermost first.
+    calls: Vec<Call>,
 }
 
 impl Fault {
-    pub(super) fn new(tick: u64, Failure { kind, message, traceback }: Failure) -> Self {
-        Self { tick, kind, message, traceback }
-    }
-
-    pub(super) fn damaged(tick: u64, message: String) -> Self {
-        Self { tick, kind: FaultKind::Cartridge, message, traceback: Vec::new() }
+    pub(super) fn new(tick: u64, Failure { diagnostic, calls }: Failure) -> Self {
+        Self { tick, diagnostic: Box::new(diagnostic), calls }
     }
 
     /// The tick in which it happened, or 0 for `main.lua` and `init`.
@@ -41,20 +29,44 @@ impl Fault {
 
     /// The file, line and cause, without the traceback.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.diagnostic.text
+    }
+
+    pub(crate) fn diagnostic(&self) -> &Diagnostic {
+        &self.diagnostic
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.diagnostic.kind
+    }
+
+    /// Whether another is the same bug: of one kind, at one line, by the same calls. Its tick and values may differ.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.kind() == other.kind()
+            && self.diagnostic.location == other.diagnostic.location
+            && self.calls == other.calls
+    }
+
+    /// When, where and why.
+    pub(crate) fn headline(&self) -> String {
+        match self.tick {
+            0 => format!("at start-up: {}", self.message()),
+            tick => format!("at tick {tick}: {}", self.message()),
+        }
+    }
+
+    /// The lines after the headline, each with a line break before it.
+    pub(crate) fn traceback(&self) -> String {
+        let heading = if self.calls.is_empty() { "" } else { "\ntraceback:" };
+        let calls: String = self.calls.iter().take(CALLS_SHOWN).map(|call| format!("\n  {call}")).collect();
+        let more = if self.calls.len() > CALLS_SHOWN { "\n  ..." } else { "" };
+        format!("{heading}{calls}{more}")
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self.tick {
-            0 => write!(formatter, "at start-up: {}", self.message)?,
-            tick => write!(formatter, "at tick {tick}: {}", self.message)?,
-        }
-        if !self.traceback.is_empty() {
-            write!(formatter, "\ntraceback:\n  {}", self.traceback.join("\n  "))?;
-        }
-        Ok(())
+        write!(formatter, "{}{}", self.headline(), self.traceback())
     }
 }
 

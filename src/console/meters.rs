@@ -1,8 +1,9 @@
 //! How much of the hardware a game uses.
 
-use super::{CARD_BYTES, CPU_PER_TICK, Machine};
+use super::CPU_PER_TICK;
 use crate::audio::MAX_VOICES;
-use crate::cart::{MAIN_RAM, SOUND_RAM, VIDEO_RAM};
+use crate::cart::{CARD_BYTES, MAIN_RAM, SOUND_RAM, VIDEO_RAM};
+use crate::game::Machine;
 use crate::video::{MAX_COVERED_PIXELS, MAX_PRIMITIVES};
 
 /// An amount in use, and how much there is.
@@ -46,17 +47,18 @@ pub struct Meters {
 impl Meters {
     pub(super) fn of(machine: &Machine, ram_used: usize) -> Self {
         let meter = |used: usize, limit: usize| Meter { used: used as u64, limit: limit as u64 };
-        let (shared, stage) = (machine.library.cartridge.shared(), machine.library.stage.as_ref());
+        let shared = machine.state.library.cartridge.shared();
+        let stage = machine.state.library.stage.as_ref();
         let sound: usize = shared.sounds.iter().map(|(_, sound)| sound.sound_bytes()).sum();
         Self {
-            cpu: Meter { used: machine.work, limit: CPU_PER_TICK },
+            cpu: Meter { used: machine.output.work, limit: CPU_PER_TICK },
             main_ram: meter(ram_used, MAIN_RAM),
             video_ram: meter(shared.video_bytes() + stage.map_or(0, |stage| stage.video_bytes), VIDEO_RAM),
             sound_ram: meter(sound + stage.map_or(0, |stage| stage.sound_bytes), SOUND_RAM),
-            primitives: meter(machine.list.primitives(), MAX_PRIMITIVES),
-            covered_pixels: Meter { used: machine.list.covered_pixels(), limit: MAX_COVERED_PIXELS },
-            voices: meter(machine.mixer.busy_voices(), MAX_VOICES),
-            memory_card: meter(machine.card.bytes(), CARD_BYTES),
+            primitives: meter(machine.output.list.primitives(), MAX_PRIMITIVES),
+            covered_pixels: Meter { used: machine.output.list.covered_pixels(), limit: MAX_COVERED_PIXELS },
+            voices: meter(machine.state.mixer.busy_voices(), MAX_VOICES),
+            memory_card: meter(machine.state.card.bytes(), CARD_BYTES),
         }
     }
 

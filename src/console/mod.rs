@@ -1,31 +1,26 @@
-//! The machine, with no host in it: no files, no clock, no environment.
+//! The whole machine behind one door, with no host in it: no files, no clock, no environment.
+//!
+//! ```text
+//! Input ─► Console::tick ─► Vm (Lua's RAM) ⇄ Machine ─► Output ─► frame(), samples(), printed(), view()
+//! ```
 
-mod card;
-mod cast;
 mod fault;
-mod library;
-mod log;
-mod machine;
 mod meters;
-mod origins;
-mod watches;
+mod view;
 
 use std::fmt;
 
-pub use self::card::{CARD_BYTES, MemoryCard};
-pub use self::cast::{Arrival, Cast, Figure, Kind, Sorted, Start, Subject, Warp};
-pub use self::fault::{Fault, FaultKind};
-pub use self::library::{Library, Owner, Stage};
-pub use self::log::{Log, MAX_LOG_DEPTH, Severity};
-pub use self::machine::Machine;
+pub use self::fault::Fault;
 pub use self::meters::{Meter, Meters};
-pub use self::origins::Origins;
-pub use self::watches::{Scalar, Watches};
+pub use self::view::View;
 use crate::audio::FRAMES_PER_TICK;
-use crate::cart::Cartridge;
+use crate::cart::{Cartridge, MemoryCard};
+use crate::error::{Diagnostic, Kind};
+use crate::game::{Machine, Output, Start, State};
 use crate::input::Input;
-use crate::script::{self, Collector, Vm, VmSnapshot};
+use crate::lua::{Collector, Failure, Vm, VmSnapshot};
 use crate::video::{Frame, Rasterizer};
+use crate::{api, game};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -49,11 +44,12 @@ pub enum Strain {
 /// A run is a function of the cartridge, the seed, the memory card and the input: given those, every console on
 /// every machine makes the same pixels and samples. Consoles share nothing, so each can have a thread of its own.
 pub struct Console {
-    vm: Vm,
+    vm: Vm<Machine>,
     machine: Machine,
+    fault: Option<Fault>,
     rasterizer: Rasterizer,
     /// Whether the rasterizer holds the latest tick's frame.
-    drawn: bool,
+    is_drawn: bool,
 }
 
 /// A copy of a whole [`Console`] between two ticks, coroutines and playing sounds included.
@@ -61,7 +57,9 @@ pub struct Console {
 /// It can only go back into the console that it came from. What goes to disk is a replay.
 pub struct Snapshot {
     vm: VmSnapshot,
-    machine: Machine,
+    state: State,
+    output: Output,
+    fault: Option<Fault>,
 }
 
 impl Console {
@@ -73,7 +71,7 @@ impl Console {
     /// Switches a console on, with a memory card in it.
     pub fn with_card(cartridge: &Cartridge, seed: u64, card: MemoryCard) -> Self {
         let machine = Machine::new(cartridge.clone(), seed, card);
-        Self { vm: Vm::new(seed), machine, rasterizer: Rasterizer::new(), drawn: false }
+        Self { vm: Vm::new(seed), machine, fault: None, rasterizer: Rasterizer::new(), is_drawn: false }
     }
 
     /// Runs a sixtieth of a second. The first tick also runs `main.lua` and `init`.
@@ -81,41 +79,34 @@ impl Console {
     /// # Errors
     /// If the game fails or passes a limit. Every later tick then gives the same fault, until a restore.
     pub fn tick(&mut self, input: Input) -> Result<(), Fault> {
-        self.machine.printed.clear();
-        self.machine.log.begin_tick();
-        self.machine.cues.clear();
-        if self.machine.fault.is_none() {
-            self.drawn = false;
-            self.machine.fault = self.advance(input).err();
+        self.machine.output.clear_messages();
+        if self.fault.is_none() {
+            self.is_drawn = false;
+            self.fault = self.run_tick(input).err().map(|failure| Fault::new(self.ticks(), failure));
         }
-        self.machine.fault.clone().map_or(Ok(()), Err)
+        self.fault.clone().map_or(Ok(()), Err)
     }
 
-    fn advance(&mut self, input: Input) -> Result<(), Fault> {
-        let (vm, machine) = (&mut self.vm, &mut self.machine);
-        if machine.tick == 0 {
-            vm.visit(machine, BOOT_FUEL, script::boot).map_err(|failure| Fault::new(0, failure))?;
-        } else {
-            machine.mixer.advance();
+    fn run_tick(&mut self, input: Input) -> Result<(), Failure> {
+        let Self { vm, machine, .. } = self;
+        if machine.state.tick == 0 {
+            vm.visit(machine, BOOT_FUEL, api::boot)?;
         }
-        machine.tick += 1;
-        machine.controls.advance(input);
-        machine.list.reset();
-        machine.origins.iter_mut().for_each(|origins| **origins = Origins::default());
-        machine.work =
-            vm.visit(machine, TICK_FUEL, script::tick).map_err(|failure| Fault::new(machine.tick, failure))?;
-        machine.mixer.fetch_music().map_err(|message| Fault::damaged(machine.tick, message))
+        machine.begin_tick(input);
+        machine.output.work = vm.visit(machine, TICK_FUEL, |lua| game::tick(lua))?;
+        let fetched = machine.state.mixer.fetch_music();
+        fetched.map_err(|cause| Failure { diagnostic: Diagnostic::new(Kind::File, cause), calls: Vec::new() })
     }
 
     /// How many ticks have begun.
     pub fn ticks(&self) -> u64 {
-        self.machine.tick
+        self.machine.state.tick
     }
 
     /// The latest tick's picture. It is only drawn when it is asked for, so ticks that nobody looks at are cheap.
     pub fn frame(&mut self) -> Frame<'_> {
-        if !std::mem::replace(&mut self.drawn, true) {
-            self.rasterizer.draw(&self.machine.list);
+        if !std::mem::replace(&mut self.is_drawn, true) {
+            self.rasterizer.draw(&self.machine.output.list);
         }
         self.rasterizer.frame()
     }
@@ -128,25 +119,30 @@ impl Console {
 
     /// The latest tick's sound: 800 pairs of left and right at 48 kHz. Like the frame, it is made on request.
     pub fn samples(&self) -> [[i16; 2]; FRAMES_PER_TICK] {
-        if self.machine.fault.is_some() { [[0; 2]; FRAMES_PER_TICK] } else { self.machine.mixer.mix() }
+        if self.fault.is_some() { [[0; 2]; FRAMES_PER_TICK] } else { self.machine.state.mixer.mix() }
     }
 
     /// What the game printed during the latest tick.
     pub fn printed(&self) -> &str {
-        &self.machine.printed
+        &self.machine.output.printed
     }
 
     /// The value that the game last gave `test.watch` under a name, written as Lua would: `30`, `true`, `"cave"`.
     pub fn watched(&self, name: &str) -> Option<&str> {
-        self.machine.watches.get(name)
+        self.machine.state.watches.get(name)
     }
 
-    pub(crate) fn machine(&self) -> &Machine {
-        &self.machine
+    /// What tools may know of it.
+    pub(crate) fn view(&self) -> View<'_> {
+        View { state: &self.machine.state, output: &self.machine.output }
+    }
+
+    pub(crate) fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref()
     }
 
     pub(crate) fn start_at(&mut self, start: Option<Start>) {
-        self.machine.cast.start = start;
+        self.machine.state.start = start;
     }
 
     /// The author's own plain fields of each kind, its bases' included.
@@ -154,7 +150,7 @@ impl Console {
     pub(crate) fn kind_fields(&mut self) -> Vec<crate::value::Properties> {
         let mut fields = Vec::new();
         _ = self.vm.visit(&mut self.machine, BOOT_FUEL, |lua| {
-            fields = script::kind_fields(lua);
+            fields = api::kind_fields(lua);
             Ok(())
         });
         fields
@@ -162,7 +158,7 @@ impl Console {
 
     /// From the next tick on, notes which line draws each command.
     pub(crate) fn trace_drawing(&mut self) {
-        self.machine.origins = Some(Box::default());
+        self.machine.output.origins = Some(Box::default());
     }
 
     /// Runs differently in a way that no game should be able to tell. Only before the first tick.
@@ -171,13 +167,13 @@ impl Console {
             Strain::PlainRasterizer => self.rasterizer = Rasterizer::plain(),
             Strain::EagerCollector => self.vm.collector = Collector::Eager,
             Strain::LazyCollector => self.vm.collector = Collector::Lazy,
-            Strain::LitteredHeap => self.vm = Vm::littered(self.machine.seed),
+            Strain::LitteredHeap => self.vm = Vm::littered(self.machine.state.seed),
         }
     }
 
     /// The memory card as the game has left it.
     pub fn card(&self) -> &MemoryCard {
-        &self.machine.card
+        &self.machine.state.card
     }
 
     /// How much of the hardware the latest tick used. Games cannot see this, as it may differ between releases.
@@ -187,7 +183,12 @@ impl Console {
 
     /// Copies the console.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { vm: self.vm.snapshot(), machine: self.machine.clone() }
+        Snapshot {
+            vm: self.vm.snapshot(),
+            state: self.machine.state.clone(),
+            output: self.machine.output.clone(),
+            fault: self.fault.clone(),
+        }
     }
 
     /// Goes back, or forward, to a snapshot.
@@ -196,16 +197,23 @@ impl Console {
     /// If the snapshot is of another console.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         assert!(self.vm.restore(&snapshot.vm), "a snapshot can only be restored into the console that it came from");
-        self.machine.clone_from(&snapshot.machine);
-        self.drawn = false;
+        self.machine.state.clone_from(&snapshot.state);
+        self.machine.output.clone_from(&snapshot.output);
+        self.fault.clone_from(&snapshot.fault);
+        self.is_drawn = false;
     }
 }
 
 impl Snapshot {
     /// About how much of the host's memory it takes, leaving out what it shares.
     pub(crate) fn bytes(&self) -> usize {
-        let Machine { cast, list, effects, .. } = &self.machine;
-        self.vm.bytes() + 4 * cast.ram_bytes() + 96 * list.primitives() + 24 * effects.particles.count()
+        const PER_ENTITY: usize = 1024;
+        const PER_PRIMITIVE: usize = 96;
+        const PER_PARTICLE: usize = 24;
+        self.vm.bytes()
+            + PER_ENTITY * self.state.world.count()
+            + PER_PRIMITIVE * self.output.list.primitives()
+            + PER_PARTICLE * self.state.effects.particles.count()
     }
 }
 
@@ -217,6 +225,6 @@ impl fmt::Debug for Console {
 
 impl fmt::Debug for Snapshot {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Snapshot").field("ticks", &self.machine.tick).finish_non_exhaustive()
+        formatter.debug_struct("Snapshot").field("ticks", &self.state.tick).finish_non_exhaustive()
     }
 }

@@ -5,7 +5,8 @@ use std::thread::JoinHandle;
 
 use crate::console::TICKS_PER_SECOND;
 use crate::disk;
-use crate::replay::{Deck, write_gif};
+use crate::replay::Deck;
+use crate::verify::write_gif;
 
 const GIF_SECONDS: u32 = 8;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use twox_hash::XxHash3_64;
 
-use crate::console::MemoryCard;
+use crate::cart::MemoryCard;
 use crate::disk;
 
 pub struct CardFile {

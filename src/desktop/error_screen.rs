@@ -5,7 +5,7 @@ use crate::video::{Rect, TextStyle};
 
 const MARGIN: i32 = 24;
 
-pub fn draw(pen: &mut Pen, title: &str, text: &str, advice: &str) {
+pub fn draw(pen: &mut Pen, title: &str, [cause, traceback]: [&str; 2], advice: &str) {
     let screen = pen.0.screen();
     let body = TextStyle { width: Some(screen.right - 2 * MARGIN), ..Pen::style() };
     pen.fill(screen, NIGHT, 0.92);
@@ -14,7 +14,6 @@ pub fn draw(pen: &mut Pen, title: &str, text: &str, advice: &str) {
     pen.styled(advice, (MARGIN, screen.bottom - 7 * LINE), DIM, &body);
 
     pen.0.set_clip(Some(Rect { bottom: screen.bottom - 8 * LINE, ..screen }));
-    let (cause, traceback) = text.split_at(text.rfind("\ntraceback:").unwrap_or(text.len()));
     let height = pen.styled(cause, (MARGIN, 64 + MARGIN), GOLD, &body).y;
     pen.styled(traceback, (MARGIN, 64 + MARGIN + height), PALE, &body);
     pen.0.set_clip(None);

@@ -30,7 +30,7 @@ pub use self::cards::CardFile;
 use self::latch::{Latch, Source};
 use self::pacer::Pacer;
 use self::pads::Pads;
-pub use self::player::{Game, Manner};
+pub use self::player::{Game, PlayOptions};
 use self::settings::Settings;
 pub use self::shelf::Shelf;
 use self::window::{Event, Window};

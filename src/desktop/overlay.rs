@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use glam::IVec2;
 
 use super::pen::{DIM, DUSK, GOLD, GREEN, LINE, NIGHT, PALE, Pen, RED};
-use crate::console::{Console, Severity, TICKS_PER_SECOND};
+use crate::console::{Console, TICKS_PER_SECOND};
+use crate::game::Severity;
 use crate::input::{Button, PLAYERS, Switch};
 use crate::replay::Deck;
 use crate::video::{Align, Color, Rect, TextStyle};
@@ -34,9 +35,7 @@ impl Overlay {
 
     pub fn note_tick(&mut self, console: &Console) {
         let printed = console.printed().lines().map(|line| (Severity::Info, format!("print {line}")));
-        for (severity, line) in
-            console.machine().log.entries().map(|entry| (entry.severity, entry.to_string())).chain(printed)
-        {
+        for (severity, line) in console.view().log().map(|entry| (entry.severity, entry.to_string())).chain(printed) {
             self.log
                 .push_back((severity, format!("{:>5} {}", console.ticks(), &line[..line.floor_char_boundary(120)])));
             self.log.drain(..self.log.len().saturating_sub(LOG_LINES));

@@ -14,11 +14,12 @@ use super::sound::Speakers;
 use super::transport::{Motion, Transport};
 use super::watcher::Watcher;
 use super::{Desktop, Press, error_screen, keyboard};
-use crate::cart::{Cartridge, LoadError};
-use crate::console::{Machine, TICKS_PER_SECOND};
+use crate::cart::Cartridge;
+use crate::console::TICKS_PER_SECOND;
+use crate::error::LoadError;
 use crate::input::{Button, Input, PLAYERS, Switch};
 use crate::replay::Deck;
-use crate::video::{DisplayList, Rasterizer};
+use crate::video::Rasterizer;
 
 /// Of each frame. A longer seek goes on in the next, so that the window stays alive.
 const SEEKING_TIME: Duration = Duration::from_millis(14);
@@ -38,7 +39,7 @@ pub trait Game {
 }
 
 #[derive(Default)]
-pub struct Manner {
+pub struct PlayOptions {
     /// Stops after this many beats of the clock.
     pub beats: Option<u64>,
     /// Starts by following the deck's recording.
@@ -73,13 +74,13 @@ struct Player<'a> {
 
 impl Desktop {
     /// Plays until the player quits.
-    pub fn play(&mut self, game: &mut dyn Game, manner: Manner) {
+    pub fn play(&mut self, game: &mut dyn Game, play: PlayOptions) {
         let mut player = Player {
             speakers: Speakers::open().inspect_err(|why| game.notify(&format!("playing without sound: {why}"))).ok(),
             desktop: self,
             game,
-            has_tools: manner.has_tools,
-            transport: Transport::new(manner.is_watching),
+            has_tools: play.has_tools,
+            transport: Transport::new(play.is_watching),
             overlay: Overlay::default(),
             menu: None,
             captures: Captures::default(),
@@ -88,9 +89,9 @@ impl Desktop {
             start_held: 0,
             layers: [Rasterizer::new(), Rasterizer::new()],
         };
-        let (watcher, mut beats_left) = (manner.source.map(Watcher::new), manner.beats.unwrap_or(u64::MAX));
-        (player.transport.target, player.transport.is_paused) = (manner.paused_at, manner.paused_at.is_some());
-        manner.notice.iter().for_each(|notice| player.overlay.notify(notice));
+        let (watcher, mut beats_left) = (play.source.map(Watcher::new), play.beats.unwrap_or(u64::MAX));
+        (player.transport.target, player.transport.is_paused) = (play.paused_at, play.paused_at.is_some());
+        play.notice.iter().for_each(|notice| player.overlay.notify(notice));
         player.use_threads();
         player.desktop.latch.clear();
         player.desktop.restart_clock();
@@ -153,7 +154,7 @@ impl Player<'_> {
         }
         let deck = self.game.deck();
         let escape = Switch::Key(keyboard::key_of(Key::Escape).expect("games can see it"));
-        let game_has_escape = !self.transport.is_watching && deck.console.machine().controls.asked.holds(escape);
+        let game_has_escape = !self.transport.is_watching && deck.console.view().input_asked().holds(escape);
         match (press, self.has_tools) {
             (Press::Key(Key::Escape), _) if deck.fault().is_some() => return false,
             (Press::Key(Key::Escape), _) if game_has_escape => {}
@@ -243,7 +244,7 @@ impl Player<'_> {
     }
 
     fn seek(&mut self, target: u64, deadline: Instant) {
-        if !self.game.deck().seek(target, deadline) {
+        if !self.game.deck().seek(target, || Instant::now() >= deadline) {
             return;
         }
         self.transport.target = None;
@@ -278,14 +279,14 @@ impl Player<'_> {
             error_screen::draw(
                 &mut pen,
                 "That cannot be built",
-                problem,
+                [problem, ""],
                 "Nothing is lost. Mend it and save, and the play goes on.",
             );
         } else if let Some(fault) = deck.fault() {
             let tools = "Mend it and save, and your play is run again. F7 rewinds, and F10 restarts.\n";
             let advice =
                 format!("{}Escape closes. This is in the terminal too.", if self.has_tools { tools } else { "" });
-            error_screen::draw(&mut pen, "The game has stopped", &fault.to_string(), &advice);
+            error_screen::draw(&mut pen, "The game has stopped", [&fault.headline(), &fault.traceback()], &advice);
         }
         if self.menu.is_none() && (self.transport.is_watching || state.is_some()) {
             let usual = if deck.tick() < deck.replay.end { "Playing" } else { "Ended" };
@@ -301,8 +302,7 @@ impl Player<'_> {
 
     fn show(&mut self, ticking_time: Duration) {
         let (Pen(overlay), deck) = (self.draw_overlay(), self.game.deck());
-        let shapes =
-            self.overlay.shows_shapes.then(|| shapes(deck.console.machine(), deck.cartridge.manifest().screen));
+        let shapes = self.overlay.shows_shapes.then(|| deck.console.view().collision_shapes());
         let start = Instant::now();
         let mut frame = deck.console.frame();
         self.overlay.note_frame([ticking_time, start.elapsed()]);
@@ -313,11 +313,4 @@ impl Player<'_> {
         }
         self.desktop.window.show(frame);
     }
-}
-
-fn shapes(machine: &Machine, screen: (u32, u32)) -> DisplayList {
-    let mut list = DisplayList::new(screen);
-    list.camera = machine.cast.drawn_from;
-    machine.cast.world.draw_shapes(machine.ground(), &mut list);
-    list
 }

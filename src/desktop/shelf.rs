@@ -9,8 +9,9 @@ use minifb::Key;
 
 use super::pen::{DIM, DUSK, GOLD, NIGHT, PALE, Pen, RED};
 use super::{Desktop, Press};
-use crate::cart::{Cartridge, LoadError};
+use crate::cart::Cartridge;
 use crate::console::Console;
+use crate::error::LoadError;
 use crate::input::{Button, Input};
 use crate::video::{Align, Frame, Image, Orientation, Paint, Rasterizer, Rect, SCREEN, TextStyle, Texture};
 
@@ -139,7 +140,7 @@ impl Shelf {
             pen.0.set_clip(None);
         }
         let (words, color) = match self.slots.get(self.chosen).and_then(|slot| slot.contents.as_ref()) {
-            Some(Err(error)) => (&error.0, RED),
+            Some(Err(error)) => (&error.0.text, RED),
             _ => (&self.advice, DIM),
         };
         pen.styled(words, (16, 432), color, &TextStyle { width: Some(screen.right - 32), ..Pen::style() });

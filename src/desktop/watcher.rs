@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use crate::cart::{Cartridge, LoadError};
+use crate::cart::Cartridge;
+use crate::error::LoadError;
 use crate::import;
 
 const INTERVAL: Duration = Duration::from_millis(150);

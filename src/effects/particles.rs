@@ -150,7 +150,7 @@ impl Look {
                 let angle = f64::from(particle.spin) * f64::from(particle.age);
                 let to_world = DAffine2::from_scale_angle_translation(DVec2::splat(size), angle, center)
                     * DAffine2::from_translation(-whole.as_dvec2() / 2.0);
-                list.warped(image, frame, Rect::new(0, 0, whole.x, whole.y), to_world, paint);
+                list.affine(image, frame, Rect::new(0, 0, whole.x, whole.y), to_world, paint);
             }
         }
     }

@@ -6,7 +6,7 @@ use super::config::Config;
 use super::files::Files;
 use super::folder::{AssetSources, Folder, Named};
 use super::{Result, font, model, sound, sprite};
-use crate::cart::{Assets, Shelf, Usage, VIDEO_RAM};
+use crate::cart::{Assets, Catalog, Usage, VIDEO_RAM};
 
 pub fn read(files: &Files, folder: &Folder, sources: &AssetSources, config: &Config) -> Result<Assets> {
     let mut assets = Assets {
@@ -16,7 +16,7 @@ pub fn read(files: &Files, folder: &Folder, sources: &AssetSources, config: &Con
         })?,
         fonts: shelve(files, &sources.fonts, |name, path| font::read(files, folder, path, config.font(name)))?,
         models: shelve(files, &sources.models, |_, path| model::read(files, path))?,
-        images: Shelf::default(),
+        images: Catalog::default(),
     };
     let mut video_bytes = 0;
     for (name, path) in &sources.sprites {
@@ -33,8 +33,8 @@ pub fn read(files: &Files, folder: &Folder, sources: &AssetSources, config: &Con
     Ok(assets)
 }
 
-fn shelve<T>(files: &Files, sources: &Named, read: impl Fn(&str, &std::path::Path) -> Result<T>) -> Result<Shelf<T>> {
-    let mut shelf = Shelf::default();
+fn shelve<T>(files: &Files, sources: &Named, read: impl Fn(&str, &std::path::Path) -> Result<T>) -> Result<Catalog<T>> {
+    let mut shelf = Catalog::default();
     for (name, path) in sources {
         files.begin(path);
         shelf.insert(name.clone(), read(name, path)?);

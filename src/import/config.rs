@@ -10,7 +10,8 @@ use super::Result;
 use super::files::Files;
 use super::folder::{AssetSources, Folder, Named};
 use super::text::Source;
-use crate::cart::{LoadError, Manifest, SCREEN_MODES};
+use crate::cart::{Manifest, SCREEN_MODES};
+use crate::error::LoadError;
 use crate::wording::{suggest, unknown};
 
 /// Of this file's own format. A file that gives none is version 1.

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::text::{self, Source};
 use super::{Observer, Result};
-use crate::cart::LoadError;
+use crate::error::{LoadError, Location};
 use crate::wording::{self, shortened, suggest};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -85,7 +85,7 @@ impl<'a> Files<'a> {
     }
 
     /// For a warning that can come once for each cell or object, since finding a line takes time.
-    pub fn warn_lazily(&self, place: impl FnOnce() -> String, message: impl Display) {
+    pub fn warn_lazily(&self, place: impl FnOnce() -> Location, message: impl Display) {
         if self.warnings.borrow().len() <= MAX_WARNINGS {
             self.warn(place(), message);
         }
@@ -126,7 +126,7 @@ impl<'a> Files<'a> {
 
     /// The file that `from` means by `reference`. Folders are listed, and not just tried, so that a name in the wrong
     /// letter case gives the same file and the same warning everywhere.
-    pub fn resolve(&self, from: &Path, place: &dyn Fn() -> String, reference: &str) -> Result<PathBuf> {
+    pub fn resolve(&self, from: &Path, place: &dyn Fn() -> Location, reference: &str) -> Result<PathBuf> {
         let (slashed, beside) = (reference.replace('\\', "/"), from.parent().unwrap_or(Path::new("")));
         let is_absolute = slashed.starts_with('/') || slashed.get(1..3) == Some(":/");
         if is_absolute && Path::new(&slashed).is_file() {
@@ -151,7 +151,8 @@ impl<'a> Files<'a> {
             }
             let (names, lowercase) = (self.list(&path), part.to_lowercase());
             let alike: Vec<&String> = names.iter().filter(|name| name.to_lowercase() == lowercase).collect();
-            let problem = |problem: String| LoadError(format!("{}: \"{}\" {problem}", place(), shortened(reference)));
+            let problem =
+                |problem: String| LoadError::new(format!("\"{}\" {problem}", shortened(reference))).at(place());
             match alike[..] {
                 _ if alike.iter().any(|name| *name == part) => path.push(part),
                 [only] => {
@@ -175,5 +176,5 @@ impl<'a> Files<'a> {
 }
 
 pub fn error_in(path: &Path, message: impl Display) -> LoadError {
-    LoadError(format!("{}: {message}", path.display()))
+    LoadError::new(message).in_file(path)
 }

@@ -10,7 +10,6 @@ use super::Result;
 use super::config::{Entry, FontSettings};
 use super::files::{Files, error_in};
 use super::folder::Folder;
-use crate::cart::StoredFont;
 use crate::video::{Font, MAX_TEXT_SIZE};
 
 const DEFAULT_SIZE: u16 = 16;
@@ -19,7 +18,7 @@ const DEFAULT_SIZE: u16 = 16;
 /// a Japanese font, keeps only the characters that the game's files hold.
 const WHOLE_FONT_GLYPHS: u16 = 4096;
 
-pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<FontSettings>>) -> Result<StoredFont> {
+pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<FontSettings>>) -> Result<Arc<Font>> {
     let unreadable = |problem: &dyn std::fmt::Display| {
         error_in(path, format_args!("this is not a TTF or OTF font that can be read ({problem})"))
     };
@@ -50,7 +49,7 @@ pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<Fon
         replace_character_map(&mut file, &kept)
             .ok_or_else(|| unreadable(&"it is a collection, or maps no characters"))?;
     }
-    Font::new(file, size).map(|font| StoredFont(Arc::new(font))).map_err(|problem| unreadable(&problem))
+    Font::new(file, size).map(Arc::new).map_err(|problem| unreadable(&problem))
 }
 
 /// Those that are spelled out as Lua, JSON or XML would have them.

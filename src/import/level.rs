@@ -10,7 +10,7 @@ use glam::IVec2;
 use super::files::{Files, error_in};
 use super::picture::MAX_PIXELS;
 use super::{Picture, Result};
-use crate::cart::LoadError;
+use crate::error::LoadError;
 use crate::map::{Area, CellFlags, Content, Fit, Layer, Level, Tile, Tileset};
 use crate::value;
 use crate::video::{Blend, Image, Rect, Texture};
@@ -232,7 +232,7 @@ impl LevelBuilder {
             area.tile_reach = tile_reach(&level, &area);
             level.areas.push(Arc::new(area));
         }
-        if level.areas.is_empty() || !level.is_sound() {
+        if level.areas.is_empty() || !level.is_valid() {
             return Err(error_in(&place, "it has no areas, or something in it is impossibly large or far away"));
         }
         Ok(level)

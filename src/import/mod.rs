@@ -26,8 +26,8 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use self::config::Config;
-use self::files::Files;
 pub use self::files::read_file;
+use self::files::{Files, error_in};
 #[cfg(feature = "editor")]
 pub use self::folder::sources;
 use self::folder::{Folder, LevelSource};
@@ -36,7 +36,8 @@ pub use self::picture::Picture;
 pub use self::text::decode as decode_text;
 #[cfg(feature = "editor")]
 pub use self::tiled::draft;
-use crate::cart::{Assets, Bundle, Cartridge, LoadError, Storage, Usage, VIDEO_RAM, Writer};
+use crate::cart::{Assets, Bundle, Cartridge, Storage, Usage, VIDEO_RAM, Writer};
+use crate::error::LoadError;
 use crate::map::Level;
 
 type Result<T> = std::result::Result<T, LoadError>;
@@ -68,9 +69,8 @@ pub fn open(path: &Path, observer: &dyn Observer) -> Result<Cartridge> {
     if path.is_dir() {
         return Cartridge::from_bytes(build(path, observer)?);
     }
-    let at_path = |message: &dyn std::fmt::Display| LoadError(format!("{}: {message}", path.display()));
-    let (file, size) = files::open_regular(path).map_err(|problem| at_path(&problem))?;
-    Cartridge::from_storage(Box::new(CartFile { file: Mutex::new(file), size })).map_err(|error| at_path(&error))
+    let (file, size) = files::open_regular(path).map_err(|problem| error_in(path, problem))?;
+    Cartridge::from_storage(Box::new(CartFile { file: Mutex::new(file), size })).map_err(|error| error.in_file(path))
 }
 
 /// Changes when any file that a cartridge is made from does.
@@ -105,7 +105,7 @@ pub fn build(root: &Path, observer: &dyn Observer) -> Result<Vec<u8>> {
     let folder = Folder::scan(&files)?;
     let config = Config::read(&files, folder.config.as_deref())?;
     files.expect(folder.file_count());
-    let in_root = |message: String| LoadError(format!("{}: {message}", root.display()));
+    let in_root = |message: String| error_in(root, message);
     let prove = |what: &str, shared: &Assets, bundle: Option<&Bundle>| match Usage::of(shared, bundle).excess() {
         Some(memory) => Err(in_root(format!("{what} need {}", memory.complaint()))),
         None => Ok(()),

@@ -8,6 +8,7 @@ use super::files::{Files, error_in};
 use super::folder::Folder;
 use super::level::{Art, LevelBuilder, Pictures, TilesetSource, tile_reach};
 use super::{Observer, Result, tiled};
+use crate::error::Location;
 use crate::map::{Level, Tileset};
 use crate::video::{Image, Texture};
 
@@ -41,7 +42,7 @@ impl Previewer {
             let encode = |art: &Art| match art {
                 Art::Part(picture, part) => picture.crop(*part).to_texture(),
                 Art::Broken(error) => {
-                    observer.warn(&error.0);
+                    observer.warn(&error.to_string());
                     Texture::empty()
                 }
                 Art::None => Texture::empty(),
@@ -56,7 +57,7 @@ impl Previewer {
             area.tile_reach = tile_reach(&level, &area);
             level.areas.push(Arc::new(area));
         }
-        match level.is_sound() {
+        match level.is_valid() {
             true => Ok(level),
             false => Err(error_in(map, "something in it is impossibly large or far away")),
         }
@@ -72,5 +73,5 @@ pub fn maps_of(root: &Path) -> Result<Vec<PathBuf>> {
 pub fn resolve(map: &Path, reference: &str, unsaved: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
     let mut files = Files::new(Path::new(""), &());
     files.unsaved = unsaved.map(|path| (path, String::new())).collect();
-    files.resolve(map, &String::new, reference).ok()
+    files.resolve(map, &|| Location::file(map.display()), reference).ok()
 }

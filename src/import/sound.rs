@@ -180,7 +180,7 @@ mod tests {
                 |frame: u32| (10_000.0 * libm::sin(std::f64::consts::TAU * hertz * f64::from(frame) / 96_000.0)) as i16;
             let layout = Layout { rate: 96_000, channels: 1, frames: 960, loop_start: 0, loop_end: 960 };
             let sound = downsampled(&Sound { layout, samples: (0..960).map(wave).collect() });
-            assert!(sound.is_sound() && sound.layout.frames == 480);
+            assert!(sound.is_valid() && sound.layout.frames == 480);
             sound.samples.into_iter().map(i16::abs).max().unwrap()
         };
         assert!((9950..10_050).contains(&peak_after(12_000.0)));

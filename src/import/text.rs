@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use crate::cart::LoadError;
+use crate::error::{LoadError, Location};
 
 /// Bytes 0x80 to 0x9f of Windows-1252. The rest is Latin-1.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
@@ -15,14 +15,13 @@ pub struct Source {
 }
 
 impl Source {
-    /// `file:line`.
-    pub fn place(&self, offset: usize) -> String {
+    pub fn place(&self, offset: usize) -> Location {
         let before = &self.text.as_bytes()[..offset.min(self.text.len())];
-        format!("{}:{}", self.path.display(), before.iter().filter(|&&byte| byte == b'\n').count() + 1)
+        Location::line(self.path.display(), before.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1)
     }
 
     pub fn error(&self, offset: usize, message: impl Display) -> LoadError {
-        LoadError(format!("{}: {message}", self.place(offset)))
+        LoadError::new(message).at(self.place(offset))
     }
 
     /// Adds the likely cause when a word processor has been at the line.
@@ -75,8 +74,11 @@ impl Source {
     pub fn json<'a, T: serde::Deserialize<'a>>(&'a self, part: &'a str) -> Result<T, LoadError> {
         serde_json::from_str(part).map_err(|error| {
             let lines: usize = part.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+            // serde_json always ends with its own position, which counts from the start of `part` and not of the file.
+            let mut cause = error.to_string();
+            if error.line() > 0 {
+                cause.truncate(cause.len() - format!(" at line {} column {}", error.line(), error.column()).len());
+            }
             let offset = self.offset_of(part) + lines + error.column().saturating_sub(1);
             self.syntax_error(offset, format_args!("bad JSON in column {}: {cause}", error.column()))
         })

@@ -22,8 +22,12 @@ impl Key {
         (0..NAMES.len() as u8).map(Self)
     }
 
+    pub fn find(name: &str) -> Option<Self> {
+        Self::all().find(|key| key.name() == name)
+    }
+
     pub fn named(name: &str) -> Result<Self, String> {
-        Self::all().find(|key| key.name() == name).ok_or_else(|| crate::wording::unknown("key", name, NAMES))
+        Self::find(name).ok_or_else(|| crate::wording::unknown("key", name, NAMES))
     }
 
     pub fn name(self) -> &'static str {

@@ -163,6 +163,12 @@ impl Controls {
         [self.before.holds(switch), self.now.holds(switch)]
     }
 
+    /// The switches that have changed in this tick, each with whether it is down. They do not count as asked about.
+    pub fn changes(&self) -> impl Iterator<Item = (Switch, bool)> {
+        let changed = Switch::all().filter(|&switch| self.before.holds(switch) != self.now.holds(switch));
+        changed.map(|switch| (switch, self.now.holds(switch)))
+    }
+
     pub fn down(&mut self, switch: Switch) -> bool {
         self.ask(switch)[1]
     }

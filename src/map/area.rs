@@ -161,7 +161,7 @@ impl Level {
     /// A tile's tileset and its number within that. Its frame exists, though it may be empty.
     #[inline]
     pub fn locate(&self, area: &Area, tile: u32) -> Option<(&Tileset, u32)> {
-        let &(first, index) = area.tilesets.iter().rfind(|&&(first, _)| first <= tile)?;
+        let &(first, index) = area.tilesets[..area.tilesets.partition_point(|&(first, _)| first <= tile)].last()?;
         let tileset = &self.tilesets[index as usize];
         (((tile - first) as usize) < tileset.image.frames.len()).then_some((tileset, tile - first))
     }
@@ -178,25 +178,26 @@ impl Level {
     }
 
     /// Whether a level read from a cartridge holds together.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let known = |tileset: u32| self.tilesets.get(tileset as usize);
         let within = |rect: Rect, limit: i32| Rect::new(0, 0, 0, 0).grown(limit).intersection(rect) == rect;
-        let layer_is_sound = |layer: &Layer| match &layer.content {
+        let layer_is_valid = |layer: &Layer| match &layer.content {
             Content::Tiles(tiles) => {
-                tiles.grid.is_sound()
+                tiles.grid.is_valid()
                     && tiles.loose.iter().all(|tile| within(Rect::new(tile.at.x, tile.at.y, 0, 0), 1 << 29))
             }
             Content::Image(tileset, _) => known(*tileset).is_some_and(|tileset| !tileset.image.frames.is_empty()),
-            Content::Objects(objects) => objects.iter().all(Object::is_sound),
+            Content::Objects(objects) => objects.iter().all(Object::is_valid),
         };
-        let area_is_sound = |area: &Arc<Area>| {
-            area.grid.is_sound()
+        let area_is_valid = |area: &Arc<Area>| {
+            area.grid.is_valid()
                 && within(area.cells, super::MAX_CELL_COORDINATE)
                 && within(area.bounds, 1 << 30)
                 && within(area.tile_reach, 1 << 18)
+                && area.tilesets.is_sorted_by_key(|&(first, _)| first)
                 && area.tilesets.iter().all(|&(_, index)| known(index).is_some())
-                && area.layers.iter().all(layer_is_sound)
+                && area.layers.iter().all(layer_is_valid)
         };
-        !self.areas.is_empty() && self.areas.iter().all(area_is_sound) && self.tilesets.iter().all(Tileset::is_sound)
+        !self.areas.is_empty() && self.areas.iter().all(area_is_valid) && self.tilesets.iter().all(Tileset::is_valid)
     }
 }

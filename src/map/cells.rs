@@ -163,6 +163,13 @@ impl Cells {
         self.packing.write(Arc::make_mut(bytes), within, (index, cell.flags));
     }
 
+    /// How many cells [`Self::set`] would have to widen first.
+    pub fn cells_to_widen_for(&self, cell: Cell) -> usize {
+        let is_new_tile = cell.tile != 0 && !self.indices.contains_key(&cell.tile);
+        let needs_bit = is_new_tile && (self.tiles.len() + 1) >> self.packing.index_bits != 0;
+        if needs_bit || !self.packing.flags.contains(cell.flags) { self.chunks.len() * CHUNK_CELLS } else { 0 }
+    }
+
     fn repack(&mut self, wider: Packing) {
         for chunk in self.chunks.values_mut() {
             let mut bytes = vec![0; wider.chunk_bytes()];

@@ -5,11 +5,18 @@ use std::f64::consts::FRAC_PI_3;
 use glam::{DAffine2, DVec2, IVec2};
 
 use super::{Area, Cell, CellFlags, Content, Grid, Layer, Level, LooseTile, Object, Projection, Tiles, Tileset};
+use crate::fuel::Fuel;
 use crate::video::{DisplayList, MAX_PRIMITIVES, Orientation, Paint, Rect, Style, to_pixel};
+
+const WORK_PER_TILE: usize = 3;
+const WORK_PER_STRETCH: usize = 12;
+
+/// A small layer that repeats stops after this many cells, though they may all be empty.
+const MOST_REPEATED_CELLS: usize = 16 * MAX_PRIMITIVES;
 
 /// An area at one moment.
 #[derive(Clone, Copy)]
-pub struct Scene<'a> {
+pub struct MapView<'a> {
     pub level: &'a Level,
     pub area: &'a Area,
     /// Times the animated tiles.
@@ -17,7 +24,7 @@ pub struct Scene<'a> {
     pub parallax: bool,
 }
 
-impl Scene<'_> {
+impl MapView<'_> {
     /// Where a layer's origin is drawn, in the world that the list's camera looks at.
     pub fn origin(&self, list: &DisplayList, layer: &Layer) -> IVec2 {
         let middle = (list.camera + list.screen().size() / 2).as_dvec2() - self.area.parallax_origin;
@@ -25,45 +32,51 @@ impl Scene<'_> {
         IVec2::new(to_pixel(origin.x + 0.5), to_pixel(origin.y + 0.5))
     }
 
-    /// Draws a layer, visible or not, and returns how many cells and objects it looked at.
-    pub fn draw_layer(&self, list: &mut DisplayList, layer: &Layer) -> usize {
-        let (camera, origin) = (list.camera, self.origin(list, layer));
+    /// Draws a layer, visible or not.
+    pub fn draw_layer(&self, list: &mut DisplayList, layer: &Layer, fuel: &Fuel) {
+        let camera = list.camera;
+        let origin = self.origin(list, layer);
         let period = match layer.content {
             Content::Image(_, size) => Rect::around([DVec2::ZERO, size]),
             _ => self.area.bounds,
         };
-        let mut work = 0;
+        let mut looked_at = 0;
         for copy in copies(period, layer.repeat, list.view().moved(-origin)).take(MAX_PRIMITIVES) {
             list.camera = camera - origin - copy;
-            work += 1 + self.draw_content(list, layer);
-            if list.is_overfull() || work > 16 * MAX_PRIMITIVES {
+            looked_at += 1 + self.draw_content(list, layer, fuel);
+            if list.is_overfull() || looked_at > MOST_REPEATED_CELLS || fuel.is_spent() {
                 break;
             }
         }
         list.camera = camera;
-        work
     }
 
-    fn draw_content(&self, list: &mut DisplayList, layer: &Layer) -> usize {
+    /// Returns how many cells and objects it looked at.
+    fn draw_content(&self, list: &mut DisplayList, layer: &Layer, fuel: &Fuel) -> usize {
         let paint = layer.style.into();
         match &layer.content {
             Content::Tiles(tiles) => {
                 let view = list.view();
-                let visited =
-                    self.for_each_tile(tiles, view, |at, cell| self.draw_cell(list, &tiles.grid, at, cell, paint));
-                tiles.loose.iter().for_each(|tile| self.draw_loose(list, tile, layer.style));
+                let visited = self
+                    .for_each_tile(tiles, view, fuel, |at, cell| self.draw_cell(list, &tiles.grid, at, cell, paint));
+                fuel.charge(WORK_PER_TILE * (1 + tiles.loose.len()));
+                for tile in &tiles.loose {
+                    self.draw_loose(list, tile, layer.style);
+                }
                 visited + tiles.loose.len()
             }
             &Content::Image(tileset, size) => {
+                fuel.charge(WORK_PER_STRETCH);
                 let tileset = &self.level.tilesets[tileset as usize];
                 stretch(list, tileset, 0, Orientation::empty(), size, DAffine2::from_translation(size / 2.0), paint);
                 0
             }
             Content::Objects(objects) => {
-                objects
-                    .iter()
-                    .filter(|object| object.is_drawn())
-                    .for_each(|object| self.draw_object(list, object, layer.style));
+                fuel.charge(1 + objects.len());
+                for object in objects.iter().filter(|object| object.is_drawn()) {
+                    fuel.charge(WORK_PER_STRETCH);
+                    self.draw_object(list, object, layer.style);
+                }
                 objects.len()
             }
         }
@@ -71,13 +84,15 @@ impl Scene<'_> {
 
     /// Visits, in drawing order, each cell whose tile may show in `view`. Returns how many it looked at.
     #[inline]
-    pub fn for_each_tile(&self, tiles: &Tiles, view: Rect, mut visit: impl FnMut(IVec2, Cell)) -> usize {
+    pub fn for_each_tile(&self, tiles: &Tiles, view: Rect, fuel: &Fuel, mut visit: impl FnMut(IVec2, Cell)) -> usize {
         let boxes = tiles.grid.boxes_reaching(view, self.area.tile_reach);
-        let (mut read, mut visited) = (tiles.cells.reader(), 0);
-        tiles.grid.for_each_cell(boxes, tiles.cells.extent(), |at| {
+        let mut read = tiles.cells.reader();
+        let mut visited = 0;
+        tiles.grid.for_each_cell(boxes, tiles.cells.extent(), fuel, |at| {
             visited += 1;
             let cell = read(at);
             if cell.tile != 0 {
+                fuel.charge(WORK_PER_TILE);
                 visit(at, cell);
             }
         });
@@ -188,7 +203,7 @@ fn stretch(
         list.sprite(&tileset.image, frame, IVec2::new(to_pixel(corner.x), to_pixel(corner.y)), orientation, paint);
     } else {
         let whole = Rect::new(0, 0, upright.x, upright.y);
-        list.warped(&tileset.image, frame, whole, to_world * orientation.transform(upright), paint);
+        list.affine(&tileset.image, frame, whole, to_world * orientation.transform(upright), paint);
     }
 }
 

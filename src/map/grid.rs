@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_CELL_COORDINATE, MAX_CELL_SIDE};
+use crate::fuel::Fuel;
 use crate::video::{Rect, to_pixel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,7 +76,7 @@ impl Grid {
         Self { projection: Projection::Orthogonal(RenderOrder::default()), cell }
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let extra_fits = match self.projection {
             Projection::Isometric { rows } => (0..=MAX_CELL_COORDINATE).contains(&rows),
             Projection::Hexagonal { side, .. } => (0..=MAX_CELL_SIDE).contains(&side),
@@ -200,9 +201,11 @@ impl Grid {
         }
     }
 
-    /// Visits, in drawing order, each cell of `cells` whose box may touch `pixels`, and few others.
+    /// Visits, in drawing order, each cell of `cells` whose box may touch `pixels`, and few others. Each row
+    /// is paid for first, at a unit a cell, and the walk ends with the fuel.
     #[inline]
-    pub fn for_each_cell(&self, pixels: Rect, cells: Rect, mut visit: impl FnMut(IVec2)) {
+    pub fn for_each_cell(&self, pixels: Rect, cells: Rect, fuel: &Fuel, mut visit: impl FnMut(IVec2)) {
+        let affords_row = |width: i32| fuel.spend(1 + width.max(0) as usize, 1).is_ok();
         let (first, last) = (pixels.origin(), pixels.origin() + pixels.size() - 1);
         let clipped = |first: IVec2, last: IVec2| {
             Rect { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 }.intersection(cells)
@@ -211,7 +214,7 @@ impl Grid {
             _ if pixels.is_empty() => {}
             (Projection::Orthogonal(order), _) => {
                 let range = clipped(first.div_euclid(self.cell), last.div_euclid(self.cell));
-                for row in 0..range.height() {
+                for row in (0..range.height()).take_while(|_| affords_row(range.width())) {
                     let y = if order.upwards { range.bottom - 1 - row } else { range.top + row };
                     for column in 0..range.width() {
                         visit(IVec2::new(
@@ -228,13 +231,16 @@ impl Grid {
                 for sum in first.y.max(cells.left + cells.top)..=last.y.min(cells.right + cells.bottom) {
                     let from = ((sum + first.x + 1) >> 1).max(cells.left).max(sum - cells.bottom + 1);
                     let to = ((sum + last.x) >> 1).min(cells.right - 1).min(sum - cells.top);
+                    if !affords_row(to - from) {
+                        return;
+                    }
                     (from..=to).for_each(|x| visit(IVec2::new(x, sum - x)));
                 }
             }
             (_, Some(stagger)) => {
                 let pitch = stagger.swapped(stagger.pitch());
                 let range = clipped(first.div_euclid(pitch) - 2, last.div_euclid(pitch));
-                for y in range.top..range.bottom {
+                for y in (range.top..range.bottom).take_while(|_| affords_row(range.width())) {
                     // Shifted columns stand lower, and so come after the others.
                     for lower in [false, true] {
                         let in_pass = |&x: &i32| (stagger.axis == Axis::X && stagger.is_shifted(x)) == lower;
@@ -283,7 +289,7 @@ mod tests {
                 let view = Rect::new(rng.i32(-900..900), rng.i32(-500..500), rng.i32(1..300), rng.i32(1..300));
                 let touches = |at: &IVec2, margin| !grid.cell_box(*at).intersection(view.grown(margin)).is_empty();
                 let mut visited = Vec::new();
-                grid.for_each_cell(view, cells, |at| visited.push(at));
+                grid.for_each_cell(view, cells, &Fuel::unlimited(), |at| visited.push(at));
                 assert!(visited.iter().all(|at| cells.contains(*at) && touches(at, 128)), "{grid:?}");
                 visited.retain(|at| touches(at, 0));
                 visited.sort_by_key(|at| (at.y, at.x));

@@ -9,7 +9,7 @@ mod tileset;
 
 pub use area::{Area, Content, Layer, Level, LooseTile, Tiles};
 pub use cells::{Cell, CellFlags, Cells};
-pub use draw::Scene;
+pub use draw::MapView;
 pub use grid::{Axis, Grid, Projection, RenderOrder};
 pub use object::{Object, Outline};
 pub use tileset::{Fit, Tile, Tileset};

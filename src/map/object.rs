@@ -63,7 +63,7 @@ impl Object {
         self.tile.is_some() && self.visible && !self.is_spawned
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let near = |point: &DVec2| point.abs().cmple(DVec2::splat(1e9)).all();
         [self.center, self.size].iter().chain(self.outline.points()).all(near) && self.angle.is_finite()
     }

@@ -61,15 +61,15 @@ impl Tileset {
             .map_or(tile, |animation| animation.frame_at(tick))
     }
 
-    pub fn is_sound(&self) -> bool {
-        let tile_is_sound = |tile: &Tile| {
+    pub fn is_valid(&self) -> bool {
+        let tile_is_valid = |tile: &Tile| {
             tile.animation.iter().all(|animation| animation.fits(self.image.frames.len()))
-                && tile.shapes.iter().all(Object::is_sound)
+                && tile.shapes.iter().all(Object::is_valid)
         };
-        self.image.is_sound()
+        self.image.is_valid()
             && self.offset.min_element() >= -(1 << 16)
             && self.offset.max_element() <= 1 << 16
-            && self.tiles.values().all(tile_is_sound)
+            && self.tiles.values().all(tile_is_valid)
     }
 
     pub fn ram_bytes(&self) -> usize {

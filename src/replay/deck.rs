@@ -1,7 +1,5 @@
 //! A console with its recording, which can be wound to any tick.
 
-use std::time::Instant;
-
 use super::{MAX_TICKS, Replay};
 use crate::cart::Cartridge;
 use crate::console::{Console, Fault, Snapshot};
@@ -36,7 +34,7 @@ impl Deck {
     }
 
     pub fn fault(&self) -> Option<&Fault> {
-        self.console.machine().fault.as_ref()
+        self.console.fault()
     }
 
     /// Makes `input` the next tick's, and drops the rest of the recording. Returns whether there was a rest.
@@ -87,8 +85,8 @@ impl Deck {
         self.snapshots.iter().skip(1).map(|(_, snapshot)| snapshot.bytes()).sum()
     }
 
-    /// Winds to a tick, or to a fault before it. Returns `false` if the deadline came first: then call it again.
-    pub fn seek(&mut self, target: u64, deadline: Instant) -> bool {
+    /// Winds to a tick, or to a fault before it. Returns `false` if `is_late` stopped it first: then call it again.
+    pub fn seek(&mut self, target: u64, mut is_late: impl FnMut() -> bool) -> bool {
         let target = target.min(self.replay.end);
         let (at, snapshot) = &self.snapshots[self.snapshots.partition_point(|&(at, _)| at <= target) - 1];
         if !(*at..=target).contains(&self.tick()) {
@@ -97,7 +95,7 @@ impl Deck {
         while self.tick() < target && self.fault().is_none() {
             let is_near = target - self.tick() < 10 * TICKS_PER_SNAPSHOT;
             _ = self.step(if is_near { TICKS_PER_SNAPSHOT } else { 25 * TICKS_PER_SNAPSHOT });
-            if Instant::now() >= deadline {
+            if is_late() {
                 return self.tick() == target;
             }
         }
@@ -112,14 +110,12 @@ impl Deck {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::replay::Bot;
 
     #[test]
     fn any_tick_is_reached_within_the_budget_and_the_recording_follows() {
-        let (budget, far_off) = (1 << 20, Instant::now() + Duration::from_secs(3600));
+        let budget = 1 << 20;
         let mut deck = Deck::new(Cartridge::open("roms/starter").unwrap(), Replay::default(), budget);
         let (mut bot, mut rng, mut hashes) = (Bot::new(1), fastrand::Rng::with_seed(1), Vec::new());
         for _ in 0..20 {
@@ -131,12 +127,12 @@ mod tests {
             }
             assert!(deck.snapshot_bytes() <= budget && deck.replay.end == hashes.len() as u64);
             for tick in [rng.usize(1..=hashes.len()), rng.usize(hashes.len().div_ceil(2)..=hashes.len())] {
-                assert!(deck.seek(tick as u64, far_off));
+                assert!(deck.seek(tick as u64, || false));
                 assert_eq!(deck.console.frame().hash(), hashes[tick - 1]);
             }
         }
         deck.load(deck.cartridge.clone(), deck.replay.clone());
-        deck.seek(u64::MAX, far_off);
+        deck.seek(u64::MAX, || false);
         assert_eq!(Some(&deck.console.frame().hash()), hashes.last());
     }
 }

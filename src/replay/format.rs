@@ -13,14 +13,16 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
-use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bitflags::bitflags;
+use serde::{Deserialize, Serialize};
 
-use super::{Outcome, When, read_lines, versioned_lines};
-use crate::cart::{Cartridge, LoadError};
-use crate::console::{Console, MemoryCard, Start};
+use super::{Outcome, When, versioned_lines};
+use crate::cart::Cartridge;
+use crate::cart::MemoryCard;
+use crate::console::Console;
+use crate::game::Start;
 use crate::input::Input;
 use crate::video::Rect;
 use crate::wording::{choose, shortened, unknown};
@@ -46,6 +48,16 @@ bitflags! {
 impl Checks {
     const NAMES: [(&str, Self); 4] =
         [("frames", Self::FRAMES), ("sound", Self::SOUND), ("state", Self::STATE), ("outcomes", Self::OUTCOMES)];
+}
+
+/// What follows `start`, as JSON.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredStart {
+    level: String,
+    area: String,
+    x: f64,
+    y: f64,
 }
 
 impl Default for Checks {
@@ -75,11 +87,7 @@ impl Replay {
         Self { seed, card, ..Self::default() }
     }
 
-    pub fn read(path: &Path) -> Result<Self, LoadError> {
-        read_lines(path, Self::parse)
-    }
-
-    pub(super) fn parse(text: &str) -> Result<Self, (usize, String)> {
+    pub fn parse(text: &str) -> Result<Self, (usize, String)> {
         let (mut replay, mut ended, mut last_line) = (Self::default(), false, 1);
         let (mut settings, mut outcome_lines) = (BTreeSet::new(), Vec::new());
         for (number, line) in versioned_lines(text, "replay", VERSION)? {
@@ -115,11 +123,12 @@ impl Replay {
             "seed" => self.seed = value.parse().map_err(|_| "the seed must be a whole number, 0 or more")?,
             "card" => {
                 let bytes = BASE64_STANDARD.decode(value).map_err(|_| "the memory card is not base64")?;
-                self.card = MemoryCard::from_bytes(&bytes).map_err(|error| error.0)?;
+                self.card = MemoryCard::from_bytes(&bytes).map_err(|error| error.to_string())?;
             }
             "start" => {
-                self.start =
-                    Some(serde_json::from_str(value).map_err(|error| format!("the start is damaged: {error}"))?)
+                let stored = serde_json::from_str(value).map_err(|error| format!("the start is damaged: {error}"))?;
+                let StoredStart { level, area, x, y } = stored;
+                self.start = Some(Start { level, area, x, y });
             }
             "checks" if value.is_empty() => return Err("name some of frames, sound, state and outcomes".into()),
             "checks" => {
@@ -205,14 +214,18 @@ impl Replay {
     }
 
     /// The lines before the first tick.
-    pub(super) fn header(&self) -> String {
+    pub fn header(&self) -> String {
         let mut text = format!("dreamtick replay {VERSION}\nseed {}\n", self.seed);
         if self.card != MemoryCard::default() {
             _ = writeln!(text, "card {}", BASE64_STANDARD.encode(self.card.to_bytes()));
         }
-        self.start
-            .iter()
-            .for_each(|start| _ = writeln!(text, "start {}", serde_json::to_string(start).expect("it is plain data")));
+        if let Some(Start { level, area, x, y }) = self.start.clone() {
+            _ = writeln!(
+                text,
+                "start {}",
+                serde_json::to_string(&StoredStart { level, area, x, y }).expect("it is plain data")
+            );
+        }
         if self.checks != Checks::all() {
             let chosen = Checks::NAMES.into_iter().filter(|&(_, check)| self.checks.contains(check));
             _ = writeln!(text, "checks {}", chosen.map(|(name, _)| name).collect::<Vec<_>>().join(" "));
@@ -225,7 +238,7 @@ impl Replay {
     }
 
     /// The lines of the ticks after one, but for the line that says "end".
-    pub(super) fn lines_after(&self, tick: u64) -> String {
+    pub fn lines_after(&self, tick: u64) -> String {
         let inputs = (self.changes.partition_point(|&(from, _)| from <= tick)..self.changes.len()).map(|index| {
             let ((from, input), before) = (self.changes[index], self.changes[..index].last());
             (from, input.words(before.map_or([0; 2], |(_, before)| before.mouse)))

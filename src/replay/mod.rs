@@ -1,36 +1,20 @@
-//! Play-throughs as files, and as tests.
+//! Play-throughs: the replay format, and a console that follows one.
 //!
-//! A replay holds only what goes into a console. What should come out is kept beside it, so that accepting new art
-//! never touches the input.
+//! A replay holds only what goes into a console. What should come out is kept beside it, by `verify`, so that
+//! accepting new art never touches the input.
 
 mod bot;
-mod builds;
 mod condition;
 mod deck;
-mod expected;
-mod explain;
-pub mod explore;
 mod format;
-mod gif;
-mod heavy;
-pub mod plays;
-mod recorder;
-pub mod report;
-mod shot;
-mod state;
-mod verify;
 
 pub use self::bot::Bot;
 pub use self::condition::{Condition, Outcome, When};
 pub use self::deck::Deck;
-pub use self::format::{MAX_TICKS, Replay};
-pub use self::gif::write_gif;
-pub use self::recorder::Recorder;
-pub use self::verify::{Case, Depth, Findings, Verdict};
-use crate::cart::LoadError;
+pub use self::format::{Checks, MAX_TICKS, Replay};
 
 /// The lines of one of our text formats, each with its number, after a first line such as `dreamtick replay 1`.
-fn versioned_lines<'a>(
+pub fn versioned_lines<'a>(
     text: &'a str,
     kind: &str,
     version: u32,
@@ -49,18 +33,4 @@ fn versioned_lines<'a>(
         },
         _ => Err((number, format!("the first line must be \"dreamtick {kind} {version}\""))),
     }
-}
-
-/// Reads a text file, and puts its name on what `parse` finds wrong with a line.
-fn read_lines<T>(path: &std::path::Path, parse: fn(&str) -> Result<T, (usize, String)>) -> Result<T, LoadError> {
-    let unreadable = |problem: &str| LoadError(format!("{}: {problem}", path.display()));
-    let bytes = crate::import::read_file(path).map_err(|problem| unreadable(&problem))?;
-    let (text, _) = crate::import::decode_text(bytes).map_err(unreadable)?;
-    parse(&text).map_err(|(line, problem)| LoadError(format!("{}:{line}: {problem}", path.display())))
-}
-
-#[cfg(fuzzing)]
-pub fn fuzz(text: &str) {
-    _ = expected::Timeline::parse(text).map(|timeline| timeline.changes(&Default::default(), 99).len());
-    _ = Replay::parse(text).map(|replay| (replay.input_at(replay.end), replay.to_string()));
 }

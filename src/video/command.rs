@@ -19,7 +19,7 @@ impl Command {
     pub fn is_opaque(&self) -> bool {
         self.paint.hides()
             && match self.shape {
-                Shape::Sprite { opacity, .. } | Shape::Warped { opacity, .. } => opacity != Opacity::Translucent,
+                Shape::Sprite { opacity, .. } | Shape::Affine { opacity, .. } => opacity != Opacity::Translucent,
                 shape => matches!(shape, Shape::Fill(_)),
             }
     }
@@ -51,8 +51,8 @@ pub enum Shape {
         offset: [u16; 2],
         opacity: Opacity,
     },
-    /// An index into the list's warps.
-    Warped {
+    /// An index into the list's affine_maps.
+    Affine {
         index: u32,
         opacity: Opacity,
     },

@@ -33,8 +33,8 @@ impl Image {
         self.frames.iter().map(|frame| frame.size().element_product().max(1) as u64).sum()
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.frames.iter().all(Texture::is_sound)
+    pub fn is_valid(&self) -> bool {
+        self.frames.iter().all(Texture::is_valid)
             && self.animations.values().all(|animation| animation.fits(self.frames.len()))
     }
 

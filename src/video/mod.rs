@@ -4,6 +4,7 @@
 //! else. What each command means is spelled out, one pixel at a time, in `reference.rs`; `raster/` gives the same
 //! bytes quickly.
 
+mod affine;
 mod color;
 mod command;
 mod frame;
@@ -13,13 +14,13 @@ mod light;
 mod list;
 mod model;
 mod paint;
+mod pose;
 mod raster;
 mod reference;
 mod text;
 mod texture;
 mod triangle;
 mod view;
-mod warp;
 
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,7 @@ pub use list::{
 };
 pub use model::{Model, ModelPart, ModelVertex};
 pub use paint::{Blend, Paint, Style};
+pub use pose::Pose;
 pub use raster::Rasterizer;
 pub use text::{Align, Font, MAX_TEXT_SIZE, TextStyle};
 pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture};

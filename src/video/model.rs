@@ -47,9 +47,9 @@ impl Model {
         32 * self.vertex_count() + 12 * self.triangle_count() + images
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.parts.iter().all(|part| {
-            part.image.iter().all(|image| image.is_sound() && !image.frames.is_empty())
+            part.image.iter().all(|image| image.is_valid() && !image.frames.is_empty())
                 && part.triangles.as_flattened().iter().all(|&index| (index as usize) < part.vertices.len())
         })
     }

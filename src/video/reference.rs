@@ -4,13 +4,13 @@
 
 use glam::{I64Vec2, IVec2};
 
+use super::affine::FRACTION_BITS;
 use super::color::{CHANNEL_MAX, Color, ONE, Texel};
 use super::command::{Command, Shape, TextureId, widen};
 use super::light::{BRIGHTEST, DITHER, Light, Shadow};
 use super::triangle::{
     COLOR_WEIGHT_BITS, Planes, SUBPIXEL_BITS, SUBTEXEL_BITS, Sampling, Triangle, Vertex, WEIGHT_BITS,
 };
-use super::warp::FRACTION_BITS;
 use super::{Blend, DisplayList, Filter, Paint};
 
 /// Premultiplied channels, and alpha out of [`ONE`].
@@ -96,10 +96,10 @@ fn effect<'a>(list: &'a DisplayList, command: &Command) -> Effect<'a> {
             let source = orientation.source(at - corner + widen(offset), size(list, texture));
             Some(texel(list, texture, source).painted(paint))
         }),
-        Shape::Warped { index, .. } => inked(paint, move |at| {
-            let warp = &list.warps[index as usize];
-            let source = IVec2::try_from(warp.position(at - corner) >> FRACTION_BITS).ok()?;
-            warp.window.contains(source).then(|| texel(list, warp.texture, source).painted(paint))
+        Shape::Affine { index, .. } => inked(paint, move |at| {
+            let map = &list.affine_maps[index as usize];
+            let source = IVec2::try_from(map.position(at - corner) >> FRACTION_BITS).ok()?;
+            map.window.contains(source).then(|| texel(list, map.texture, source).painted(paint))
         }),
         Shape::Glyph { glyph, offset, color } => {
             let coverage = list.fonts.get(glyph.font).coverage(glyph.index, glyph.size, glyph.outline);

@@ -111,7 +111,7 @@ fn random_scene(rng: &mut Rng, size: (u32, u32), opaque: bool) -> DisplayList {
                 let angle = [0.0, std::f64::consts::FRAC_PI_2, 1e-5, rng.f64() * 7.0][rng.usize(..4)];
                 let window = Rect::new(rng.i32(-20..9), rng.i32(-20..9), rng.i32(1..120), rng.i32(1..120));
                 let place = at.as_dvec2() + [0.0, 0.5, rng.f64()][rng.usize(..3)];
-                list.warped(image, 0, window, DAffine2::from_scale_angle_translation(scale, angle, place), paint);
+                list.affine(image, 0, window, DAffine2::from_scale_angle_translation(scale, angle, place), paint);
             }
             9 => list.circle(at, rng.i32(-1..70), Some(rng.i32(0..9)).filter(|_| rng.bool()), color, paint),
             10 => list.line(at, other, color, paint),
@@ -227,11 +227,11 @@ fn an_unturned_warp_equals_a_plain_sprite() {
     let image = random_image(&mut Rng::with_seed(4), true);
     let (size, at) = (image.frames[0].size(), IVec2::new(-3, 5));
     for orientation in (0..8).map(Orientation::from_bits_retain) {
-        let (mut plain, mut warped) = (DisplayList::new((64, 64)), DisplayList::new((64, 64)));
+        let (mut plain, mut affine) = (DisplayList::new((64, 64)), DisplayList::new((64, 64)));
         plain.sprite(&image, 0, at, orientation, Paint::PLAIN);
         let transform = DAffine2::from_translation(at.as_dvec2()) * orientation.transform(size);
-        warped.warped(&image, 0, Rect::new(0, 0, size.x, size.y), transform, Paint::PLAIN);
-        assert_eq!(reference::draw(&plain), reference::draw(&warped));
+        affine.affine(&image, 0, Rect::new(0, 0, size.x, size.y), transform, Paint::PLAIN);
+        assert_eq!(reference::draw(&plain), reference::draw(&affine));
     }
 }
 

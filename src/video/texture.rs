@@ -102,7 +102,7 @@ impl Texture {
     }
 
     /// Whether a texture read from a cartridge holds together.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let count = usize::from(self.width) * usize::from(self.height);
         let bytes = match self.format {
             Format::Paletted4(_) => count.div_ceil(2),
@@ -207,7 +207,7 @@ mod tests {
             let pixels = gradient(colors, alphas);
             let texture = Texture::encode(45, 45, &pixels);
             assert_eq!(texture.format_name(), format);
-            assert!(texture.is_sound());
+            assert!(texture.is_valid());
             for (at, &pixel) in Rect::new(0, 0, 45, 45).points().zip(&pixels) {
                 let (got, wanted) = (texture.texel(at), Texel::from_rgba(pixel));
                 let errors = got.color.channels().into_iter().zip(wanted.color.channels()).map(|(a, b)| a.abs_diff(b));

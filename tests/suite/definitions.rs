@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::common::Game;
 
-const DEFINITIONS: &str = include_str!("../../src/script/dreamtick.lua");
+const DEFINITIONS: &str = include_str!("../../src/api/dreamtick.lua");
 
 #[test]
 fn the_definitions_list_exactly_the_functions_that_exist() {

@@ -8,7 +8,7 @@ mod truetype;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const OVERRIDES: &str = "src/script/lua/c";
+const OVERRIDES: &str = "src/lua/c";
 const FONT: &str = "tools/build/font.txt";
 
 fn main() {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use crate::cart::Cartridge;
-use crate::console::{Console, Kind, Owner, Start};
+use crate::console::Console;
+use crate::game::Kind;
+use crate::game::Start;
 use crate::input::{Button, Input};
 use crate::replay::Replay;
 use crate::value::{Properties, Value};
@@ -37,17 +39,16 @@ impl KindInfo {
 pub fn kinds_of(cartridge: &Cartridge) -> (Vec<KindInfo>, Option<String>) {
     let mut console = Console::new(cartridge, 0);
     let fault = console.tick(Input::NONE).err().map(|fault| fault.to_string());
-    let (fields, machine) = (console.kind_fields(), console.machine());
+    let fields = console.kind_fields();
+    let view = console.view();
     let describe = |(kind, mut fields): (&Kind, Properties)| {
-        let (body, life, look) = (&kind.template.body, &kind.template.life, &kind.template.look);
-        let image = look.image.and_then(|(owner, index)| {
-            Some(machine.library.assets(Owner(owner)).ok()?.images.at(index as usize).1.clone())
-        });
+        let (body, actor, look) = (&kind.template.body, &kind.template.actor, &kind.template.actor.look);
+        let image = view.image_of(look).cloned();
         let numbers = [("vx", body.velocity.x), ("vy", body.velocity.y), ("gravity", body.gravity), ("z", look.z)];
         fields.extend(
             numbers
                 .into_iter()
-                .chain(life.health.map(|health| ("health", health)))
+                .chain(actor.health.map(|health| ("health", health)))
                 .map(|(name, number)| (name.into(), Value::Float(number))),
         );
         fields.extend(
@@ -62,9 +63,8 @@ pub fn kinds_of(cartridge: &Cartridge) -> (Vec<KindInfo>, Option<String>) {
         KindInfo { name: kind.name.to_string(), image, frame: look.frame, offset: look.offset, size, fields }
     };
     (
-        machine
-            .cast
-            .kinds
+        view.kinds()
+            .all()
             .iter()
             .zip(fields.into_iter().chain(std::iter::repeat(Properties::new())))
             .map(describe)
@@ -84,7 +84,7 @@ pub fn opening(cartridge: &Cartridge, start: Start) -> Option<Replay> {
             .filter(|&(at, _)| tick % 30 == at)
             .fold(Input::NONE, |input, (_, button)| input.with(1, button));
         replay.push(input);
-        if console.tick(input).is_err() || console.machine().cast.start.is_none() {
+        if console.tick(input).is_err() || !console.view().awaits_start() {
             return Some(replay);
         }
     }

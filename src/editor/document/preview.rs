@@ -147,7 +147,7 @@ impl Previews {
         };
         let listed = addresses.iter().map(lists).collect();
         (self.error, self.warnings) =
-            (level.as_ref().and_then(|level| level.as_ref().err()).map(|error| error.0.clone()), warnings.0.take());
+            (level.as_ref().and_then(|level| level.as_ref().err()).map(|error| error.to_string()), warnings.0.take());
         self.shown = level.and_then(Result::ok).map(|level| Preview {
             file: self.map.clone(),
             level,

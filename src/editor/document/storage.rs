@@ -37,7 +37,7 @@ fn parse(path: &Path, bytes: Vec<u8>) -> Edited<File> {
         Some("toml") => import::decode_text(bytes)
             .map(|(text, _)| File::Text(text))
             .map_err(|problem| format!("{}: {problem}", path.display())),
-        _ => Draft::parse(path, bytes).map(File::Tiled).map_err(|error| error.0),
+        _ => Draft::parse(path, bytes).map(File::Tiled).map_err(|error| error.to_string()),
     }
 }
 
@@ -119,8 +119,13 @@ impl Document {
 
     /// Adds the game's maps and their tilesets, if they are not known yet. Returns what could not be opened.
     pub fn load_newcomers(&mut self) -> Edited<Vec<String>> {
-        let mut files =
-            self.root.as_deref().map(preview::maps_of).transpose().map_err(|error| error.0)?.unwrap_or_default();
+        let mut files = self
+            .root
+            .as_deref()
+            .map(preview::maps_of)
+            .transpose()
+            .map_err(|error| error.to_string())?
+            .unwrap_or_default();
         files.extend(self.root.iter().map(|root| root.join("cart.toml")).filter(|settings| settings.exists()));
         files.retain(|file| !self.on_disk.contains_key(file));
         let mut problems: Vec<String> = files.iter().filter_map(|file| self.load(file).err()).collect();

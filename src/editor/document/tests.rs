@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::properties::{Entry, Property, Selection, Surroundings, Type, describe};
 use super::*;
 use crate::cart::Cartridge;
-use crate::console::Start;
+use crate::game::Start;
 use crate::map::{Axis, Cell, CellFlags, Grid, Projection};
 use crate::video::{Orientation, Rect};
 
@@ -289,7 +289,7 @@ fn the_game_sees_solid_cells_and_starts_where_it_is_told() {
     let replay = opening(&cartridge, Start { level: "cave".into(), area: "cave".into(), x: 99.0, y: 0.0 }).unwrap();
     let mut console = replay.console(&cartridge);
     (1..=replay.end + 1).for_each(|tick| console.tick(replay.input_at(tick)).unwrap());
-    let cells = &console.machine().library.stage.as_ref().unwrap().area().layers[0].tiles().unwrap().cells;
+    let cells = &console.view().area().unwrap().layers[0].tiles().unwrap().cells;
     assert_eq!(
         [(1, 0), (1, 1), (2, 1)].map(|at| cells.get(at.into()).flags.contains(CellFlags::SOLID)),
         [true, false, true]

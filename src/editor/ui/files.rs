@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::{Dialog, Editor};
 use crate::cart::Cartridge;
-use crate::console::Start;
 use crate::disk;
 use crate::editor::document::{Edited, State, kinds_of, opening};
+use crate::game::Start;
 use crate::import;
 use crate::wording::counted;
 
@@ -33,7 +33,7 @@ impl Editor {
     pub(super) fn learn_kinds(&mut self) {
         let Some(root) = self.document.root.clone() else { return };
         self.upkeep.fingerprint = import::fingerprint(&root);
-        if let Some(cartridge) = self.told(Cartridge::open(&root).map_err(|error| error.0)) {
+        if let Some(cartridge) = self.told(Cartridge::open(&root).map_err(|error| error.to_string())) {
             let fault;
             (self.kinds, fault) = kinds_of(&cartridge);
             fault.into_iter().for_each(|fault| {
@@ -116,7 +116,7 @@ impl Editor {
             return Ok(());
         }
         let (cartridge, (level, area)) =
-            (Cartridge::open(&root).map_err(|error| error.0)?, State::names_of(Some(&root), &self.map));
+            (Cartridge::open(&root).map_err(|error| error.to_string())?, State::names_of(Some(&root), &self.map));
         let area = self
             .preview()
             .filter(|_| self.document.state.is_ldtk(&self.map))

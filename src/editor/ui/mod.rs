@@ -35,6 +35,14 @@ const ACCENT: Color32 = Color32::from_rgb(255, 216, 102);
 const ALARM: Color32 = Color32::from_rgb(255, 110, 125);
 const MOST_LOG_LINES: usize = 200;
 
+/// A layer and a selection, with the state of the document that they were last known to be right in.
+#[derive(Default)]
+struct Checked {
+    layer: Option<Place>,
+    selection: Selection,
+    state: State,
+}
+
 pub struct Editor {
     document: Document,
     previews: Previews,
@@ -43,8 +51,7 @@ pub struct Editor {
     map: PathBuf,
     layer: Option<Place>,
     selection: Selection,
-    /// Those two, and the state that they were last known to be right in.
-    footing: (Option<Place>, Selection, State),
+    last_checked: Checked,
     tool: Tool,
     brush: Stamp,
     /// What the tool that places objects places.
@@ -91,7 +98,7 @@ impl Editor {
             map: PathBuf::new(),
             layer: None,
             selection: Selection::Project,
-            footing: Default::default(),
+            last_checked: Checked::default(),
             tool: Tool::Brush,
             brush: Stamp::take(Rect::new(0, 0, 1, 1), |_| Cell { tile: 1, ..Cell::default() }),
             pick: Pick::Rectangle,
@@ -176,8 +183,9 @@ impl Editor {
     }
 
     /// After an edit or an undo, what was chosen may have moved, or be gone.
-    fn find_footing(&mut self) {
-        let (state, (layer, selection, before)) = (&self.document.state, &self.footing);
+    fn follow_selection(&mut self) {
+        let state = &self.document.state;
+        let Checked { layer, selection, state: before } = &self.last_checked;
         if !state.is_same(before) && self.drag.is_none() {
             if self.layer == *layer {
                 self.layer = layer.as_ref().and_then(|layer| state.follow(before, layer));
@@ -198,14 +206,18 @@ impl Editor {
             self.go_to(&next);
         }
         self.layer.take_if(|layer| !self.document.state.item(layer).is_some_and(|item| item.is_layer()));
-        self.footing = (self.layer.clone(), self.selection.clone(), self.document.state.clone());
+        self.last_checked = Checked {
+            layer: self.layer.clone(),
+            selection: self.selection.clone(),
+            state: self.document.state.clone(),
+        };
         self.refresh();
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         self.keep_up();
         let waiting = self.take_shortcuts(ui);
-        self.find_footing();
+        self.follow_selection();
         // The panel is shown once more for what was selected, so that a click elsewhere enters what is being typed.
         let selection = self.selection.clone();
         Panel::top("menus").show(ui, |ui| self.show_menus(ui));
@@ -218,7 +230,7 @@ impl Editor {
         Panel::top("tools").show(ui, |ui| self.show_tools(ui));
         CentralPanel::no_frame().show(ui, |ui| self.show_canvas(ui));
         self.show_dialog(ui);
-        self.find_footing();
+        self.follow_selection();
         waiting.into_iter().for_each(|run| run(self));
     }
 

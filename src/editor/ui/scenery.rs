@@ -5,7 +5,8 @@ use glam::{DAffine2, DVec2, IVec2, Vec2};
 use super::{Editor, Tool};
 use crate::editor::document::{KindInfo, Preview};
 use crate::editor::painter::Pixels;
-use crate::map::{Area, Content, Grid, Layer, Object, Projection, Scene};
+use crate::fuel::Fuel;
+use crate::map::{Area, Content, Grid, Layer, MapView, Object, Projection};
 use crate::value::Value;
 use crate::video::{Color, Corner, DisplayList, Paint, Rect, SCREEN, Style, Surface, nearest_pixel, shares};
 
@@ -66,7 +67,7 @@ impl Editor {
         if !view.shows_grid || f64::from(grid.cell.min_element()) * view.zoom < 8.0 {
             return;
         }
-        grid.for_each_cell(view.seen().moved(-origin.as_ivec2()), area.cells, |at| {
+        grid.for_each_cell(view.seen().moved(-origin.as_ivec2()), area.cells, &Fuel::unlimited(), |at| {
             let corners =
                 grid.cell_outline(at).map(|corner| view.to_window(corner + origin)).map(|at| Vec2::new(at.x, at.y));
             // Its other three sides are its neighbours'.
@@ -79,17 +80,17 @@ impl Editor {
         list.clear(Color::from_hex(0x101018));
         let Some(preview) = self.preview() else { return list };
         let (area, working) = (preview.area(), self.working_layer());
-        let scene = Scene { level: &preview.level, area, tick: self.view.tick, parallax: false };
+        let map_view = MapView { level: &preview.level, area, tick: self.view.tick, parallax: false };
         list.camera = part.origin();
         list.rect(area.bounds, Color::from_hex(area.background.unwrap_or(0x292839)), Paint::PLAIN);
         let look_from =
             |list: &mut DisplayList, layer| list.camera = part.origin() - self.view.origin_of(area, layer).as_ivec2();
         for (index, layer) in area.layers.iter().enumerate().filter(|(_, layer)| layer.visible) {
             look_from(&mut list, layer);
-            layer.objects().iter().for_each(|object| self.draw_object(&mut list, scene, layer, object));
+            layer.objects().iter().for_each(|object| self.draw_object(&mut list, map_view, layer, object));
             if layer.objects().is_empty() {
                 list.camera += nearest_pixel(layer.offset);
-                scene.draw_layer(&mut list, layer);
+                map_view.draw_layer(&mut list, layer, &Fuel::unlimited());
                 look_from(&mut list, layer);
             }
             if let Some((at, (.., grid, _))) = self
@@ -102,14 +103,14 @@ impl Editor {
                 self.brush
                     .placed(grid, at)
                     .into_iter()
-                    .for_each(|(at, cell)| scene.draw_cell(&mut list, grid, at, cell, ghost));
+                    .for_each(|(at, cell)| map_view.draw_cell(&mut list, grid, at, cell, ghost));
             }
         }
         let shows_solidity = self.view.shows_solidity || matches!(self.tool, Tool::SolidCell | Tool::SolidTile);
         for (index, layer) in area.layers.iter().enumerate().filter(|_| shows_solidity) {
             let Some((grid, extent)) = layer.tiles().map(|tiles| (tiles.grid, tiles.cells.extent())) else { continue };
             look_from(&mut list, layer);
-            grid.for_each_cell(list.view(), area.cells.union(extent), |at| {
+            grid.for_each_cell(list.view(), area.cells.union(extent), &Fuel::unlimited(), |at| {
                 if preview.is_solid(index, at) {
                     shade_cell(&mut list, &grid, at, 0xff3050);
                 }
@@ -123,7 +124,7 @@ impl Editor {
     }
 
     /// With its kind's sprite, if that has one.
-    fn draw_object(&self, list: &mut DisplayList, scene: Scene, layer: &Layer, object: &Object) {
+    fn draw_object(&self, list: &mut DisplayList, map_view: MapView, layer: &Layer, object: &Object) {
         match self.kind_of(object).and_then(|kind| Some((kind.image.as_ref()?, kind))).filter(|_| object.visible) {
             Some((image, &KindInfo { frame, offset, .. })) => {
                 let frame = match object.properties.get("frame") {
@@ -134,9 +135,9 @@ impl Editor {
                 let size = image.frames[frame as usize].size();
                 let to_world = DAffine2::from_angle_translation(object.angle, object.center + offset)
                     * DAffine2::from_translation(-size.as_dvec2() / 2.0);
-                list.warped(image, frame, Rect::new(0, 0, size.x, size.y), to_world, Paint::PLAIN);
+                list.affine(image, frame, Rect::new(0, 0, size.x, size.y), to_world, Paint::PLAIN);
             }
-            None if object.is_drawn() => scene.draw_object(list, object, layer.style),
+            None if object.is_drawn() => map_view.draw_object(list, object, layer.style),
             None => {}
         }
     }

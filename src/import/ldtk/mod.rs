@@ -14,6 +14,7 @@ use self::tiles::Sheet;
 use super::Result;
 use super::files::{Files, error_in};
 use super::level::{LevelBuilder, interpret_properties, parse_color};
+use crate::error::Location;
 use crate::map::{Area, Content, Grid, Layer, MAX_CELL_SIDE, Object};
 use crate::value::Value;
 use crate::video::Rect;
@@ -52,9 +53,9 @@ pub fn read(files: &Files, path: &Path, level: &mut LevelBuilder) -> Result<()> 
         areas.extend(world.levels.into_iter().map(|area| (format!("{prefix}{}", area.identifier), area)));
     }
     let mut loaded = std::collections::HashSet::new();
-    for (name, area) in &mut areas {
+    for (_, area) in &mut areas {
         if let Some(external) = area.external_rel_path.as_ref().filter(|_| area.layer_instances.is_none()) {
-            let external = files.resolve(path, &|| format!("{}: in the level {name}", path.display()), external)?;
+            let external = files.resolve(path, &|| Location::file(path.display()), external)?;
             if !loaded.insert(external.clone()) {
                 return Err(error_in(path, format_args!("two levels are kept in {}", external.display())));
             }
@@ -127,7 +128,7 @@ impl Importer<'_> {
         let Some((reference, place)) = source.bg_rel_path.as_ref().zip(source.background_place.as_ref()) else {
             return Ok(None);
         };
-        let path = self.files.resolve(self.path, &|| self.path.display().to_string(), reference);
+        let path = self.files.resolve(self.path, &|| Location::file(self.path.display()), reference);
         let picture = match path.and_then(|path| self.level.picture(self.files, &path, None)) {
             Ok(picture) => picture,
             Err(error) => {

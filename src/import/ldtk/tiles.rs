@@ -6,6 +6,7 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::{Importer, schema};
+use crate::error::Location;
 use crate::import::Picture;
 use crate::import::level::{Art, TilesetSource, parse_color, solid_flag};
 use crate::import::sprite::MAX_FRAMES;
@@ -46,14 +47,14 @@ impl Importer<'_> {
 
     pub(super) fn add_tileset(&mut self, source: &schema::Tileset) -> Outcome<()> {
         let picture = source.rel_path.as_ref().map(|reference| {
-            let path = self.files.resolve(self.path, &|| format!("the tileset {}", source.identifier), reference)?;
+            let path = self.files.resolve(self.path, &|| Location::file(self.path.display()), reference)?;
             self.level.picture(self.files, &path, None)
         });
         let sheet = match picture {
             Some(Ok(picture)) => self.cut(source, &picture)?,
             Some(Err(error)) => {
                 self.warn(&error);
-                Sheet::Unreadable(error.0)
+                Sheet::Unreadable(error.to_string())
             }
             None => Sheet::WithoutPicture(source.identifier.clone()),
         };

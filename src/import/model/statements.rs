@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::cart::LoadError;
+use crate::error::LoadError;
+use crate::error::Location;
 use crate::import::Result;
 use crate::import::text::Source;
 use crate::wording::shortened;
@@ -42,7 +43,7 @@ pub fn statements(source: &Source) -> impl Iterator<Item = Statement<'_>> {
 }
 
 impl Statement<'_> {
-    pub fn place(&self) -> String {
+    pub fn place(&self) -> Location {
         self.source.place(self.source.offset_of(self.keyword))
     }
 

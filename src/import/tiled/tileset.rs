@@ -153,7 +153,7 @@ impl Importer<'_> {
 }
 
 /// Stands for a tileset that cannot be read. Maps often keep naming one that they no longer use.
-fn broken(name: &str, error: crate::cart::LoadError) -> TilesetSource {
+fn broken(name: &str, error: crate::error::LoadError) -> TilesetSource {
     let name = name.rsplit(['/', '\\']).next().unwrap_or_default().into();
     TilesetSource { name, art: vec![Art::Broken(Rc::new(error))], is_unreadable: true, ..TilesetSource::default() }
 }

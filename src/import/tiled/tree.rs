@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, IVec2};
 
 use super::{json, xml};
-use crate::cart::LoadError;
+use crate::error::LoadError;
+use crate::error::Location;
 use crate::import::Result;
 use crate::import::files::Files;
 use crate::import::level::parse_color;
@@ -128,7 +129,7 @@ impl<'a> Element<'a> {
         &self.source.path
     }
 
-    pub fn place(self) -> String {
+    pub fn place(self) -> Location {
         self.source.place(self.node.span.start)
     }
 

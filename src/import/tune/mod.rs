@@ -251,7 +251,7 @@ mod tests {
             ("version 2", "newer"),
             ("voice a saw", "a line of notes"),
         ] {
-            assert!(sound(text, false).unwrap_err().0.contains(wanted), "{text}");
+            assert!(sound(text, false).unwrap_err().to_string().contains(wanted), "{text}");
         }
     }
 }

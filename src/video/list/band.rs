@@ -25,7 +25,7 @@ impl DisplayList {
     /// Becomes a list that draws what `whole` draws on some rows, and nothing else.
     pub(in crate::video) fn copy_rows_of(&mut self, whole: &Self, rows: Range<u16>) {
         (self.screen, self.covered) = (whole.screen, whole.covered);
-        self.warps.clone_from(&whole.warps);
+        self.affine_maps.clone_from(&whole.affine_maps);
         self.triangles.clone_from(&whole.triangles);
         self.lights.clone_from(&whole.lights);
         self.shadows.clone_from(&whole.shadows);
@@ -42,9 +42,9 @@ impl DisplayList {
             }
             match &mut command.shape {
                 Shape::Sprite { offset, .. } | Shape::Glyph { offset, .. } => offset[1] += cut,
-                Shape::Warped { index, .. } => {
-                    let warp = &mut self.warps[*index as usize];
-                    warp.origin += warp.down.as_i64vec2() * i64::from(cut);
+                Shape::Affine { index, .. } => {
+                    let map = &mut self.affine_maps[*index as usize];
+                    map.origin += map.down.as_i64vec2() * i64::from(cut);
                 }
                 _ => {}
             }

@@ -12,10 +12,10 @@ use glam::{DAffine2, DVec2, IVec2};
 use self::held::Held;
 pub use self::held::{MAX_PALETTES, MAX_SWAPS, Palettes, Swap};
 pub use self::polygon::{Corner, Cull, NEAREST, Surface};
+use super::affine::AffineMap;
 use super::command::{Bounds, Command, GlyphId, Shape, TextureId};
 use super::light::{Light, Shadow};
 use super::triangle::Triangle;
-use super::warp::Warp;
 use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, TextStyle, View, to_pixel};
 
 pub const MAX_PRIMITIVES: usize = 131_072;
@@ -40,7 +40,7 @@ pub struct DisplayList {
     /// Whether the depth buffer has been cleared for that view.
     has_depth: bool,
     pub(super) commands: Vec<Command>,
-    pub(super) warps: Vec<Warp>,
+    pub(super) affine_maps: Vec<AffineMap>,
     pub(super) triangles: Vec<Triangle>,
     pub(super) lights: Vec<Light>,
     /// The lights before this one have been used.
@@ -65,7 +65,7 @@ impl DisplayList {
             view_3d: None,
             has_depth: false,
             commands: Vec::new(),
-            warps: Vec::new(),
+            affine_maps: Vec::new(),
             triangles: Vec::new(),
             lights: Vec::new(),
             next_light: 0,
@@ -83,7 +83,7 @@ impl DisplayList {
         (self.camera, self.clip, self.primitives, self.covered) = (IVec2::ZERO, self.screen, 0, 0);
         self.commands.clear();
         (self.view_3d, self.has_depth, self.next_light) = (None, false, 0);
-        self.warps.clear();
+        self.affine_maps.clear();
         self.triangles.clear();
         self.lights.clear();
         self.shadows.clear();
@@ -212,7 +212,7 @@ impl DisplayList {
     }
 
     /// Draws the texels in `window` of a frame, each where `to_world` takes it.
-    pub fn warped(&mut self, image: &Arc<Image>, frame: u32, window: Rect, to_world: DAffine2, paint: Paint) {
+    pub fn affine(&mut self, image: &Arc<Image>, frame: u32, window: Rect, to_world: DAffine2, paint: Paint) {
         let size = image.frames[frame as usize].size();
         let window = window.intersection(Rect::new(0, 0, size.x, size.y));
         if window.is_empty() || !to_world.is_finite() {
@@ -220,7 +220,9 @@ impl DisplayList {
         }
         let area = Rect::around(window.corners().map(|corner| to_world.transform_point2(corner)));
         let to_screen = DAffine2::from_translation(-self.camera.as_dvec2()) * to_world;
-        self.push_warp(image, frame, area, paint, |texture, corner| Warp::new(texture, window, to_screen, corner));
+        self.push_affine(image, frame, area, paint, |texture, corner| {
+            AffineMap::new(texture, window, to_screen, corner)
+        });
     }
 
     /// Draws `whole` of a frame over `area`. Its corners outside `center` keep their size, unless they do not fit.
@@ -247,27 +249,27 @@ impl DisplayList {
             });
             let target = target.moved(area.origin());
             let on_screen = target.moved(-self.camera);
-            self.push_warp(image, frame, target, paint, |texture, corner| {
-                Warp::stretched(texture, window, on_screen, corner)
+            self.push_affine(image, frame, target, paint, |texture, corner| {
+                AffineMap::stretched(texture, window, on_screen, corner)
             });
         }
     }
 
-    /// `warp` is given the top left of what shows of `area`.
-    fn push_warp(
+    /// `map` is given the top left of what shows of `area`.
+    fn push_affine(
         &mut self,
         image: &Arc<Image>,
         frame: u32,
         area: Rect,
         paint: Paint,
-        warp: impl FnOnce(TextureId, IVec2) -> Option<Warp>,
+        map: impl FnOnce(TextureId, IVec2) -> Option<AffineMap>,
     ) {
         let Some(visible) = self.visible(area) else { return };
         let Some(texture) = self.hold(image, frame) else { return self.push(visible, paint, None) };
-        if let Some(warp) = warp(texture, visible.origin()) {
-            let (index, opacity) = (self.warps.len() as u32, image.frames[frame as usize].opacity());
-            self.push(visible, paint, Some(Shape::Warped { index, opacity }));
-            self.warps.extend(Some(warp).filter(|_| !self.is_overfull()));
+        if let Some(map) = map(texture, visible.origin()) {
+            let (index, opacity) = (self.affine_maps.len() as u32, image.frames[frame as usize].opacity());
+            self.push(visible, paint, Some(Shape::Affine { index, opacity }));
+            self.affine_maps.extend(Some(map).filter(|_| !self.is_overfull()));
         }
     }
 

@@ -45,10 +45,10 @@ pub struct Strips {
     /// Premultiplied.
     pub colors: Box<[Row]>,
     /// Kept apart, so that a plain copy finds all that it needs in one cache line.
-    pub outline: Box<Outline>,
+    pub transparency: Box<Transparency>,
 }
 
-pub struct Outline {
+pub struct Transparency {
     /// How much of the screen shows through, out of [`ONE`]. Only for a translucent picture.
     pub transparencies: Box<[Row]>,
     /// A bit for each texel that is not clear, and one spare vector at the end.
@@ -128,8 +128,8 @@ impl Strips {
             used_rows.push(first as u16..strip.iter().rposition(|&bits| bits != 0).map_or(0, |last| last as u16 + 1));
         }
         masks.extend([0; LANES]);
-        let outline =
-            Outline { transparencies: transparencies.into(), masks: masks.into(), used_rows: used_rows.into() };
-        Self { opacity, height: size.y as u16, key, colors: colors.into(), outline: outline.into() }
+        let transparency =
+            Transparency { transparencies: transparencies.into(), masks: masks.into(), used_rows: used_rows.into() };
+        Self { opacity, height: size.y as u16, key, colors: colors.into(), transparency: transparency.into() }
     }
 }

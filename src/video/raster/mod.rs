@@ -4,10 +4,10 @@
 //! Commands are drawn back to front, except that a long run of opaque ones is drawn front to back through a one-bit
 //! mask, which skips what would be painted over.
 
+mod affine;
 mod art;
 mod canvas;
 mod cover;
-mod crew;
 mod forms;
 mod glyph;
 mod ink;
@@ -17,8 +17,8 @@ mod sampler;
 mod shape;
 mod sprite;
 mod triangle;
-mod warped;
 mod wide;
+mod workers;
 
 use std::ops::Range;
 
@@ -27,11 +27,11 @@ use fearless_simd::{Level, Simd, dispatch};
 use self::art::Art;
 use self::canvas::Canvas;
 use self::cover::Cover;
-use self::crew::Crew;
 pub use self::forms::{FastForms, Opacity};
 use self::glyph::GlyphCache;
 use self::order::{Batches, deep_opaque_run, paved_rows};
 use self::sprite::Piece;
+use self::workers::Workers;
 use super::command::{Bounds, Command, Shape};
 use super::{Color, DisplayList, Frame, Paint, reference};
 
@@ -47,7 +47,7 @@ pub struct Rasterizer {
     art: Art,
     glyphs: GlyphCache,
     triangles: triangle::Workspace,
-    crew: Option<Box<Crew>>,
+    workers: Option<Box<Workers>>,
 }
 
 impl Rasterizer {
@@ -69,13 +69,13 @@ impl Rasterizer {
             art: Art::default(),
             glyphs: GlyphCache::new(),
             triangles: triangle::Workspace::new(),
-            crew: None,
+            workers: None,
         }
     }
 
     /// Draws heavy frames on up to this many threads, the calling one included.
     pub fn set_threads(&mut self, threads: usize) {
-        self.crew = self.level.and_then(|level| Crew::new(level, threads)).map(Box::new);
+        self.workers = self.level.and_then(|level| Workers::new(level, threads)).map(Box::new);
     }
 
     pub fn draw(&mut self, list: &DisplayList) -> Frame<'_> {
@@ -83,10 +83,10 @@ impl Rasterizer {
             self.canvas.replace(list.screen(), &reference::draw(list));
             return self.frame();
         };
-        match self.crew.take_if(|_| list.is_heavy()) {
-            Some(mut crew) => {
-                crew.draw(level, list, self);
-                self.crew = Some(crew);
+        match self.workers.take_if(|_| list.is_heavy()) {
+            Some(mut workers) => {
+                workers.draw(level, list, self);
+                self.workers = Some(workers);
             }
             None => self.draw_rows(level, list, 0..list.screen().height() as u16),
         }
@@ -188,9 +188,9 @@ impl Rasterizer {
                     shape::ring(simd, canvas, bounds, center, [radius, hole], color, paint);
                 }
                 Shape::Line { from, to, color } => shape::line(simd, canvas, bounds, [from, to], color, paint),
-                Shape::Warped { index, .. } => {
-                    let warp = &list.warps[index as usize];
-                    warped::draw(simd, canvas, bounds, warp, art.texture(warp.texture).texels(), paint);
+                Shape::Affine { index, .. } => {
+                    let map = &list.affine_maps[index as usize];
+                    affine::draw(simd, canvas, bounds, map, art.texture(map.texture).texels(), paint);
                 }
                 Shape::Triangle(index) => {
                     let triangle = &list.triangles[index as usize];
@@ -221,17 +221,9 @@ impl Rasterizer {
                     sprite::draw_uncovered(simd, canvas, cover, bounds, strips, offset, paint);
                 }
                 Shape::Fill(color) => shape::fill_uncovered(simd, canvas, cover, bounds, color, paint),
-                Shape::Warped { index, .. } => {
-                    let warp = &list.warps[index as usize];
-                    warped::draw_uncovered(
-                        simd,
-                        canvas,
-                        cover,
-                        bounds,
-                        warp,
-                        art.texture(warp.texture).texels(),
-                        paint,
-                    );
+                Shape::Affine { index, .. } => {
+                    let map = &list.affine_maps[index as usize];
+                    affine::draw_uncovered(simd, canvas, cover, bounds, map, art.texture(map.texture).texels(), paint);
                 }
                 _ => unreachable!("only opaque commands are drawn front to back"),
             }

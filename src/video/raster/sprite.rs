@@ -79,7 +79,7 @@ pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, bounds: Bounds, strips: &Stri
                 copy(simd, screen, &strips.colors[start + first..start + last], key, lanes);
                 continue;
             }
-            let used = &strips.outline.used_rows[strip];
+            let used = &strips.transparency.used_rows[strip];
             let (first, last) = (first.max(used.start.into()), last.min(used.end.into()));
             if first < last {
                 let screen = canvas.column(x, usize::from(bounds.top) + first - v);
@@ -129,7 +129,7 @@ fn blend<'a, S: Simd>(
     let (inside, one) = (lane_mask(simd, lanes), u16x16::splat(simd, ONE));
     let colors = screen.zip(&strips.colors[rows.clone()]);
     if strips.opacity != Opacity::Translucent {
-        for ((pixels, Row(colors)), &mask) in colors.zip(&strips.outline.masks[rows]) {
+        for ((pixels, Row(colors)), &mask) in colors.zip(&strips.transparency.masks[rows]) {
             let (ink, old) = (Ink::new(load(simd, colors), one).painted(paint), load(simd, pixels));
             lane_mask(simd, mask & lanes).select(ink.blended(old, paint.blend), old).store_array(pixels);
         }
@@ -143,7 +143,7 @@ fn blend<'a, S: Simd>(
         }
         return;
     }
-    let texels = colors.zip(&strips.outline.transparencies[rows]);
+    let texels = colors.zip(&strips.transparency.transparencies[rows]);
     if unmasked && paint.blend == Blend::Alpha {
         for ((pixels, Row(colors)), Row(transparency)) in texels {
             over(load(simd, colors), load(simd, transparency), load(simd, pixels)).store_array(pixels);
@@ -172,7 +172,7 @@ pub fn draw_uncovered<S: Simd>(
     for (strip, (x, lanes)) in (u / LANES..).zip(vectors_across(bounds, u % LANES)) {
         for band in (0..bounds.height()).step_by(LANES) {
             let (y, start) = (usize::from(bounds.top) + band, strip * usize::from(strips.height) + v + band);
-            let masks = u16x16::from_slice(simd, &strips.outline.masks[start..start + LANES]);
+            let masks = u16x16::from_slice(simd, &strips.transparency.masks[start..start + LANES]);
             cover.claim(
                 x,
                 y,

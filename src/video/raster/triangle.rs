@@ -194,6 +194,7 @@ impl<'a, S: Simd> Shader<'a, S> {
                 (lane_x + x).simd_le(bounds.width() as u16 - 1) & (lane_y + y).simd_le(bounds.height() as u16 - 1);
             let mut drawn = mask16x16::from_vector(load(simd, passed).cast_signed()) & in_bounds;
             let (x, y) = (i32::from(x), i32::from(y));
+            // Lanes outside the triangle are shaded too, and there the total can be 0 or less. It is a divisor.
             let total = self.total.at(x, y).max(1);
             let ink = self.ink(x, y, total).painted(paint);
             let pixels = &mut canvas.row_pairs(x, y as usize)[0];
@@ -212,8 +213,11 @@ impl<'a, S: Simd> Shader<'a, S> {
     #[inline(always)]
     fn ink(&self, x: i32, y: i32, total: Wide<S>) -> Ink<S> {
         let (simd, [a, b, c]) = (self.simd, &self.triangle.vertices);
+        // The planes are rounded, so at an edge a part can stray just below 0, or the two can sum to over the total.
+        // Either would take a weight out of range, and wrap a colour or a texel round to its other end.
         let of_b = self.parts[0].at(x, y).max(0).min(total);
         let of_c = self.parts[1].at(x, y).max(0).min(total - of_b);
+        // A quarter less outweighs the rounding of three float operations, so that `share` never guesses too high.
         let low_reciprocal = f32x16::splat(simd, (1 << WEIGHT_BITS) as f32 - 0.25) / total.to_float::<f32x16<S>>();
         let weights = Weights(share(of_b, total, low_reciprocal), share(of_c, total, low_reciprocal));
 
@@ -228,6 +232,7 @@ impl<'a, S: Simd> Shader<'a, S> {
         let coarse = [lows(weights.0) >> coarser, lows(weights.1) >> coarser];
         ink.channels = each_channel!(|index| rounded(ink.channels[index] * self.factor(coarse, index)));
         if self.is_fogged {
+            // A corner's fog is not limited, so that it rises evenly with distance. Each pixel's is.
             let fog =
                 lows((weights.mix(a.fog.into(), b.fog.into(), c.fog.into()) >> WEIGHT_BITS).max(0).min(i32::from(ONE)));
             let (clear, haze) = (u16x16::splat(simd, ONE) - fog, self.triangle.fog_color.channels());

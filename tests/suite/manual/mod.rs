@@ -50,7 +50,7 @@ fn the_tutorial_works_as_it_is_written() {
 
 #[test]
 fn the_reference_is_made_from_the_definitions() {
-    let made = reference::page(&fs::read_to_string("src/script/dreamtick.lua").unwrap());
+    let made = reference::page(&fs::read_to_string("src/api/dreamtick.lua").unwrap());
     if std::env::var_os("UPDATE_REFERENCE").is_some() {
         fs::write("docs/reference.md", &made).unwrap();
     }

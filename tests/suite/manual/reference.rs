@@ -4,7 +4,7 @@ const INTRODUCTION: &str = "# Lua reference
 
 Colours are `0xRRGGBB`, angles are radians clockwise, speeds are pixels a tick, and frames and players count from 1. A
 `?` marks what may be left out. In a table of options, an unknown key is an error. This page is made from
-[dreamtick.lua](../src/script/dreamtick.lua), by `UPDATE_REFERENCE=1 cargo test reference`.
+[dreamtick.lua](../src/api/dreamtick.lua), by `UPDATE_REFERENCE=1 cargo test reference`.
 ";
 
 /// A type may have spaces, but only inside brackets or after a colon.

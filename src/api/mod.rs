@@ -1,0 +1,135 @@
+//! The functions that games call: arguments in, results out, and no rules of the game. There is a file or folder for
+//! each Lua module.
+//!
+//! To add one, write `fn name(lua: &mut Lua) -> Result<Reply>`, list it in its module's `natives!`, and describe it
+//! in `dreamtick.lua`. A test holds the two lists equal.
+
+/// Lists functions under the names that they have in Rust.
+macro_rules! natives {
+    ($prefix:literal: $($function:ident),+ $(,)?) => {
+        &[$($crate::api::Native { name: concat!($prefix, stringify!($function)), run: $function }),+]
+    };
+}
+
+mod arguments;
+mod assets;
+mod audio;
+mod base;
+mod data;
+mod fx;
+mod gfx;
+mod input;
+mod level;
+mod light;
+mod log;
+mod save;
+mod script;
+mod space;
+mod sprite;
+mod sys;
+mod test;
+mod text;
+mod triangle;
+mod ui;
+mod world;
+
+#[cfg(feature = "editor")]
+pub use self::world::kind_fields;
+use crate::error::Result;
+use crate::game::{Machine, Script};
+use crate::lua::{self, Host, Reply};
+
+type Lua<'f> = lua::Lua<'f, Machine>;
+type Native = lua::Native<Machine>;
+
+/// The API with LuaLS annotations, for editors.
+pub const DEFINITIONS: &str = include_str!("dreamtick.lua");
+
+/// The tables that the API keeps out of a game's reach.
+mod registry {
+    use crate::lua::Registry;
+
+    pub const MODULES: Registry = Registry(1);
+    pub const HANDLES: Registry = Registry(2);
+    /// Of handles, by the asset's noun.
+    pub const METATABLES: Registry = Registry(3);
+    /// The functions that the console's own Lua offers to Rust.
+    pub const PRELUDE: Registry = Registry(4);
+    /// The table of each entity by its slot, and of each kind by its id, both counted from 1.
+    pub const ENTITIES: Registry = Registry(5);
+    pub const KINDS: Registry = Registry(6);
+    pub const ENTITY_METATABLE: Registry = Registry(7);
+    pub const ENTITY_METHODS: Registry = Registry(8);
+}
+
+const NATIVES: &[&[Native]] = &[
+    base::NATIVES,
+    audio::NATIVES,
+    gfx::NATIVES,
+    sprite::NATIVES,
+    text::NATIVES,
+    triangle::NATIVES,
+    space::NATIVES,
+    light::NATIVES,
+    fx::NATIVES,
+    input::NATIVES,
+    level::NATIVES,
+    save::NATIVES,
+    sys::NATIVES,
+    test::NATIVES,
+    #[cfg(test)]
+    test::planted::NATIVES,
+    log::NATIVES,
+    world::NATIVES,
+];
+
+/// Runs `main.lua` and then `init`, before the first tick.
+pub fn boot(lua: &mut Lua) -> Result<()> {
+    install(lua)?;
+    base::require_module(lua, "main")?;
+    script::call_global(lua, "init")
+}
+
+fn install(lua: &mut Lua) -> Result<()> {
+    let globals = lua.globals();
+    for native in NATIVES.iter().copied().flatten() {
+        lua.scope(|lua| {
+            let mut path = native.name.split('.');
+            let name = path.next_back().expect("a split has a part");
+            let module = path.fold(globals, |outer, name| lua.subtable(outer, name));
+            lua.set(module, name, lua.new_function(native));
+        });
+    }
+    assets::install(lua);
+    world::install(lua)?;
+    ui::install(lua)
+}
+
+impl Host for Machine {
+    #[inline]
+    fn run(lua: &mut Lua, native: &Native) -> Result<Reply> {
+        if lua.machine().output.origins.is_some() { run_traced(lua, native) } else { (native.run)(lua) }
+    }
+
+    #[inline]
+    fn quick_number(&mut self, table: u64, key: usize) -> Option<&mut f64> {
+        self.state.quick_number(table, key)
+    }
+}
+
+/// Notes which line the commands come from that a function draws.
+#[cold]
+fn run_traced(lua: &mut Lua, native: &Native) -> Result<Reply> {
+    // Finding the line is free, since a traced run must spend what any other does.
+    let fuel = lua.fuel().left();
+    let place = lua.caller().map_or_else(|| "the console".into(), |location| location.to_string());
+    lua.fuel().set(fuel);
+    let origin = if native.name.is_empty() { place } else { format!("{place} ({})", native.name) };
+
+    let output = &mut lua.machine().output;
+    output.origins.as_mut().expect("it is traced").enter(output.list.command_count(), origin);
+    let result = (native.run)(lua);
+    let output = &mut lua.machine().output;
+    output.origins.as_mut().expect("it is traced").leave(output.list.command_count());
+    result
+}

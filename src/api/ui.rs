@@ -1,0 +1,42 @@
+//! `ui`, which is written in Lua on top of `gfx` and `input`.
+
+use super::registry;
+use super::{Lua, Native};
+use crate::audio::Sound;
+use crate::error::{Error, Result};
+use crate::game::Script;
+use crate::lua::{Reply, Value};
+use std::sync::Arc;
+
+const SOURCE: &str = include_str!("ui.lua");
+
+/// The name of its function that ends a tick.
+pub const END_TICK: &str = "end_ui";
+
+pub fn install(lua: &mut Lua) -> Result<()> {
+    let chunk = lua.compile("=dreamtick", SOURCE.as_bytes())?;
+    let refuse = lua.new_function(&Native { name: "", run: refuse });
+    let check_sound = lua.new_function(&Native { name: "", run: check_sound });
+    let can_wait = lua.get(lua.registry(registry::PRELUDE), "can_wait");
+    let end_tick = lua.call(chunk, &[Value::Function(refuse), Value::Function(check_sound), can_wait])?;
+    lua.set(lua.registry(registry::PRELUDE), END_TICK, end_tick);
+    Ok(())
+}
+
+/// Raises an error at the game's line. With a key and a table, it is that the table does not know the key.
+fn refuse(lua: &mut Lua) -> Result<Reply> {
+    let (message, mut known): (&str, Vec<String>) = (lua.arg(1)?, Vec::new());
+    let Value::Table(table) = lua.argument(3) else { return Err(message.into()) };
+    lua.collect(table, &mut known, |known, key, _| {
+        known.extend(if let Value::Text(name) = key { Some(String::from_utf8_lossy(name).into()) } else { None });
+        true
+    });
+    known.sort_unstable();
+    Err(Error::unknown("option", lua.arg(2)?, known).reworded(|why| format!("{message}: {why}")))
+}
+
+fn check_sound(lua: &mut Lua) -> Result<Reply> {
+    let name = lua.arg(1)?;
+    lua.state().library.find::<Arc<Sound>>(name).map_err(|error| error.reworded(|why| format!("ui.skin: {why}")))?;
+    Ok(Reply::NOTHING)
+}

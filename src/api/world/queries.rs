@@ -1,0 +1,152 @@
+//! Finding entities, and casting rays.
+
+use glam::DVec2;
+
+use super::hooks::describe_hit;
+use super::kinds::kind_of;
+use super::proxies::{Proxy, table_of};
+use crate::api::Lua;
+use crate::api::arguments::Finite;
+use crate::error::{Error, Result};
+use crate::game::{Entity, KindId, Machine, State, Subject};
+use crate::lua::{Options, Reply, Stack, Table, Value};
+use crate::physics::{Body, Convex, EntityId, Slot};
+
+/// A region of no size would overlap nothing, so it is taken to be this large.
+const SMALLEST_REGION: f64 = 0.001;
+
+/// Which entities a query is about: a kind, or a table of options.
+struct Filter {
+    kind: Option<KindId>,
+    group: Option<u64>,
+    ignored: Option<EntityId>,
+    entities: bool,
+    terrain: bool,
+}
+
+impl Filter {
+    /// It also pays for a look at every entity.
+    fn read(lua: &Stack, state: &State, number: usize) -> Result<Self> {
+        let all = Self { kind: None, group: None, ignored: None, entities: true, terrain: true };
+        lua.fuel().spend(state.world.count(), state.kinds.lineage_work())?;
+        match lua.argument(number) {
+            Value::Nil => Ok(all),
+            value @ Value::Table(table) if Proxy::of(lua, state, value).is_none() => {
+                lua.read_options(Some(table), |options| Self::from_options(lua, state, options))
+            }
+            kind => Ok(Self { kind: Some(kind_of(lua, state, kind)?), ..all }),
+        }
+    }
+
+    fn from_options(lua: &Stack, state: &State, options: &mut Options) -> Result<Self> {
+        let group_bit =
+            |name| state.groups.bit(name).ok_or_else(|| Error::unknown("group", name, state.groups.names()));
+        let id_of = |table: Table| match Proxy::of(lua, state, Value::Table(table)).map(Proxy::subject) {
+            Some(Subject::Entity(slot)) => Ok(Some(state.world[slot].id)),
+            Some(Subject::Kind(_)) => Ok(None),
+            None => Err("option \"ignore\" must be an entity"),
+        };
+        Ok(Self {
+            kind: options.get("kind")?.map(|kind| kind_of(lua, state, kind)).transpose()?,
+            group: options.get("group")?.map(group_bit).transpose()?,
+            ignored: options.get("ignore")?.map(id_of).transpose()?.flatten(),
+            entities: options.get("entities")?.unwrap_or(true),
+            terrain: options.get("terrain")?.unwrap_or(true),
+        })
+    }
+
+    fn admits(&self, state: &State, entity: &Entity) -> bool {
+        self.entities
+            && !entity.actor.is_being_removed
+            && Some(entity.id) != self.ignored
+            && self.group.is_none_or(|group| entity.body.groups & group != 0)
+            && self.kind.is_none_or(|kind| state.kinds.is_a(entity, kind))
+    }
+
+    fn select<'a>(
+        self,
+        state: &'a State,
+        from: impl Iterator<Item = (Slot, &'a Entity)>,
+    ) -> impl Iterator<Item = Slot> {
+        from.filter(move |(_, entity)| self.admits(state, entity)).map(|(slot, _)| slot)
+    }
+}
+
+/// The entities that the filter in argument 1 admits.
+fn selected(lua: &Stack, state: &State) -> Result<impl Iterator<Item = Slot>> {
+    Ok(Filter::read(lua, state, 1)?.select(state, state.world.iter()))
+}
+
+/// Two arguments. Beyond twice the world's size they would only lose precision.
+fn point(lua: &Stack, first: usize) -> Result<DVec2> {
+    let far = DVec2::splat(2.0 * Body::MAX_POSITION);
+    Ok(DVec2::new(lua.arg::<Finite>(first)?.0, lua.arg::<Finite>(first + 1)?.0).clamp(-far, far))
+}
+
+fn reply_with_list(lua: &mut Lua, slots: Vec<Slot>) -> Result<Reply> {
+    let list = lua.new_table();
+    for (index, slot) in (1..).zip(slots) {
+        lua.scope(|lua| lua.set(list, index, table_of(lua, slot)));
+    }
+    lua.reply(list)
+}
+
+pub fn get(lua: &mut Lua) -> Result<Reply> {
+    let (lua, Machine { state, .. }) = lua.split();
+    lua.reply(state.world.slot_of(lua.arg(1)?).map(|slot| table_of(lua, slot)))
+}
+
+pub fn all(lua: &mut Lua) -> Result<Reply> {
+    let (stack, Machine { state, .. }) = lua.split();
+    let slots = selected(stack, state)?.collect();
+    reply_with_list(lua, slots)
+}
+
+pub fn first(lua: &mut Lua) -> Result<Reply> {
+    let (lua, Machine { state, .. }) = lua.split();
+    lua.reply(selected(lua, state)?.next().map(|slot| table_of(lua, slot)))
+}
+
+pub fn count(lua: &mut Lua) -> Result<Reply> {
+    let (lua, Machine { state, .. }) = lua.split();
+    lua.reply(selected(lua, state)?.count() as i64)
+}
+
+pub fn nearest(lua: &mut Lua) -> Result<Reply> {
+    let (lua, Machine { state, .. }) = lua.split();
+    let from = point(lua, 1)?;
+    let filter = Filter::read(lua, state, 3)?;
+    match state.world.nearest(from, |entity| filter.admits(state, entity)) {
+        Some((slot, distance)) => lua.reply_all([Value::Table(table_of(lua, slot)), Value::Float(distance)]),
+        None => lua.reply(Value::Nil),
+    }
+}
+
+fn overlapping(lua: &mut Lua, region: &Convex, filter_argument: usize) -> Result<Reply> {
+    let (stack, Machine { state, .. }) = lua.split();
+    let filter = Filter::read(stack, state, filter_argument)?;
+    let slots = filter.select(state, state.world.overlapping(region, stack.fuel())).collect();
+    reply_with_list(lua, slots)
+}
+
+pub fn in_rect(lua: &mut Lua) -> Result<Reply> {
+    let corner = point(lua, 1)?;
+    let size = point(lua, 3)?;
+    let half = (size.abs() / 2.0).max(DVec2::splat(SMALLEST_REGION));
+    overlapping(lua, &Convex::rectangle(corner + size / 2.0, half, DVec2::X), 5)
+}
+
+pub fn in_circle(lua: &mut Lua) -> Result<Reply> {
+    let center = point(lua, 1)?;
+    let radius = lua.arg::<Finite>(3)?.0.clamp(SMALLEST_REGION, 4.0 * Body::MAX_POSITION);
+    overlapping(lua, &Convex::circle(center, radius), 4)
+}
+
+pub fn raycast(lua: &mut Lua) -> Result<Reply> {
+    let (lua, Machine { state, .. }) = lua.split();
+    let ends = [point(lua, 1)?, point(lua, 3)?];
+    let filter = Filter::read(lua, state, 5)?;
+    let ground = if filter.terrain { state.ground() } else { None };
+    let hit = state.world.raycast(ends, ground, lua.fuel(), |entity| filter.admits(state, entity));
+    lua.reply(hit.map(|(contact, place)| describe_hit(lua, state, contact, place)))
+}

@@ -1,0 +1,86 @@
+//! What a game keeps between runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use twox_hash::XxHash3_64;
+
+use crate::error::LoadError;
+use crate::value::Value;
+use crate::wording;
+
+pub const CARD_BYTES: usize = 128 << 10;
+
+const MAGIC: &[u8] = b"DTCARD";
+const VERSION: u16 = 1;
+
+/// The values that a game has saved, by name. The default card is empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MemoryCard {
+    values: Arc<BTreeMap<String, Value>>,
+    /// Of the encoded names and values.
+    bytes: usize,
+}
+
+impl MemoryCard {
+    /// Reads what [`Self::to_bytes`] wrote, in this release or an earlier one.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, or from a later release.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, LoadError> {
+        let damaged = || LoadError::new("the memory card is damaged");
+        let (body, checksum) = file.split_last_chunk().filter(|_| file.len() <= 2 * CARD_BYTES).ok_or_else(damaged)?;
+        let whole = body.strip_prefix(MAGIC).filter(|_| XxHash3_64::oneshot(body) == u64::from_le_bytes(*checksum));
+        let (version, values) = whole.and_then(<[u8]>::split_first_chunk).ok_or_else(damaged)?;
+        if u16::from_le_bytes(*version) > VERSION {
+            return Err(LoadError::new("the memory card is from a later release. Use a newer Dreamtick"));
+        }
+        let values: BTreeMap<String, Value> = postcard::from_bytes(values).map_err(|_| damaged())?;
+        Ok(Self { bytes: values.iter().map(|(name, value)| entry_bytes(name, value)).sum(), values: Arc::new(values) })
+    }
+
+    /// The card as a versioned, checksummed file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let values = postcard::to_stdvec(&*self.values).expect("values have a known length");
+        let mut file = [MAGIC, &VERSION.to_le_bytes(), &values].concat();
+        file.extend(XxHash3_64::oneshot(&file).to_le_bytes());
+        file
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Value> {
+        self.values.get(name)
+    }
+
+    /// Whether nothing has been written since `earlier` was cloned from it.
+    #[cfg(feature = "desktop")]
+    pub(crate) fn is_unchanged_from(&self, earlier: &Self) -> bool {
+        Arc::ptr_eq(&self.values, &earlier.values)
+    }
+
+    /// `None` removes the value. A card that would overflow stays as it was.
+    pub(crate) fn set(&mut self, name: &str, value: Option<Value>) -> Result<(), String> {
+        if self.get(name) == value.as_ref() {
+            return Ok(());
+        }
+        let size = |value: Option<&Value>| value.map_or(0, |value| entry_bytes(name, value));
+        let bytes = self.bytes - size(self.get(name)) + size(value.as_ref());
+        if bytes > CARD_BYTES {
+            let (needed, limit) = (wording::bytes(bytes), wording::bytes(CARD_BYTES));
+            return Err(format!("the memory card is full: with \"{name}\" it would hold {needed} of {limit}"));
+        }
+        self.bytes = bytes;
+        match value {
+            Some(value) => Arc::make_mut(&mut self.values).insert(name.into(), value),
+            None => Arc::make_mut(&mut self.values).remove(name),
+        };
+        Ok(())
+    }
+}
+
+fn entry_bytes(name: &str, value: &Value) -> usize {
+    postcard::to_stdvec(&(name, value)).expect("values have a known length").len()
+}

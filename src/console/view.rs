@@ -1,0 +1,109 @@
+//! What tools may know of a console between ticks.
+
+use glam::{DVec2, IVec2};
+
+use crate::fuel::Fuel;
+use crate::game::{Entity, Kinds, LogEntry, Look, Output, State, Watches};
+use crate::input::Input;
+use crate::video::DisplayList;
+
+/// It only reads, so no tool can change a run by looking at it.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(super) state: &'a State,
+    pub(super) output: &'a Output,
+}
+
+/// What drew a pixel.
+pub struct PixelOrigin<'a> {
+    /// The line and the function.
+    pub origin: &'a str,
+    /// How late in the frame, above 0 and up to 1.
+    pub lateness: f64,
+}
+
+impl<'a> View<'a> {
+    pub fn watches(self) -> &'a Watches {
+        &self.state.watches
+    }
+
+    pub fn kinds(self) -> &'a Kinds {
+        &self.state.kinds
+    }
+
+    /// In order of spawning.
+    pub fn entities(self) -> impl Iterator<Item = &'a Entity> {
+        self.state.world.iter().map(|(_, entity)| entity)
+    }
+
+    /// Where the entity is that the camera follows.
+    pub fn followed_position(self) -> Option<DVec2> {
+        self.state.followed().map(|entity| entity.body.position)
+    }
+
+    /// The names of the level and of the area.
+    pub fn place(self) -> Option<[&'a str; 2]> {
+        self.state.library.stage.as_ref().map(|stage| [&*stage.name, stage.area().name.as_str()])
+    }
+
+    /// The latest tick's.
+    pub fn input(self) -> Input {
+        self.state.controls.now
+    }
+
+    /// Holds each switch that the game has ever asked about, and is not 0 in each other part that it has read.
+    pub fn input_asked(self) -> Input {
+        self.state.controls.asked
+    }
+
+    /// The latest tick's.
+    pub fn log(self) -> impl Iterator<Item = LogEntry<'a>> {
+        self.output.log.entries()
+    }
+
+    /// What the latest tick asked of the sound chip.
+    pub fn cues(self) -> Option<String> {
+        self.output.cues.summary()
+    }
+
+    /// Known only after [`Console::trace_drawing`](super::Console::trace_drawing), as the next is.
+    pub fn origin_of(self, pixel: IVec2) -> Option<PixelOrigin<'a>> {
+        let command = self.output.list.last_to_change(pixel)?;
+        Some(PixelOrigin {
+            origin: self.output.origins.as_ref()?.of(command)?,
+            lateness: (command + 1) as f64 / self.output.list.command_count() as f64,
+        })
+    }
+
+    pub fn has_drawn_from(self, origin: &str) -> bool {
+        self.output.origins.as_ref().is_some_and(|origins| origins.has(origin))
+    }
+}
+
+#[cfg_attr(not(feature = "editor"), allow(dead_code, reason = "for the window and the editor"))]
+impl<'a> View<'a> {
+    /// The outlines of all that collides, to go over the frame.
+    pub fn collision_shapes(self) -> DisplayList {
+        /// A few frames' worth, so that a huge map cannot stall the window.
+        const FUEL: u64 = 8_000_000;
+        let mut list = DisplayList::new(self.state.library.cartridge.manifest().screen);
+        list.camera = self.output.drawn_from;
+        self.state.world.draw_shapes(self.state.ground(), &mut list, &Fuel::new(FUEL));
+        list
+    }
+
+    /// `None` too if its level is not loaded.
+    pub fn image_of(self, look: &Look) -> Option<&'a std::sync::Arc<crate::video::Image>> {
+        self.state.library.image_of(look).ok()?.map(|(_, image)| image)
+    }
+
+    /// Whether a replay's start is still waiting for a player.
+    pub fn awaits_start(self) -> bool {
+        self.state.start.is_some()
+    }
+
+    #[cfg(test)]
+    pub fn area(self) -> Option<&'a crate::map::Area> {
+        self.state.library.stage.as_ref().map(|stage| stage.area())
+    }
+}

@@ -1,0 +1,130 @@
+//! Leaving one area and entering another, and the entities that come and go with them.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::actor::TileLook;
+use super::stage::ObjectRef;
+use super::{Entity, KindId, Machine, Script, Stage, State, spawning};
+use crate::error::Result;
+use crate::fuel::Fuel;
+use crate::map::{CellFlags, Layer, Object, Outline};
+use crate::physics::{Body, EntityId, Form, Shape};
+
+pub struct Destination<'a> {
+    /// It is loaded afresh, even if it is the one that is loaded.
+    pub level: Option<&'a str>,
+    pub area: Option<&'a str>,
+}
+
+/// `level.load` and `level.enter`.
+pub fn go_to(script: &mut impl Script, destination: Destination) -> Result<()> {
+    switch(script, destination, None)?;
+    populate(script)
+}
+
+/// Changes the area, and takes out the old one's entities but for `traveller`. If the destination does not exist,
+/// nothing changes.
+pub(super) fn switch(script: &mut impl Script, destination: Destination, traveller: Option<EntityId>) -> Result<()> {
+    let (fuel, Machine { state, .. }) = script.parts();
+    let had_area = state.library.stage.is_some();
+    if let Some(old) = state.library.visit(destination, fuel)? {
+        let sounds = &old.assets.sounds;
+        fuel.charge(state.mixer.busy_voices() * sounds.len() / 8);
+        state.mixer.stop_sounds(|playing| sounds.iter().any(|(_, own)| Arc::ptr_eq(own, playing)), 0);
+        script.forget_level();
+    }
+    if had_area {
+        leave(script, traveller)?;
+    }
+    script.reserve_ram()
+}
+
+fn leave(script: &mut impl Script, traveller: Option<EntityId>) -> Result<()> {
+    spawning::clear(script, |entity| !entity.actor.persistent && Some(entity.id) != traveller)?;
+    let (fuel, Machine { state, .. }) = script.parts();
+    fuel.spend(state.world.count() + state.world.hits.len(), 1)?;
+    state.world.for_each_mut(|entity| entity.actor.spawned_from = None);
+    state.world.cancel_hits();
+    state.camera.cuts = true;
+    Ok(())
+}
+
+/// Spawns an entity for each object of the new area that has a kind, in order of id.
+pub(super) fn populate(script: &mut impl Script) -> Result<()> {
+    let (fuel, Machine { state: State { library, kinds, world, .. }, .. }) = script.parts();
+    let visit = library.visit_count;
+    let stage = library.stage_mut()?;
+    let work_per_object = 16 + kinds.all().len();
+    stage.make_terrain(|object| kinds.for_class(&object.class).is_some(), work_per_object, fuel)?;
+    let map = stage.hold_map();
+    let objects = objects_to_spawn(stage, &map.area().layers, fuel)?;
+    let mut arrivals: Vec<KindId> = world.iter().map(|(_, entity)| entity.actor.kind).collect();
+    fuel.spend(arrivals.len(), 4)?;
+    arrivals.sort_unstable();
+
+    for (layer, object, origin) in objects {
+        let state = script.state();
+        // A spawn hook may have gone somewhere else already.
+        if state.library.visit_count != visit {
+            break;
+        }
+        let Some(kind) = state.kinds.for_class(&object.class) else { continue };
+        let template = &state.kinds[kind].template;
+        // A player who walks in takes the place of the one that the map holds.
+        if template.actor.persistent && arrivals.binary_search(&kind).is_ok() {
+            continue;
+        }
+        let entity = from_object(template.clone(), layer, object, origin);
+        spawning::spawn(script, entity, |script, slot| script.attach_object(slot, object, layer.offset)).map_err(
+            |error| error.reworded(|why| format!("in the area \"{}\", object {}: {why}", map.area().name, object.id)),
+        )?;
+    }
+    let (fuel, machine) = script.parts();
+    map.release(&machine.state.library, fuel);
+    Ok(())
+}
+
+fn objects_to_spawn<'a>(
+    stage: &Stage,
+    layers: &'a [Layer],
+    fuel: &Fuel,
+) -> Result<Vec<(&'a Layer, &'a Object, ObjectRef)>> {
+    let mut objects = Vec::new();
+    for layer in layers {
+        for object in layer.objects().iter().filter(|object| object.is_spawned) {
+            let origin = stage.object_ref(object.id);
+            if !stage.is_used_up(origin) {
+                objects.push((layer, object, origin));
+            }
+        }
+    }
+    fuel.spend(objects.len(), 16)?;
+    objects.sort_by_key(|(_, object, _)| object.id);
+    Ok(objects)
+}
+
+/// An entity takes its object's place, and its outline and tile unless its kind has a shape and an image.
+fn from_object(mut entity: Entity, layer: &Layer, object: &Object, origin: ObjectRef) -> Entity {
+    let Entity { body, actor, .. } = &mut entity;
+    body.position = object.center + layer.offset;
+    body.angle += object.angle;
+    let half = (object.size.abs() / 2.0).min(DVec2::splat(Body::MAX_SPEED));
+    if body.shapes.is_none() && half.min_element() >= Shape::MIN_SIZE {
+        let form = match object.outline {
+            Outline::Ellipse => Form::Circle { radius: half.min_element() },
+            _ => Form::Box { half, angle: 0.0, upright: false },
+        };
+        body.shapes = Some([Shape { form, offset: DVec2::ZERO }].into());
+    }
+    if let Some(mut cell) = object.tile {
+        // The flips become the entity's own, so that a script can turn it round.
+        body.flip = [CellFlags::FLIP_X, CellFlags::FLIP_Y].map(|flag| cell.flags.contains(flag));
+        cell.flags -= CellFlags::FLIP_X | CellFlags::FLIP_Y;
+        actor.look.tile = Some(TileLook { cell, size: object.size.round().as_ivec2() });
+    }
+    actor.look.visible &= object.visible;
+    actor.spawned_from = Some(origin);
+    entity
+}

@@ -1,0 +1,49 @@
+//! The rules of a game: kinds, spawning, damage, areas, warps and the order of drawing.
+//!
+//! ```text
+//!                 ┌──────────────── Machine ────────────────┐
+//!   tick.rs ────► │ State: saved │ Output: this │ Scratch:  │ ◄──── api: Lua's functions
+//!      │          │ in snapshots │ tick's work  │ reusable  │
+//!      ▼          └─────────────────────────────────────────┘
+//!   Script: the hooks and callbacks that the author wrote
+//! ```
+//!
+//! There is no Lua here. A rule that needs the author's code calls it through [`Script`], and any such call may
+//! spawn, remove or load anything. So a rule holds an [`EntityRef`](crate::physics::EntityRef) across the call, never
+//! a borrow, and looks again afterwards.
+//!
+//! Left out: movement and contacts, which are `physics`; scenes, timers and dialogue, which are written in Lua.
+
+mod actor;
+mod aging;
+pub mod areas;
+pub mod camera;
+pub mod damage;
+pub mod draw;
+mod draw_order;
+mod kinds;
+mod library;
+mod log;
+mod machine;
+mod origins;
+mod proxies;
+mod script;
+pub mod sounds;
+pub mod spawning;
+mod stage;
+mod tick;
+mod warps;
+mod watches;
+
+pub use self::actor::{Actor, Entity, Look, World};
+pub use self::kinds::{Groups, Kind, KindId, Kinds};
+pub use self::library::{Asset, AssetId, Library, Owner};
+pub use self::log::{LogEntry, MAX_LOG_DEPTH, Severity};
+pub use self::machine::{Machine, Output, State};
+pub use self::origins::Origins;
+pub use self::proxies::{QUICK_NUMBERS, Subject};
+pub use self::script::{Callback, Event, Hook, Hooks, Script};
+pub use self::stage::{HeldMap, Stage};
+pub use self::tick::tick;
+pub use self::warps::{Arrival, Start, Warp};
+pub use self::watches::{Scalar, Watches};

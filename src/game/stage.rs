@@ -1,0 +1,168 @@
+//! The loaded level, as the game has changed it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::{Library, Owner};
+use crate::cart::{Assets, Bundle, Usage};
+use crate::error::{Error, Result};
+use crate::fuel::Fuel;
+use crate::map::{Area, Content, Level, MapView, Object, Tiles};
+use crate::physics::{Aabb, Ground, ShadowCasters, Terrain};
+
+/// Names a map object within its level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ObjectRef {
+    area: u32,
+    id: u32,
+}
+
+#[derive(Clone)]
+pub struct Stage {
+    pub(super) owner: Owner,
+    pub name: Arc<str>,
+    pub assets: Arc<Assets>,
+    pub level: Arc<Level>,
+    area: usize,
+    /// Made anew on each visit to an area.
+    terrain: Arc<Terrain>,
+    /// A cache, but state all the same, since a miss costs CPU.
+    shadow_casters: ShadowCasters,
+    /// The objects that are not to be spawned again.
+    used_up: Arc<BTreeSet<ObjectRef>>,
+    pub ram_bytes: usize,
+    pub video_bytes: usize,
+    pub sound_bytes: usize,
+}
+
+impl Stage {
+    /// It starts in the level's first area.
+    pub(super) fn new(owner: Owner, name: &str, bundle: Bundle) -> Self {
+        let usage = Usage::of(&Assets::default(), Some(&bundle));
+        Self {
+            owner,
+            name: name.into(),
+            assets: Arc::new(bundle.assets),
+            level: Arc::new(bundle.level),
+            area: 0,
+            terrain: Arc::default(),
+            shadow_casters: ShadowCasters::default(),
+            used_up: Arc::default(),
+            ram_bytes: usage.maps.used(),
+            video_bytes: usage.video.used(),
+            sound_bytes: usage.sound.used(),
+        }
+    }
+
+    pub fn area_index(&self, name: &str, fuel: &Fuel) -> Result<usize> {
+        fuel.charge(self.level.areas.len());
+        let names = || self.level.areas.iter().map(|area| area.name.as_str());
+        names().position(|area| area == name).ok_or_else(|| Error::unknown("area", name, names()))
+    }
+
+    /// The area has no terrain until [`Self::make_terrain`].
+    pub(super) fn enter(&mut self, name: &str, fuel: &Fuel) -> Result<()> {
+        self.area = self.area_index(name, fuel)?;
+        self.terrain = Arc::default();
+        self.shadow_casters = ShadowCasters::default();
+        Ok(())
+    }
+
+    pub fn area(&self) -> &Area {
+        &self.level.areas[self.area]
+    }
+
+    /// `moves_terrain` is whether the change may.
+    pub fn area_mut(&mut self, moves_terrain: bool) -> &mut Area {
+        if moves_terrain {
+            self.shadow_casters = ShadowCasters::default();
+        }
+        Arc::make_mut(&mut Arc::make_mut(&mut self.level).areas[self.area])
+    }
+
+    /// Changes a tile layer, and keeps count of the RAM that it takes.
+    pub fn edit_tiles(&mut self, layer: usize, edit: impl FnOnce(&mut Tiles)) {
+        let Content::Tiles(tiles) = &mut self.area_mut(true).layers[layer].content else { panic!("not a tile layer") };
+        let before = tiles.ram_bytes();
+        edit(Arc::make_mut(tiles));
+        let after = tiles.ram_bytes();
+        self.ram_bytes = self.ram_bytes + after - before;
+    }
+
+    /// Marks the objects that become entities, and makes the terrain from the rest.
+    pub(super) fn make_terrain(
+        &mut self,
+        is_entity: impl Fn(&Object) -> bool,
+        work_per_object: usize,
+        fuel: &Fuel,
+    ) -> Result<()> {
+        for layer in &mut self.area_mut(true).layers {
+            fuel.spend(1 + layer.objects().len(), work_per_object)?;
+            if let Content::Objects(objects) = &mut layer.content {
+                for object in Arc::make_mut(objects) {
+                    object.is_spawned = is_entity(object);
+                }
+            }
+        }
+        self.terrain = Arc::new(Terrain::new(&self.level, self.area(), fuel)?);
+        Ok(())
+    }
+
+    /// For an object of this area.
+    pub(super) fn object_ref(&self, id: u32) -> ObjectRef {
+        ObjectRef { area: self.area as u32, id }
+    }
+
+    pub(super) fn use_up(&mut self, object: ObjectRef) {
+        Arc::make_mut(&mut self.used_up).insert(object);
+    }
+
+    pub(super) fn is_used_up(&self, object: ObjectRef) -> bool {
+        self.used_up.contains(&object)
+    }
+
+    pub fn ground(&self, tick: u64) -> Ground<'_> {
+        Ground { map: self.map_view(tick), terrain: &self.terrain }
+    }
+
+    /// See [`ShadowCasters::for_each_side`].
+    pub fn for_each_open_side(&mut self, tick: u64, bounds: &Aabb, fuel: &Fuel, visit: impl FnMut([DVec2; 2])) {
+        let mut casters = std::mem::take(&mut self.shadow_casters);
+        casters.for_each_side(self.ground(tick), bounds, fuel, visit);
+        self.shadow_casters = casters;
+    }
+
+    pub fn map_view(&self, tick: u64) -> MapView<'_> {
+        MapView { level: &self.level, area: self.area(), tick, parallax: true }
+    }
+
+    pub fn hold_map(&self) -> HeldMap {
+        HeldMap { level: self.level.clone(), area: self.area, ram_bytes: self.ram_bytes }
+    }
+}
+
+/// The map as it was at one moment, which stays so whatever a script does to the level meanwhile.
+pub struct HeldMap {
+    pub level: Arc<Level>,
+    area: usize,
+    ram_bytes: usize,
+}
+
+impl HeldMap {
+    pub fn area(&self) -> &Area {
+        &self.level.areas[self.area]
+    }
+
+    pub fn view(&self, tick: u64) -> MapView<'_> {
+        MapView { level: &self.level, area: self.area(), tick, parallax: true }
+    }
+
+    /// Pays for the copy that a write has had to make while the map was held. Chunks of cells are shared, not copied.
+    pub(super) fn release(self, library: &Library, fuel: &Fuel) {
+        if library.stage.as_ref().is_some_and(|stage| !Arc::ptr_eq(&stage.level, &self.level)) {
+            fuel.charge(self.ram_bytes / 32);
+        }
+    }
+}

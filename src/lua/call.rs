@@ -1,0 +1,157 @@
+//! Calls from Rust into Lua, and the errors that come back.
+
+use std::ffi::{c_int, c_void};
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use mlua_sys::{LUA_OK, lua_State, lua_tothread};
+
+use super::heap::RamView;
+use super::raw::Frame;
+use super::trace::Trace;
+use super::{Function, Host, Registry, Stack, Value, ffi};
+use crate::error::{Diagnostic, Error, Location, Result};
+
+/// A key of [`Registry::VM`]: the error value on its way through Rust.
+const THROWN: &str = "thrown";
+
+/// A key of [`Registry::VM`]: `tostring` as it was before a script could replace it.
+pub(super) const TOSTRING: &str = "tostring";
+
+/// What lasts for one visit to the VM. It is outside RAM, and so not in snapshots.
+pub(super) struct Session {
+    /// The VM's own type of [`Host`].
+    pub host: *mut c_void,
+    pub ram: RamView,
+    /// Where the latest error or fault began.
+    pub trace: Trace,
+    pub fault: Option<Diagnostic>,
+    /// An error is passing through Rust, so the trace already taken is the one to keep.
+    pub rethrowing: bool,
+    /// Memory lent to Lua after it has run out.
+    pub borrowed: Vec<Box<[u64]>>,
+}
+
+/// A running Lua function's view of Lua and of the host.
+pub struct Lua<'f, H> {
+    stack: Stack<'f>,
+    session: *mut Session,
+    _host: PhantomData<*mut H>,
+}
+
+impl<'f, H> Deref for Lua<'f, H> {
+    type Target = Stack<'f>;
+
+    fn deref(&self) -> &Stack<'f> {
+        &self.stack
+    }
+}
+
+impl<'f, H: Host> Lua<'f, H> {
+    /// # Safety
+    /// As for [`Stack::new`]. `session` outlives `'f`, and its host is an `H`.
+    pub(super) unsafe fn new(state: *mut lua_State, session: *mut Session) -> Self {
+        // SAFETY: the caller's promise.
+        let stack = unsafe { Stack::new(state, (*session).ram, Frame::of(state).height()) };
+        Self { stack, session, _host: PhantomData }
+    }
+
+    /// The host, and the stack beside it.
+    #[inline]
+    pub fn split(&mut self) -> (&Stack<'f>, &mut H) {
+        // SAFETY: the session holds the host exclusively. Another `Lua` can only come about inside `call` or
+        // `scope`, which also borrow `self` mutably.
+        (&self.stack, unsafe { &mut *(*self.session).host.cast() })
+    }
+
+    /// Frees the slots that `body` uses, as a loop over many values must.
+    #[inline]
+    pub fn scope<T>(&mut self, body: impl for<'s> FnOnce(&mut Lua<'s, H>) -> T) -> T {
+        let height = self.height();
+        // SAFETY: no value of the inner lifetime can leave `body`, and `self` can make none meanwhile.
+        unsafe {
+            let stack = Stack::new(self.state, self.ram, self.argument_count() as c_int);
+            let result = body(&mut Lua { stack, session: self.session, _host: PhantomData });
+            self.frame().truncate(height);
+            result
+        }
+    }
+
+    /// Calls a function, and returns its first result.
+    #[inline]
+    pub fn call(&mut self, function: Function, arguments: &[Value]) -> Result<Value<'f>> {
+        self.make_room();
+        // SAFETY: there is room, and it only pushes a C function.
+        unsafe { ffi::dt_push_handler(self.state) };
+        let handler = self.height();
+        self.push(Value::Function(function));
+        arguments.iter().for_each(|&argument| self.push(argument));
+        // SAFETY: the handler, the function and its arguments are on the stack, and every jump lands inside the call.
+        match unsafe { ffi::dt_call(self.state, arguments.len() as c_int, 1, handler) } {
+            LUA_OK => Ok(self.value_at(self.height())),
+            ffi::ESCAPED => Err(Error::Thrown),
+            _ => Err(self.keep_thrown(self.value_at(self.height()))),
+        }
+    }
+
+    /// Compiles source text. `name` starts with `@` for a cartridge's file, and with `=` for the console's own Lua.
+    pub fn compile(&mut self, name: &str, source: &[u8]) -> Result<Function<'f>> {
+        self.stack.compile(name, source).map_err(|message| {
+            self.note_trace();
+            self.keep_thrown(Value::Text(message.as_bytes()))
+        })
+    }
+
+    /// A value as `tostring` gives it.
+    pub fn stringify(&mut self, value: Value<'f>) -> Result<&'f [u8]> {
+        let shown = match (value, self.get(self.registry(Registry::VM), TOSTRING)) {
+            (Value::Text(_), _) => value,
+            (_, Value::Function(tostring)) => self.call(tostring, &[value])?,
+            _ => unreachable!("tostring is kept when the VM opens"),
+        };
+        let Value::Text(text) = shown else { unreachable!("tostring gives a string or an error") };
+        Ok(text)
+    }
+
+    /// The line of the cartridge's code that led to this call.
+    pub fn caller(&self) -> Option<Location> {
+        // SAFETY: the state is the running thread.
+        unsafe { Trace::location_in(self.state) }
+    }
+
+    /// Raises the error that ended a coroutine, with the calls that led to it in there.
+    pub fn rethrow(&mut self, coroutine: Value, error: Value) -> Error {
+        if let Value::Coroutine(slot) = coroutine {
+            // SAFETY: the slot holds a thread and keeps it alive. Lua leaves a failed one's calls in place.
+            self.session().trace = unsafe { Trace::of(lua_tothread(self.state, slot.0)) };
+        }
+        self.keep_thrown(error)
+    }
+
+    fn keep_thrown(&self, error: Value) -> Error {
+        self.set(self.registry(Registry::VM), THROWN, error);
+        Error::Thrown
+    }
+
+    /// The value of the error behind [`Error::Thrown`].
+    pub(super) fn thrown(&self) -> Value<'f> {
+        self.get(self.registry(Registry::VM), THROWN)
+    }
+
+    pub(super) fn session(&mut self) -> &mut Session {
+        // SAFETY: it outlives `'f`, and other references to it last no longer than one call from C or one like this.
+        unsafe { &mut *self.session }
+    }
+
+    pub(super) fn note_trace(&mut self) {
+        // SAFETY: the state is the running thread.
+        self.session().trace = unsafe { Trace::of(self.state) };
+    }
+
+    /// Ends the visit as soon as C has control. The first fault is the one that is told.
+    pub(super) fn stop(&mut self, fault: Diagnostic) {
+        self.session().fault.get_or_insert(fault);
+        // SAFETY: RAM is live.
+        unsafe { ffi::dt_stop(self.ram.header(), ffi::STOPPED_BY_HOST) };
+    }
+}

@@ -1,0 +1,34 @@
+//! Lua 5.5 inside the console's RAM, behind a safe interface. It knows nothing of games: what its functions work on
+//! is a [`Host`].
+//!
+//! ```text
+//! Vm::visit ─► Lua::call ─► C: dt_call ─► interpreter ─► C: run_native ─► a Native ─► Lua::call ─► ...
+//!    Rust         Rust      └──── jumps start and land in here ─────┘       Rust         Rust
+//! ```
+//!
+//! This module holds the `unsafe` of scripting, and it rests on one rule: **nothing jumps while Rust is on top of
+//! the stack**. The C code in `c/` keeps it. While Rust runs, a fault only sets a flag, allocation cannot fail, and
+//! the stack has room to spare; Rust uses only raw table access, which raises no errors; and Rust calls Lua only
+//! through a protected call. So a Lua function written in Rust may hold any value, and use `?`.
+#![expect(unsafe_code)]
+
+mod call;
+mod convert;
+mod ffi;
+mod heap;
+mod maths;
+mod native;
+mod options;
+mod raw;
+mod stack;
+mod trace;
+mod vm;
+
+pub use call::Lua;
+pub use convert::{FromLua, ToLua, mismatch};
+use heap::MAIN_RAM;
+pub use native::{Host, Native};
+pub use options::Options;
+pub use stack::{Function, Handle, Key, Registry, Reply, Stack, Table, Value};
+pub use trace::Call;
+pub use vm::{Collector, Failure, Vm, VmSnapshot};

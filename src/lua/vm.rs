@@ -1,0 +1,229 @@
+//! One Lua state, from the outside.
+
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::ptr;
+use std::sync::Arc;
+
+use mlua_sys::lua_State;
+
+use super::call::{Session, TOSTRING};
+use super::heap::Ram;
+use super::trace::{Call, Trace};
+use super::{Host, Lua, MAIN_RAM, Registry, ffi, native};
+use crate::error::{Diagnostic, Error, Kind, Result};
+use crate::wording;
+
+/// An error's value is shown up to this many bytes.
+const LONGEST_MESSAGE: usize = 4096;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub diagnostic: Diagnostic,
+    /// Innermost first.
+    pub calls: Vec<Call>,
+}
+
+/// When garbage is collected.
+#[derive(Clone, Copy)]
+pub enum Collector {
+    Usual,
+    /// All the time, and fully before each tick.
+    Eager,
+    Lazy,
+}
+
+pub struct Vm<H> {
+    pub collector: Collector,
+    ram: Ram,
+    /// Null before the first visit.
+    state: *mut lua_State,
+    seed: u64,
+    /// After a failure Lua's state may be in pieces, and only a restore makes it usable again.
+    failure: Option<Failure>,
+    /// Tells this VM's snapshots from any other's.
+    identity: Arc<()>,
+    _host: PhantomData<fn(&mut H)>,
+}
+
+// SAFETY: a VM owns all that its pointers reach, and C's thread-local is set anew on each visit.
+unsafe impl<H> Send for Vm<H> {}
+
+pub struct VmSnapshot {
+    ram: Box<[MaybeUninit<u8>]>,
+    state: usize,
+    failure: Option<Failure>,
+    identity: Arc<()>,
+}
+
+impl VmSnapshot {
+    pub fn bytes(&self) -> usize {
+        self.ram.len()
+    }
+}
+
+impl<H: Host> Vm<H> {
+    pub fn new(seed: u64) -> Self {
+        Self::with_ram(Ram::new(None), seed)
+    }
+
+    /// Its memory starts full of junk, and its objects land at other addresses.
+    pub fn littered(seed: u64) -> Self {
+        Self::with_ram(Ram::new(Some(0xa5)), seed)
+    }
+
+    fn with_ram(ram: Ram, seed: u64) -> Self {
+        Self {
+            collector: Collector::Usual,
+            ram,
+            state: ptr::null_mut(),
+            seed,
+            failure: None,
+            identity: Arc::new(()),
+            _host: PhantomData,
+        }
+    }
+
+    /// Runs `body` with `fuel` units of work to spend, and returns how many it spent.
+    pub fn visit(
+        &mut self,
+        host: &mut H,
+        fuel: u64,
+        body: impl FnOnce(&mut Lua<H>) -> Result<()>,
+    ) -> std::result::Result<u64, Failure> {
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
+        }
+        let ram = self.ram.view();
+        let host = ptr::from_mut(host).cast();
+        let mut session =
+            Session { host, ram, trace: Trace::default(), fault: None, rethrowing: false, borrowed: Vec::new() };
+        let visit = ffi::Visit {
+            session: (&raw mut session).cast(),
+            host,
+            run_native: native::run_native::<H>,
+            quick_number: native::quick_number::<H>,
+        };
+        let mut body = Some(body);
+        let mut left = 0;
+        let mut inside = || {
+            // SAFETY: RAM is live and has not failed, no Lua code is running, and the session outlives this closure.
+            let mut lua = unsafe { self.lua(visit.session.cast()) };
+            lua.fuel().set(fuel as i64);
+            lua.scope(|lua| {
+                if let Err(error) = lua.guard(body.take().expect("it is run once")) {
+                    stop_for(lua, error);
+                }
+            });
+            left = lua.fuel().left();
+        };
+        let mut inside: &mut dyn FnMut() = &mut inside;
+        // SAFETY: `run_closure` gets back the pointer to `inside`, and the header is that of live RAM.
+        let fault = unsafe {
+            ffi::dt_enter(ram.header(), &visit, run_closure, (&raw mut inside).cast());
+            ffi::dt_fault(ram.header())
+        };
+        let diagnostic = match (fault, session.fault) {
+            (ffi::OUT_OF_CPU, _) => out_of_cpu(fuel),
+            (ffi::OUT_OF_RAM, _) => out_of_ram(ram.used()),
+            (_, Some(diagnostic)) => diagnostic,
+            (_, None) => return Ok((fuel as i64 - left) as u64),
+        };
+        let Trace { location, calls, is_final } = session.trace;
+        // A trace that no escape has taken may be that of an error which the script caught long ago.
+        let is_ours = is_final || diagnostic.location.is_some() && diagnostic.location == location;
+        let failure = if is_ours {
+            Failure { diagnostic: diagnostic.at(location), calls }
+        } else {
+            Failure { diagnostic, calls: Vec::new() }
+        };
+        Err(self.failure.insert(failure).clone())
+    }
+
+    /// Opens Lua if this is the first visit.
+    ///
+    /// # Safety
+    /// It is called inside `dt_enter`, with that visit's session.
+    unsafe fn lua<'f>(&mut self, session: *mut Session) -> Lua<'f, H> {
+        let is_new = self.state.is_null();
+        // SAFETY: the caller's promise.
+        let mut lua = unsafe {
+            if is_new {
+                self.state = ffi::dt_open(self.ram.view().header(), self.seed.cast_signed());
+            }
+            Lua::new(self.state, session)
+        };
+        if is_new {
+            lua.scope(|lua| lua.set(lua.registry(Registry::VM), TOSTRING, lua.get(lua.globals(), TOSTRING)));
+        }
+        match self.collector {
+            Collector::Usual => {}
+            Collector::Eager => lua.pace_collector(105, true),
+            Collector::Lazy => lua.pace_collector(1000, false),
+        }
+        lua
+    }
+
+    pub fn ram_used(&self) -> usize {
+        self.ram.view().used()
+    }
+
+    pub fn snapshot(&self) -> VmSnapshot {
+        VmSnapshot {
+            ram: self.ram.copy(),
+            state: self.state.expose_provenance(),
+            failure: self.failure.clone(),
+            identity: self.identity.clone(),
+        }
+    }
+
+    /// Returns `false`, and does nothing, if the snapshot is another VM's.
+    pub fn restore(&mut self, snapshot: &VmSnapshot) -> bool {
+        let is_ours = Arc::ptr_eq(&self.identity, &snapshot.identity);
+        if is_ours {
+            // SAFETY: it is a copy of this RAM, and `snapshot` cannot be called during a visit.
+            unsafe { self.ram.overwrite(&snapshot.ram) };
+            self.state = ptr::with_exposed_provenance_mut(snapshot.state);
+            self.failure.clone_from(&snapshot.failure);
+        }
+        is_ours
+    }
+}
+
+extern "C" fn run_closure(closure: *mut c_void) {
+    // SAFETY: `visit` passes a pointer to this type, and keeps it alive.
+    unsafe { (*closure.cast::<&mut dyn FnMut()>())() }
+}
+
+/// Makes a fault of an error that has reached the top.
+fn stop_for<H: Host>(lua: &mut Lua<H>, error: Error) {
+    let diagnostic = match error {
+        Error::Mistake(mistake) => Diagnostic::new(Kind::Script, mistake.message),
+        Error::Fault(diagnostic) => *diagnostic,
+        // SAFETY: RAM is live.
+        Error::OutOfFuel => return unsafe { ffi::dt_stop(lua.ram.header(), ffi::OUT_OF_CPU) },
+        Error::Thrown => {
+            let location = lua.session().trace.location.clone();
+            // Lua has put the place in the text already, if the script wanted it there.
+            let text = match lua.stringify(lua.thrown()) {
+                Ok(text) => String::from_utf8_lossy(&text[..text.len().min(LONGEST_MESSAGE)]).into_owned(),
+                Err(_) => "an error whose value cannot be shown".into(),
+            };
+            Diagnostic { kind: Kind::Script, location, text }
+        }
+    };
+    lua.stop(diagnostic);
+}
+
+fn out_of_cpu(fuel: u64) -> Diagnostic {
+    let millions = fuel / 1_000_000;
+    let advice = "Look for an endless loop, or spread the work over ticks";
+    Diagnostic::new(Kind::Cpu, format!("the CPU ran out after {millions} million steps. {advice}"))
+}
+
+fn out_of_ram(used: usize) -> Diagnostic {
+    let [used, limit] = [used, MAIN_RAM].map(wording::bytes);
+    let advice = "Look for a table or string that keeps growing";
+    Diagnostic::new(Kind::Ram, format!("main RAM ran out, with {used} of {limit} in use. {advice}"))
+}

@@ -1,0 +1,100 @@
+//! One page that needs no other file.
+
+use std::fmt::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{Entry, escaped};
+use crate::disk::png;
+use crate::verify::Findings;
+use crate::verify::explain::{Pixels, Still};
+use crate::verify::state::Section;
+
+const PAGE: &str = include_str!("page.html");
+
+pub fn html(entries: &[Entry]) -> String {
+    let (failed, passed): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.has_failed());
+    let mut body = format!("<h1>{} passed, {} failed</h1>\n", passed.len(), failed.len());
+    for entry in failed {
+        _ = writeln!(body, "<section><h2>{}</h2>", escaped(&entry.name));
+        match (entry.findings(), &entry.result) {
+            (Some(findings), _) => failure(&mut body, findings),
+            (_, Err(error)) => _ = writeln!(body, "<pre>{}</pre>", escaped(&error.to_string())),
+            _ => {}
+        }
+        body += "</section>\n";
+    }
+    passed.iter().for_each(|entry| _ = writeln!(body, "<p class=passed>{}</p>", escaped(&entry.name)));
+    PAGE.replacen("<!-- results -->", &body, 1)
+}
+
+fn failure(out: &mut String, findings: &Findings) {
+    *out += "<table>";
+    for reason in &findings.reasons {
+        // The other lines of a frame's reason name the pictures that are below.
+        let text = reason.text.lines().next().filter(|_| reason.check == "frames").unwrap_or(&reason.text);
+        _ = writeln!(out, "<tr><th>{}<td><pre>{}</pre>", reason.check, escaped(text));
+    }
+    *out += "</table>\n";
+    findings.pixels.iter().for_each(|pixels| viewer(out, pixels));
+    film(out, &findings.film);
+    if !findings.changes.is_empty() {
+        *out += "<h3>Changed values</h3><table><tr><th>First tick<th>Name<th>Was<th>Is";
+        for change in &findings.changes {
+            let [was, is] = [&change.was, &change.is]
+                .map(|value| if change.section == Section::Crowd { "…".into() } else { escaped(value) });
+            _ = writeln!(
+                out,
+                "<tr><td>{}<td>{}<td class=was>{was}<td class=is>{is}",
+                change.tick,
+                escaped(&change.name)
+            );
+        }
+        *out += "</table>\n";
+    }
+}
+
+fn image(class: &str, png: &[u8]) -> String {
+    format!(r#"<img class="{class}" alt="{class}" src="data:image/png;base64,{}">"#, BASE64_STANDARD.encode(png))
+}
+
+fn viewer(out: &mut String, pixels: &Pixels) {
+    let (actual, middle) =
+        (image("actual", &png(pixels.actual.frame())), pixels.area.origin() + pixels.area.size() / 2);
+    _ = write!(
+        out,
+        r#"<h3>Tick {}</h3><div class=viewer data-x="{}" data-y="{}"><figure><div class=wipe>{actual}"#,
+        pixels.tick, middle.x, middle.y
+    );
+    *out += &match &pixels.expected {
+        Some(expected) => {
+            image("expected", &png(expected.frame()))
+                + r#"<hr></div><input type=range aria-label="Expected or actual" min=0 max=100 step=any><figcaption>Expected on the left, actual on the right"#
+        }
+        None => "</div><figcaption>Actual. Only a signature of the expected frame is at hand".into(),
+    };
+    _ = writeln!(
+        out,
+        "</figcaption></figure><figure>{}<figcaption>Difference</figcaption></figure>",
+        image("difference", &png(pixels.marked.frame()))
+    );
+    *out += "<div class=zoom></div></div>\n";
+}
+
+fn film(out: &mut String, stills: &[Still]) {
+    if stills.is_empty() {
+        return;
+    }
+    *out += "<h3>Around the first difference</h3><p>Point at a marked frame to see what was expected, and click to enlarge.</p><div class=film>";
+    for Still { tick, differs, expected, actual } in stills {
+        let (class, expected) =
+            (if *differs { "differs" } else { "same" }, expected.as_ref().map(|png| image("expected", png)));
+        _ = writeln!(
+            out,
+            "<figure class={class} tabindex=0>{}{}<figcaption>{tick}</figcaption></figure>",
+            image("actual", actual),
+            expected.unwrap_or_default()
+        );
+    }
+    *out += "</div>\n";
+}
