@@ -61,6 +61,7 @@ mod audio;
 mod input;
 mod video;
 
+mod edition;
 mod error;
 mod fuel;
 mod random;

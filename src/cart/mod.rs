@@ -55,6 +55,8 @@ pub struct Manifest {
     /// Names the game's memory card.
     pub id: String,
     pub screen: (u32, u32),
+    #[serde(skip)]
+    pub edition: crate::edition::Edition,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -164,7 +164,7 @@ impl Config {
     pub fn manifest(&self) -> Manifest {
         let Settings { title, author, id, screen, .. } = &self.settings;
         let screen = screen.as_ref().map_or(SCREEN_MODES[0], |size| (size.get_ref().0, size.get_ref().1));
-        Manifest { title: title.clone(), author: author.clone(), id: id.clone(), screen }
+        Manifest { title: title.clone(), author: author.clone(), id: id.clone(), screen, edition: Default::default() }
     }
 
     fn entry<'a, T>(&'a self, section: &'a Section<T>, name: &str) -> Option<Entry<'a, T>> {
