@@ -107,7 +107,7 @@ pub enum Error {
     Mistake(Box<Mistake>),
     /// It stops the console, and `pcall` cannot catch it.
     Fault(Box<Diagnostic>),
-    /// The tick's CPU is spent, which is a fault too.
+    /// The tick's CPU is spent, or a fault has stopped the machine already and taken what was left.
     OutOfFuel,
     /// A script that the machine called has failed, and its error goes on up.
     Thrown,

@@ -69,7 +69,6 @@ pub fn require_module<'f>(lua: &mut Lua<'f>, name: &str) -> Result<Value<'f>> {
         Value::Table(finished) => return Ok(stack.get(finished, 1)),
         _ => return Err(format!("\"{}\" is still loading: it requires itself, or it failed", shortened(name)).into()),
     }
-    stack.charge(source.len() * 4);
     let source = source.clone();
     let chunk = lua.compile(&format!("@{path}"), &source)?;
     lua.set(modules, path.as_str(), false);

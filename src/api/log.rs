@@ -26,7 +26,7 @@ fn info(lua: &mut Lua) -> Result<Reply> {
     add(lua, Severity::Info)
 }
 
-fn warn(lua: &mut Lua) -> Result<Reply> {
+pub fn warn(lua: &mut Lua) -> Result<Reply> {
     add(lua, Severity::Warn)
 }
 

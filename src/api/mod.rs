@@ -36,7 +36,7 @@ mod world;
 #[cfg(feature = "editor")]
 pub use self::world::kind_fields;
 use crate::error::Result;
-use crate::game::{Machine, Script};
+use crate::game::{self, Machine, Script};
 use crate::lua::{self, Host, Reply};
 
 type Lua<'f> = lua::Lua<'f, Machine>;
@@ -90,6 +90,16 @@ pub fn boot(lua: &mut Lua) -> Result<()> {
     script::call_global(lua, "init")
 }
 
+/// Runs one tick, once the machine has begun it.
+pub fn tick(lua: &mut Lua) -> Result<()> {
+    /// Letting go takes a whole collection, so it is done only once a second. Games can see when, so this never changes.
+    const TICKS_BETWEEN_LETTING_GO: u64 = 60;
+    if lua.state().tick.is_multiple_of(TICKS_BETWEEN_LETTING_GO) {
+        lua.let_weak_tables_go();
+    }
+    game::tick(lua)
+}
+
 fn install(lua: &mut Lua) -> Result<()> {
     let globals = lua.globals();
     for native in NATIVES.iter().copied().flatten() {
@@ -100,6 +110,7 @@ fn install(lua: &mut Lua) -> Result<()> {
             lua.set(module, name, lua.new_function(native));
         });
     }
+    lua.send_warnings_to(lua.new_function(&Native { name: "warn", run: log::warn }));
     assets::install(lua);
     world::install(lua)?;
     ui::install(lua)

@@ -4,13 +4,12 @@ use glam::DVec2;
 
 use super::world::{self, hooks};
 use super::{Lua, base, registry, ui};
-use crate::error::{Error, Kind, Result};
+use crate::error::Result;
 use crate::fuel::Fuel;
 use crate::game::{Callback, Event, Machine, Script};
 use crate::lua::{Value, mismatch};
 use crate::map::Object;
 use crate::physics::{Contact, EntityRef, Slot};
-use crate::wording;
 
 impl Script for Lua<'_> {
     #[inline]
@@ -69,11 +68,7 @@ impl Script for Lua<'_> {
 
     fn reserve_ram(&mut self) -> Result<()> {
         let bytes = self.state().ram_bytes();
-        if self.reserve(bytes) {
-            return Ok(());
-        }
-        let taken = wording::bytes(bytes);
-        Err(Error::fault(Kind::Ram, format!("main RAM ran out: maps and entities take {taken}, and Lua the rest")))
+        self.reserve(bytes)
     }
 }
 

@@ -13,14 +13,14 @@ use std::fmt;
 pub use self::fault::Fault;
 pub use self::meters::{Meter, Meters};
 pub use self::view::View;
+use crate::api;
 use crate::audio::FRAMES_PER_TICK;
 use crate::cart::{Cartridge, MemoryCard};
 use crate::error::{Diagnostic, Kind};
 use crate::game::{Machine, Output, Start, State};
 use crate::input::Input;
-use crate::lua::{Collector, Failure, Vm, VmSnapshot};
+use crate::lua::{Collector, Failure, Settings, Vm, VmSnapshot};
 use crate::video::{Frame, Rasterizer};
-use crate::{api, game};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -70,8 +70,9 @@ impl Console {
 
     /// Switches a console on, with a memory card in it.
     pub fn with_card(cartridge: &Cartridge, seed: u64, card: MemoryCard) -> Self {
+        let settings = Settings { seed, weak_tables_let_go: cartridge.manifest().edition.weak_tables_let_go() };
         let machine = Machine::new(cartridge.clone(), seed, card);
-        Self { vm: Vm::new(seed), machine, fault: None, rasterizer: Rasterizer::new(), is_drawn: false }
+        Self { vm: Vm::new(settings), machine, fault: None, rasterizer: Rasterizer::new(), is_drawn: false }
     }
 
     /// Runs a sixtieth of a second. The first tick also runs `main.lua` and `init`.
@@ -93,7 +94,7 @@ impl Console {
             vm.visit(machine, BOOT_FUEL, api::boot)?;
         }
         machine.begin_tick(input);
-        machine.output.work = vm.visit(machine, TICK_FUEL, |lua| game::tick(lua))?;
+        machine.output.work = vm.visit(machine, TICK_FUEL, api::tick)?;
         let fetched = machine.state.mixer.fetch_music();
         fetched.map_err(|cause| Failure { diagnostic: Diagnostic::new(Kind::File, cause), calls: Vec::new() })
     }
@@ -167,7 +168,7 @@ impl Console {
             Strain::PlainRasterizer => self.rasterizer = Rasterizer::plain(),
             Strain::EagerCollector => self.vm.collector = Collector::Eager,
             Strain::LazyCollector => self.vm.collector = Collector::Lazy,
-            Strain::LitteredHeap => self.vm = Vm::littered(self.machine.state.seed),
+            Strain::LitteredHeap => self.vm.litter(),
         }
     }
 

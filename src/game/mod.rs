@@ -36,7 +36,9 @@ mod warps;
 mod watches;
 
 pub use self::actor::{Actor, Entity, Look, World};
-pub use self::kinds::{Groups, Kind, KindId, Kinds};
+#[cfg(feature = "editor")]
+pub use self::kinds::Kind;
+pub use self::kinds::{Groups, KindId, Kinds};
 pub use self::library::{Asset, AssetId, Library, Owner};
 pub use self::log::{LogEntry, MAX_LOG_DEPTH, Severity};
 pub use self::machine::{Machine, Output, State};

@@ -1,6 +1,6 @@
 //! Calls from Rust into Lua, and the errors that come back.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::{CString, c_int, c_void};
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -96,10 +96,24 @@ impl<'f, H: Host> Lua<'f, H> {
 
     /// Compiles source text. `name` starts with `@` for a cartridge's file, and with `=` for the console's own Lua.
     pub fn compile(&mut self, name: &str, source: &[u8]) -> Result<Function<'f>> {
-        self.stack.compile(name, source).map_err(|message| {
-            self.note_trace();
-            self.keep_thrown(Value::Text(message.as_bytes()))
-        })
+        let c_name = CString::new(name.replace('\0', "")).expect("there is no NUL");
+        self.make_room();
+        // SAFETY: there is room, the text and the name outlive the call, and every jump lands inside it.
+        if unsafe { ffi::dt_compile(self.state, source.as_ptr().cast(), source.len(), c_name.as_ptr()) } == ffi::ESCAPED
+        {
+            return Err(Error::Thrown);
+        }
+        let message = match self.value_at(self.height()) {
+            Value::Function(function) => return Ok(function),
+            message => message,
+        };
+        self.note_trace();
+        // SAFETY: RAM is live.
+        let line = unsafe { (*self.ram.header()).syntax_error_line };
+        if line > 0 {
+            self.session().trace.location = Some(Location::line(name.trim_start_matches(['@', '=']), line as u32));
+        }
+        Err(self.keep_thrown(message))
     }
 
     /// A value as `tostring` gives it.

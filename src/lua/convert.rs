@@ -5,6 +5,9 @@ use super::{Function, Stack, Table, Value};
 use crate::error::{Error, Result};
 use crate::wording::shortened;
 
+/// In bytes.
+pub const LONGEST_NAME: usize = 1024;
+
 pub trait FromLua<'f>: Sized {
     /// The error finishes a sentence such as "argument 2 ...".
     fn from_lua(value: Value<'f>) -> std::result::Result<Self, String>;
@@ -52,9 +55,8 @@ from_lua! {
 
 impl<'f> FromLua<'f> for &'f str {
     fn from_lua(value: Value<'f>) -> std::result::Result<Self, String> {
-        const LONGEST: usize = 1024;
         let bytes = <&[u8]>::from_lua(value)?;
-        let name = if bytes.len() <= LONGEST { str::from_utf8(bytes).ok() } else { None };
+        let name = if bytes.len() <= LONGEST_NAME { str::from_utf8(bytes).ok() } else { None };
         name.ok_or_else(|| mismatch("a name in UTF-8 of at most 1,024 bytes", value))
     }
 }

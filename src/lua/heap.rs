@@ -5,6 +5,7 @@
 //! ```
 
 use std::alloc::{self, Layout};
+use std::ffi::c_int;
 use std::mem::MaybeUninit;
 use std::ptr::{self, NonNull};
 
@@ -15,8 +16,12 @@ use talc::source::Manual;
 use super::ffi::{self, Header};
 pub use crate::cart::MAIN_RAM;
 
+/// Twice what a game may use, since objects never move and garbage leaves gaps between them. Only the part that has
+/// been used takes real memory.
+const BLOCK_BYTES: usize = 2 * MAIN_RAM;
+
 /// Aligned to its size, so that C finds the header from any pointer into it.
-const BLOCK: Layout = match Layout::from_size_align(MAIN_RAM, MAIN_RAM) {
+const BLOCK: Layout = match Layout::from_size_align(BLOCK_BYTES, BLOCK_BYTES) {
     Ok(layout) => layout,
     Err(_) => panic!("the size of RAM is a power of two"),
 };
@@ -32,6 +37,7 @@ struct Heap {
     end: NonNull<u8>,
     block_end: *mut u8,
     used: usize,
+    blocks: usize,
     /// The part of the budget that maps and entities take, outside the block.
     reserved: usize,
 }
@@ -71,6 +77,7 @@ unsafe extern "C" fn dreamtick_resize(heap: &mut Heap, block: *mut u8, old_size:
     let freed = if block.is_null() { 0 } else { footprint(old_size) };
     if size == 0 {
         heap.used -= freed;
+        heap.blocks -= 1;
         // SAFETY: C frees only blocks that it holds.
         unsafe { heap.allocator.deallocate(block, old) };
         return ptr::null_mut();
@@ -86,7 +93,9 @@ unsafe extern "C" fn dreamtick_resize(heap: &mut Heap, block: *mut u8, old_size:
             return block;
         }
         let Some(fresh) = heap.allocate(new) else { return ptr::null_mut() };
-        if !block.is_null() {
+        if block.is_null() {
+            heap.blocks += 1;
+        } else {
             ptr::copy_nonoverlapping(block, fresh.as_ptr(), old_size.min(size));
             heap.allocator.deallocate(block, old);
         }
@@ -98,7 +107,20 @@ unsafe extern "C" fn dreamtick_resize(heap: &mut Heap, block: *mut u8, old_size:
 // SAFETY: the `dreamtick_` prefix keeps the symbol from clashing with another.
 #[unsafe(no_mangle)]
 extern "C" fn dreamtick_heap_used(heap: &Heap) -> usize {
-    heap.used
+    heap.used + heap.reserved
+}
+
+// SAFETY: as above.
+#[unsafe(no_mangle)]
+extern "C" fn dreamtick_heap_blocks(heap: &Heap) -> usize {
+    heap.blocks
+}
+
+/// Whether a block could grow by so many bytes, however its size is then rounded.
+// SAFETY: as above.
+#[unsafe(no_mangle)]
+extern "C" fn dreamtick_heap_has_room(heap: &Heap, bytes: usize) -> c_int {
+    (heap.used + heap.reserved + bytes.next_multiple_of(CHUNK_UNIT) <= MAIN_RAM).into()
 }
 
 /// Points at the block of a live [`Ram`].
@@ -118,6 +140,11 @@ impl RamView {
     pub fn used(self) -> usize {
         // SAFETY: the block is live, and the allocator is not running while Rust code outside it is.
         unsafe { (*self.heap()).used + (*self.heap()).reserved }
+    }
+
+    pub fn reserved(self) -> usize {
+        // SAFETY: as in `used`.
+        unsafe { (*self.heap()).reserved }
     }
 
     pub fn reserve(self, bytes: usize) {
@@ -145,8 +172,8 @@ impl Ram {
                 .map(|index| Layout::from_size_align_unchecked(8 + index * 37 % 200, 8));
             let blocks: Vec<_> = sizes.filter_map(|layout| Some((allocator.try_allocate(layout)?, layout))).collect();
             blocks.into_iter().step_by(2).for_each(|(block, layout)| allocator.deallocate(block.as_ptr(), layout));
-            let block_end = base.as_ptr().add(MAIN_RAM);
-            view.heap().write(Heap { allocator, end, block_end, used: OBJECTS_OFFSET, reserved: 0 });
+            let block_end = base.as_ptr().add(BLOCK_BYTES);
+            view.heap().write(Heap { allocator, end, block_end, used: OBJECTS_OFFSET, blocks: 0, reserved: 0 });
             ffi::dt_init(view.header(), view.heap().cast());
         }
         Self(view)

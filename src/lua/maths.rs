@@ -22,4 +22,5 @@ export! {
     dreamtick_log10 = log10(x);
     dreamtick_atan2 = atan2(y, x);
     dreamtick_pow = pow(x, y);
+    dreamtick_fmod = fmod(x, y);
 }

@@ -15,6 +15,7 @@
 mod call;
 mod convert;
 mod ffi;
+mod format;
 mod heap;
 mod maths;
 mod native;
@@ -31,4 +32,4 @@ pub use native::{Host, Native};
 pub use options::Options;
 pub use stack::{Function, Handle, Key, Registry, Reply, Stack, Table, Value};
 pub use trace::Call;
-pub use vm::{Collector, Failure, Vm, VmSnapshot};
+pub use vm::{Collector, Failure, Settings, Vm, VmSnapshot};

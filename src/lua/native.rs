@@ -37,6 +37,13 @@ impl<'f, H: Host> Lua<'f, H> {
         Function(self.top())
     }
 
+    /// Has Lua's `warn` give its text to a function.
+    pub fn send_warnings_to(&self, function: Function) {
+        self.push(Value::Function(function));
+        // SAFETY: the function is on top, and the registry has no metatable to raise an error.
+        unsafe { ffi::dt_set_warning_function(self.state) };
+    }
+
     /// Runs Rust that C has called. A panic must not unwind into C, so it becomes a fault here.
     #[inline]
     pub(super) fn guard<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -83,7 +90,7 @@ fn handle_error<H: Host>(lua: &mut Lua<H>) -> Result<Reply> {
 /// Returns the number of results, or -1 to raise the value on top of the stack.
 ///
 /// # Safety
-/// Only `host.c` calls this, with the pointers that this VM gave it. A null `native` means the message handler.
+/// Only `calls.c` calls this, with the pointers that this VM gave it. A null `native` means the message handler.
 pub(super) unsafe extern "C" fn run_native<H: Host>(
     state: *mut lua_State,
     session: *mut c_void,

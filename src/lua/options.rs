@@ -3,6 +3,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::convert::LONGEST_NAME;
 use super::{FromLua, Stack, Table, Value};
 use crate::error::{Error, Result};
 
@@ -38,9 +39,11 @@ impl<'f> Options<'f> {
     pub fn finish(&self) -> Result<()> {
         // The least, since the order in which they were found depends on the collector.
         match self.given.iter().map(|&(name, _)| name).min() {
-            Some(name) => {
-                Err(Error::unknown("option", &String::from_utf8_lossy(&name[..name.len().min(1024)]), &self.known))
-            }
+            Some(name) => Err(Error::unknown(
+                "option",
+                &String::from_utf8_lossy(&name[..name.len().min(LONGEST_NAME)]),
+                &self.known,
+            )),
             None => Ok(()),
         }
     }

@@ -1,5 +1,5 @@
 //! Lua's stack as memory. Reading an argument through the C API takes three calls, which was most of the cost of a
-//! small Lua function. `c/shortcuts.h` asserts each offset and tag that this file relies on.
+//! small Lua function. `c/shortcuts.c` asserts each offset and tag that this file relies on.
 
 use std::ffi::c_int;
 
@@ -14,7 +14,7 @@ pub const FLOAT: u8 = 19;
 /// The bits of a tag that give the type as the C API knows it.
 pub const TYPE_BITS: u8 = 15;
 
-const SERIAL_SHIFT: u32 = 22;
+const SERIAL_SHIFT: u32 = 24;
 
 #[derive(Clone, Copy)]
 #[repr(C)]

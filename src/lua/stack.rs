@@ -6,11 +6,12 @@
 //! Every `unsafe` block here calls Lua's C API on a live state, with slots that `'f` keeps valid, and after making
 //! room for what it pushes. None of the calls can jump: see the rule in `mod.rs`.
 
-use std::ffi::{CString, c_int};
+use std::ffi::c_int;
 use std::marker::PhantomData;
 
 use mlua_sys::*;
 
+use super::convert::LONGEST_NAME;
 use super::heap::RamView;
 use super::raw::{self, Frame, Payload};
 use super::{FromLua, MAIN_RAM, ToLua, ffi};
@@ -158,6 +159,8 @@ impl<'f> Stack<'f> {
                 LUA_TSTRING => {
                     let mut length = 0;
                     let start = lua_tolstring(state, index, &mut length);
+                    // This pays for checking and comparing a name. What reads a longer text pays for that itself.
+                    self.charge(length.min(LONGEST_NAME) / 8);
                     Value::Text(std::slice::from_raw_parts(start.cast(), length))
                 }
                 LUA_TBOOLEAN => Value::Bool((*cell).tag == raw::TRUE),
@@ -362,24 +365,11 @@ impl<'f> Stack<'f> {
         }
     }
 
-    /// Compiles source text. `name` starts with `@` for a cartridge's file, and with `=` for the console's own Lua.
-    pub(super) fn compile(&self, name: &str, source: &[u8]) -> Result<Function<'f>, String> {
-        let name = CString::new(name.replace('\0', "")).expect("there is no NUL");
-        self.make_room();
-        // SAFETY: see the top of this file. A syntax error jumps only inside this call.
-        unsafe { luaL_loadbufferx(self.state, source.as_ptr().cast(), source.len(), name.as_ptr(), c"t".as_ptr()) };
-        match self.value_at(self.height()) {
-            Value::Function(function) => Ok(function),
-            Value::Text(message) => Err(String::from_utf8_lossy(message).into_owned()),
-            _ => Err("the script cannot be compiled".into()),
-        }
-    }
-
     /// The tick's CPU.
     #[inline]
     pub fn fuel(&self) -> &Fuel {
-        // SAFETY: the counter is an `i64` in the header of live RAM, and a `Fuel` is a cell, which C may write too.
-        unsafe { &*self.ram.header().cast() }
+        // SAFETY: the header is that of live RAM, and a `Fuel` is a cell, which C may write too.
+        unsafe { &(*self.ram.header()).fuel }
     }
 
     /// Pays for work that is small, or has its own bound.
@@ -404,14 +394,18 @@ impl<'f> Stack<'f> {
         }
     }
 
-    /// Sets how much of main RAM is taken outside Lua. Returns `false` if that and Lua's objects do not fit together.
-    pub fn reserve(&self, bytes: usize) -> bool {
+    /// Sets how much of main RAM is taken outside Lua. It is a fault if that and Lua's live objects do not fit together.
+    #[inline]
+    pub fn reserve(&self, bytes: usize) -> error::Result<()> {
         self.ram.reserve(bytes);
-        if self.ram.used() > MAIN_RAM {
-            self.charge(self.ram.used() / 16);
-            // SAFETY: see the top of this file.
-            unsafe { lua_gc(self.state, LUA_GCCOLLECT) };
-        }
-        self.ram.used() <= MAIN_RAM
+        // SAFETY: see the top of this file.
+        let fits = self.ram.used() <= MAIN_RAM || unsafe { ffi::dt_make_room(self.state, 0) } != 0;
+        if fits { Ok(()) } else { Err(error::Error::OutOfFuel) }
+    }
+
+    /// Has weak tables drop the entries that nothing else holds, in a VM whose weak tables let go.
+    pub fn let_weak_tables_go(&self) {
+        // SAFETY: see the top of this file.
+        unsafe { ffi::dt_let_go(self.state) };
     }
 }

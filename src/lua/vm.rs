@@ -34,12 +34,19 @@ pub enum Collector {
     Lazy,
 }
 
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// Of `math.random`.
+    pub seed: u64,
+    pub weak_tables_let_go: bool,
+}
+
 pub struct Vm<H> {
     pub collector: Collector,
     ram: Ram,
     /// Null before the first visit.
     state: *mut lua_State,
-    seed: u64,
+    settings: Settings,
     /// After a failure Lua's state may be in pieces, and only a restore makes it usable again.
     failure: Option<Failure>,
     /// Tells this VM's snapshots from any other's.
@@ -64,25 +71,21 @@ impl VmSnapshot {
 }
 
 impl<H: Host> Vm<H> {
-    pub fn new(seed: u64) -> Self {
-        Self::with_ram(Ram::new(None), seed)
-    }
-
-    /// Its memory starts full of junk, and its objects land at other addresses.
-    pub fn littered(seed: u64) -> Self {
-        Self::with_ram(Ram::new(Some(0xa5)), seed)
-    }
-
-    fn with_ram(ram: Ram, seed: u64) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self {
             collector: Collector::Usual,
-            ram,
+            ram: Ram::new(None),
             state: ptr::null_mut(),
-            seed,
+            settings,
             failure: None,
             identity: Arc::new(()),
             _host: PhantomData,
         }
+    }
+
+    /// Starts again with a memory full of junk, in which objects land at other addresses.
+    pub fn litter(&mut self) {
+        *self = Self { ram: Ram::new(Some(0xa5)), ..Self::new(self.settings) };
     }
 
     /// Runs `body` with `fuel` units of work to spend, and returns how many it spent.
@@ -104,31 +107,30 @@ impl<H: Host> Vm<H> {
             host,
             run_native: native::run_native::<H>,
             quick_number: native::quick_number::<H>,
+            fuel: fuel as i64,
         };
         let mut body = Some(body);
-        let mut left = 0;
         let mut inside = || {
             // SAFETY: RAM is live and has not failed, no Lua code is running, and the session outlives this closure.
             let mut lua = unsafe { self.lua(visit.session.cast()) };
-            lua.fuel().set(fuel as i64);
             lua.scope(|lua| {
                 if let Err(error) = lua.guard(body.take().expect("it is run once")) {
                     stop_for(lua, error);
                 }
             });
-            left = lua.fuel().left();
         };
         let mut inside: &mut dyn FnMut() = &mut inside;
-        // SAFETY: `run_closure` gets back the pointer to `inside`, and the header is that of live RAM.
-        let fault = unsafe {
+        // SAFETY: `run_closure` gets back the pointer to `inside`. The header is that of live RAM, which nothing
+        // writes to after the visit.
+        let header = unsafe {
             ffi::dt_enter(ram.header(), &visit, run_closure, (&raw mut inside).cast());
-            ffi::dt_fault(ram.header())
+            &*ram.header()
         };
-        let diagnostic = match (fault, session.fault) {
+        let diagnostic = match (header.fault, session.fault) {
             (ffi::OUT_OF_CPU, _) => out_of_cpu(fuel),
-            (ffi::OUT_OF_RAM, _) => out_of_ram(ram.used()),
+            (ffi::OUT_OF_RAM, _) => out_of_ram(header, ram.reserved()),
             (_, Some(diagnostic)) => diagnostic,
-            (_, None) => return Ok((fuel as i64 - left) as u64),
+            (_, None) => return Ok((visit.fuel - header.fuel.left()) as u64),
         };
         let Trace { location, calls, is_final } = session.trace;
         // A trace that no escape has taken may be that of an error which the script caught long ago.
@@ -147,10 +149,11 @@ impl<H: Host> Vm<H> {
     /// It is called inside `dt_enter`, with that visit's session.
     unsafe fn lua<'f>(&mut self, session: *mut Session) -> Lua<'f, H> {
         let is_new = self.state.is_null();
+        let Settings { seed, weak_tables_let_go } = self.settings;
         // SAFETY: the caller's promise.
         let mut lua = unsafe {
             if is_new {
-                self.state = ffi::dt_open(self.ram.view().header(), self.seed.cast_signed());
+                self.state = ffi::dt_open(self.ram.view().header(), seed.cast_signed(), weak_tables_let_go.into());
             }
             Lua::new(self.state, session)
         };
@@ -222,8 +225,18 @@ fn out_of_cpu(fuel: u64) -> Diagnostic {
     Diagnostic::new(Kind::Cpu, format!("the CPU ran out after {millions} million steps. {advice}"))
 }
 
-fn out_of_ram(used: usize) -> Diagnostic {
-    let [used, limit] = [used, MAIN_RAM].map(wording::bytes);
-    let advice = "Look for a table or string that keeps growing";
+fn out_of_ram(header: &ffi::Header, reserved: usize) -> Diagnostic {
+    /// What takes less is not worth a mention.
+    const MUCH: usize = MAIN_RAM / 16;
+    let [used, limit, weakly_held, outside_lua] =
+        [header.used_at_fault, MAIN_RAM, header.weakly_held, reserved].map(wording::bytes);
+    let advice = if header.weakly_held >= MUCH {
+        let remedy = "With `edition = 2` in cart.toml they let go";
+        format!("Weak tables hold {weakly_held} of it, since in edition 1 they keep their entries. {remedy}")
+    } else if reserved >= MUCH {
+        format!("Maps and entities take {outside_lua}, and Lua the rest. Look for what keeps growing")
+    } else {
+        "Look for a table or string that keeps growing".into()
+    };
     Diagnostic::new(Kind::Ram, format!("main RAM ran out, with {used} of {limit} in use. {advice}"))
 }

@@ -148,3 +148,42 @@ fn the_interpreters_shortcuts_change_no_result() {
         record.a = nil record.a = 2 print(record.a)";
     assert_eq!(Game::new(main).says(1), "1 1 2 false 3 three 4 4 new a nil");
 }
+
+#[test]
+fn what_stock_lua_runs_is_run_alike() {
+    for (source, wanted) in [
+        ("local function f(...t) return t[1], t.n end print(f(7))", "7 1"),
+        ("print(('%p|%-8p|'):format(1, true))", "(null)|(null) |"),
+        ("print(('%.2a %A %#.0a %010.1a'):format(1.999, 0.75, 1, -3))", "0x2.00p+0 0X1.8P-1 0x1.p+0 -0x01.8p+1"),
+        (
+            "print(('%#g %.0f %.0e %+.3d %#o %5.2s'):format(999999.5, 2.5, 25, 7, 8, 'abc'))",
+            "1.00000e+06 2 2e+01 +007 010 ab",
+        ),
+        (
+            "print(1e15, 1e100, 0.1 + 0.2, -0.0, tonumber(' 5.e1 '), tonumber('1e'))",
+            "1e+15 1e+100 0.30000000000000004 -0.0 50.0 nil",
+        ),
+        ("print(select('#', pairs({})))", "4"),
+        ("print(load('return 1', 'x', 'b'))", "nil attempt to load a text chunk (mode is 'b')"),
+        ("print(string.packsize('lLT'), #string.pack('s', ''), ('abc'):sub((1 << 32) + 1) == '')", "24 8 true"),
+    ] {
+        assert_eq!(says(source), wanted, "{source}");
+    }
+}
+
+#[test]
+fn warn_goes_to_the_log_unless_it_is_switched_off() {
+    let game = Game::new("warn('low ', 'fuel') warn('@off') warn('unheard') warn('@on') warn('again')");
+    let said = game.command("run . --headless --ticks 1", 0);
+    assert_has(&said, &["warn  low fuel", "warn  again"]);
+    assert!(!said.contains("unheard"));
+}
+
+#[test]
+fn builtin_functions_keep_their_order_as_keys() {
+    let source =
+        "local names = { [pairs] = 'pairs', [warn] = 'warn', [next] = 'next', [utf8.len] = 'len', [load] = 'load',
+        [ipairs({})] = 'step', [math.abs] = 'abs', [print] = 'print', [coroutine.running()] = 'main' }
+        for _, name in pairs(names) do print(name) end";
+    assert_eq!(says(source), "next warn abs step main pairs load len print");
+}

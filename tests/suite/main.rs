@@ -15,6 +15,7 @@ mod limits;
 mod lua;
 mod machine;
 mod manual;
+mod memory;
 mod replays;
 mod scenery;
 mod sound;
