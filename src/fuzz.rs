@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::cart::{Bundle, Writer};
+use crate::cart::{self, Writer};
 use crate::console::Console;
 use crate::input::Input;
 use crate::{Cartridge, import, verify};
@@ -52,11 +52,13 @@ pub fn fuzz(bytes: &[u8]) {
         "replay" => return verify::fuzz(&String::from_utf8_lossy(bytes)),
         // Past the checksums, which no fuzzer would guess.
         "bundle" => {
-            let Ok(bundle) = postcard::from_bytes::<Bundle>(bytes) else { return };
-            let empty = import::open(folder, &()).unwrap();
-            let mut writer = Writer::new(empty.manifest().clone(), empty.shared()).unwrap();
-            writer.add_level("map", &bundle).unwrap();
-            return play(&Cartridge::from_bytes(writer.finish().unwrap()).unwrap());
+            for bundle in cart::bundles_in(bytes) {
+                let empty = import::open(folder, &()).unwrap();
+                let mut writer = Writer::new(empty.manifest().clone(), empty.shared()).unwrap();
+                writer.add_level("map", &bundle).unwrap();
+                play(&Cartridge::from_bytes(writer.finish().unwrap()).unwrap());
+            }
+            return;
         }
         other => panic!("there is no parser {other}"),
     };

@@ -1,23 +1,20 @@
 //! Plain data that passes between files and Lua: properties of maps, and what is on the memory card.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
-
-use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// How deep tables may nest.
 pub const MAX_DEPTH: usize = 32;
 
 pub type Properties = BTreeMap<String, Value>;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Bool(bool),
     Integer(i64),
     Float(f64),
     /// Lua's strings need not be UTF-8.
     Text(Vec<u8>),
-    Table(#[serde(deserialize_with = "not_too_deep")] Vec<(Value, Value)>),
+    Table(Vec<(Value, Value)>),
 }
 
 impl Value {
@@ -63,31 +60,4 @@ pub fn flag(properties: &Properties, name: &str) -> Option<bool> {
 
 pub fn ram_bytes(properties: &Properties) -> usize {
     properties.iter().map(|(name, value)| name.len() + value.ram_bytes()).sum()
-}
-
-/// Decoding recurses, so without this a crafted file could overflow the stack.
-fn not_too_deep<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(Value, Value)>, D::Error> {
-    thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
-    let depth = DEPTH.get();
-    if depth >= MAX_DEPTH {
-        return Err(de::Error::custom("tables nest too deeply"));
-    }
-    DEPTH.set(depth + 1);
-    let entries = Vec::deserialize(deserializer);
-    DEPTH.set(depth);
-    entries
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn decoding_stops_at_the_depth_limit() {
-        for (depth, fits) in [(MAX_DEPTH, true), (MAX_DEPTH + 1, false)] {
-            let value = (0..depth).fold(Value::Bool(true), |inner, _| Value::list([Some(inner)]));
-            let decoded = postcard::from_bytes::<Value>(&postcard::to_stdvec(&value).unwrap());
-            assert_eq!(decoded.ok(), fits.then_some(value));
-        }
-    }
 }

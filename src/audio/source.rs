@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::SAMPLE_RATE;
 use super::codec::{self, PAGE_FRAMES};
 
 /// A recording keeps its own rate, up to the console's.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
     pub rate: u32,
     pub channels: u8,
@@ -32,7 +30,7 @@ impl Layout {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Sound {
     pub layout: Layout,
     /// Interleaved.

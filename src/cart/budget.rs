@@ -9,6 +9,33 @@ pub const SOUND_RAM: usize = 2 << 20;
 
 /// The part of main RAM that maps must leave for Lua.
 pub const LUA_RESERVE: usize = 1 << 20;
+const MAP_RAM: usize = MAIN_RAM - LUA_RESERVE;
+
+/// The bytes taken of each memory. [`Usage`] also says by what, which takes far longer.
+#[derive(Clone, Copy, Default)]
+pub struct Footprint {
+    maps: usize,
+    video: usize,
+    sound: usize,
+}
+
+impl Footprint {
+    pub fn with_assets(mut self, assets: &Assets) -> Self {
+        self.video += assets.video_bytes();
+        self.sound += assets.sounds.iter().map(|(_, sound)| sound.sound_bytes()).sum::<usize>();
+        self
+    }
+
+    pub fn with_bundle(mut self, Bundle { assets, level }: &Bundle) -> Self {
+        self.maps += level.ram_bytes();
+        self.video += level.tilesets.iter().map(|tileset| tileset.image.video_bytes()).sum::<usize>();
+        self.with_assets(assets)
+    }
+
+    pub fn fits(self) -> bool {
+        self.maps <= MAP_RAM && self.video <= VIDEO_RAM && self.sound <= SOUND_RAM
+    }
+}
 
 /// What is in one memory.
 #[derive(Debug)]
@@ -69,7 +96,7 @@ impl Usage {
             Memory { name, limit, items, remedy }
         };
         Self {
-            maps: memory("main RAM for maps", MAIN_RAM - LUA_RESERVE, maps, "Split the level into several."),
+            maps: memory("main RAM for maps", MAP_RAM, maps, "Split the level into several."),
             video: memory(
                 "video RAM",
                 VIDEO_RAM,

@@ -1,15 +1,14 @@
 //! Things that are loaded together and dropped together.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
-
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::audio::Sound;
 use crate::map::Level;
-use crate::video::{Font, Image, MAX_TEXT_SIZE, Model};
+use crate::video::{Font, Image, Model};
 
 /// Assets of one kind in order of name, so that an index stands for a name.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Catalog<T>(Vec<(String, T)>);
 
 impl<T> Catalog<T> {
@@ -51,20 +50,13 @@ impl<T> Default for Catalog<T> {
     }
 }
 
-impl Serialize for Font {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.file(), self.default_size).serialize(serializer)
+impl<T> From<BTreeMap<String, T>> for Catalog<T> {
+    fn from(items: BTreeMap<String, T>) -> Self {
+        Self(items.into_iter().collect())
     }
 }
 
-impl<'de> Deserialize<'de> for Font {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (file, size) = <(Vec<u8>, u16)>::deserialize(deserializer)?;
-        Font::new(file, size.clamp(1, MAX_TEXT_SIZE)).map_err(de::Error::custom)
-    }
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Assets {
     /// Source text, named by its path in the cartridge's folder.
     pub scripts: Catalog<Vec<u8>>,
@@ -79,16 +71,10 @@ impl Assets {
         let images = self.images.iter().map(|(_, image)| image.video_bytes());
         images.chain(self.models.iter().map(|(_, model)| model.video_bytes())).sum()
     }
-
-    pub(super) fn is_valid(&self) -> bool {
-        self.images.iter().all(|(_, image)| image.is_valid() && !image.frames.is_empty())
-            && self.sounds.iter().all(|(_, sound)| sound.is_valid())
-            && self.models.iter().all(|(_, model)| model.is_valid())
-    }
 }
 
 /// A level, with the assets that only it uses.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Bundle {
     pub assets: Assets,
     pub level: Level,

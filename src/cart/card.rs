@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use twox_hash::XxHash3_64;
 
 use crate::error::LoadError;
@@ -35,13 +37,15 @@ impl MemoryCard {
         if u16::from_le_bytes(*version) > VERSION {
             return Err(LoadError::new("the memory card is from a later release. Use a newer Dreamtick"));
         }
-        let values: BTreeMap<String, Value> = postcard::from_bytes(values).map_err(|_| damaged())?;
+        let stored: BTreeMap<String, Stored> = postcard::from_bytes(values).map_err(|_| damaged())?;
+        let values: BTreeMap<String, Value> = stored.into_iter().map(|(name, value)| (name, value.into())).collect();
         Ok(Self { bytes: values.iter().map(|(name, value)| entry_bytes(name, value)).sum(), values: Arc::new(values) })
     }
 
     /// The card as a versioned, checksummed file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let values = postcard::to_stdvec(&*self.values).expect("values have a known length");
+        let stored: BTreeMap<&String, Stored> = self.values.iter().map(|(name, value)| (name, value.into())).collect();
+        let values = postcard::to_stdvec(&stored).expect("values have a known length");
         let mut file = [MAGIC, &VERSION.to_le_bytes(), &values].concat();
         file.extend(XxHash3_64::oneshot(&file).to_le_bytes());
         file
@@ -82,5 +86,67 @@ impl MemoryCard {
 }
 
 fn entry_bytes(name: &str, value: &Value) -> usize {
-    postcard::to_stdvec(&(name, value)).expect("values have a known length").len()
+    postcard::to_stdvec(&(name, Stored::from(value))).expect("values have a known length").len()
+}
+
+/// A value on a card of version 1. Frozen: postcard stores a variant by its position.
+#[derive(Serialize, Deserialize)]
+enum Stored {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(ByteBuf),
+    Table(#[serde(deserialize_with = "super::nesting::not_too_deep")] Vec<(Stored, Stored)>),
+}
+
+impl From<&Value> for Stored {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Bool(value) => Self::Bool(*value),
+            Value::Integer(value) => Self::Integer(*value),
+            Value::Float(value) => Self::Float(*value),
+            Value::Text(text) => Self::Text(text.clone().into()),
+            Value::Table(entries) => {
+                Self::Table(entries.iter().map(|(key, value)| (key.into(), value.into())).collect())
+            }
+        }
+    }
+}
+
+impl From<Stored> for Value {
+    fn from(stored: Stored) -> Self {
+        match stored {
+            Stored::Bool(value) => Self::Bool(value),
+            Stored::Integer(value) => Self::Integer(value),
+            Stored::Float(value) => Self::Float(value),
+            Stored::Text(text) => Self::Text(text.into_vec()),
+            Stored::Table(entries) => {
+                Self::Table(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::MAX_DEPTH;
+
+    #[test]
+    fn the_frozen_card_is_written_back_byte_for_byte() {
+        let file = include_bytes!("../../tests/frozen/1/game.card");
+        let card = MemoryCard::from_bytes(file).unwrap();
+        assert_eq!(card.to_bytes(), file);
+        // All but the magic, the version, the count of values and the checksum.
+        assert_eq!(card.bytes(), file.len() - 6 - 2 - 1 - 8);
+    }
+
+    #[test]
+    fn decoding_stops_at_the_depth_limit() {
+        for (depth, fits) in [(MAX_DEPTH, true), (MAX_DEPTH + 1, false)] {
+            let mut card = MemoryCard::default();
+            card.set("deep", Some((0..depth).fold(Value::Bool(true), |inner, _| Value::list([Some(inner)])))).unwrap();
+            assert_eq!(MemoryCard::from_bytes(&card.to_bytes()).ok(), fits.then_some(card));
+        }
+    }
 }

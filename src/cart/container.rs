@@ -1,21 +1,16 @@
 //! The outer layout of a `.cart` file: a header, compressed sections, and a directory of them.
 
-use std::collections::BTreeMap;
 use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::{Assets, Bundle, Directory, Manifest, Storage};
-use crate::audio::{Layout, Sound, codec};
+use super::Storage;
+use super::version::Version;
 use crate::error::LoadError;
 use crate::wording;
-
-pub const VERSION: u64 = 1;
 
 /// The line ending shows up a file that went through a text conversion.
 const MAGIC: [u8; 8] = *b"DTCART\r\n";
@@ -31,13 +26,13 @@ pub(super) fn damaged(reason: &str) -> LoadError {
 }
 
 /// A run of raw DEFLATE data.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Section {
-    offset: u64,
-    packed_bytes: u64,
-    bytes: u64,
+#[derive(Clone, Copy)]
+pub struct Section {
+    pub offset: u64,
+    pub packed_bytes: u64,
+    pub bytes: u64,
     /// XXH3 of the packed bytes.
-    checksum: u64,
+    pub checksum: u64,
 }
 
 impl Section {
@@ -56,10 +51,6 @@ impl Section {
             _ => Err(damaged(&format!("{what} cannot be unpacked"))),
         }
     }
-
-    pub fn decode<T: DeserializeOwned>(&self, storage: &dyn Storage, what: &str) -> Result<T, LoadError> {
-        postcard::from_bytes(&self.read(storage, what)?).map_err(|_| damaged(&format!("{what} cannot be decoded")))
-    }
 }
 
 fn read(storage: &dyn Storage, offset: u64, count: usize) -> Result<Vec<u8>, LoadError> {
@@ -70,7 +61,12 @@ fn read(storage: &dyn Storage, offset: u64, count: usize) -> Result<Vec<u8>, Loa
     Ok(bytes)
 }
 
-pub(super) fn read_directory(storage: &dyn Storage) -> Result<Directory, LoadError> {
+pub struct Header {
+    pub version: Version,
+    pub directory: Section,
+}
+
+pub fn read_header(storage: &dyn Storage) -> Result<Header, LoadError> {
     let header = read(storage, 0, storage.size().min(HEADER_BYTES as u64) as usize)?;
     if !header.starts_with(&MAGIC[..6]) {
         return Err(LoadError::new(
@@ -84,65 +80,35 @@ pub(super) fn read_directory(storage: &dyn Storage) -> Result<Directory, LoadErr
     if XxHash3_64::oneshot(&header[..HEADER_BYTES - 8]) != header_checksum {
         return Err(damaged("the checksum of its header is wrong"));
     }
-    if version > VERSION {
-        return Err(LoadError::new(format!(
-            "the cartridge has format version {version}, and this release reads up to {VERSION}. Use a newer Dreamtick"
-        )));
-    }
+    let version = Version::from_number(version)?;
     let wanted = offset.saturating_add(packed_bytes);
     if storage.size() != wanted {
         return Err(damaged(&format!("it has {} bytes and should have {wanted}", storage.size())));
     }
-    Section { offset, packed_bytes, bytes, checksum }.decode(storage, "its directory")
+    Ok(Header { version, directory: Section { offset, packed_bytes, bytes, checksum } })
 }
 
-/// Lays out a cartridge. The same calls give the same bytes.
-pub struct Writer {
+/// A file that grows by a section at a time.
+pub struct Packer {
     file: Vec<u8>,
-    directory: Directory,
 }
 
-impl Writer {
-    pub fn new(manifest: Manifest, shared: &Assets) -> Result<Self, String> {
-        let directory =
-            Directory { manifest, shared: Section::default(), levels: BTreeMap::new(), music: BTreeMap::new() };
-        let mut writer = Self { file: vec![0; HEADER_BYTES], directory };
-        writer.directory.shared = writer.append(&encode(shared))?;
-        Ok(writer)
+impl Packer {
+    pub fn new() -> Self {
+        Self { file: vec![0; HEADER_BYTES] }
     }
 
-    pub fn add_level(&mut self, name: &str, bundle: &Bundle) -> Result<(), String> {
-        let section = self.append(&encode(bundle))?;
-        self.directory.levels.insert(name.into(), section);
-        Ok(())
-    }
-
-    pub fn add_music(&mut self, name: &str, music: &Sound) -> Result<(), String> {
-        let Layout { channels, .. } = music.layout;
-        let pages =
-            codec::encode(&music.samples, channels.into()).map(|page| self.append_with(&page, Compression::fast()));
-        let pages = pages.collect::<Result<_, _>>()?;
-        self.directory.music.insert(name.into(), (music.layout, pages));
-        Ok(())
-    }
-
-    pub fn finish(mut self) -> Result<Vec<u8>, String> {
-        let Section { offset, packed_bytes, bytes, checksum } = self.append(&encode(&self.directory))?;
-        let mut header = [MAGIC]
-            .into_iter()
-            .chain([VERSION, offset, packed_bytes, bytes, checksum].map(u64::to_le_bytes))
-            .flatten()
-            .collect::<Vec<u8>>();
+    /// The directory must be the last section.
+    pub fn finish(mut self, version: Version, directory: Section) -> Vec<u8> {
+        let Section { offset, packed_bytes, bytes, checksum } = directory;
+        let mut header = MAGIC.to_vec();
+        header.extend([version.number(), offset, packed_bytes, bytes, checksum].map(u64::to_le_bytes).as_flattened());
         header.extend(XxHash3_64::oneshot(&header).to_le_bytes());
         self.file[..HEADER_BYTES].copy_from_slice(&header);
-        Ok(self.file)
+        self.file
     }
 
-    fn append(&mut self, bytes: &[u8]) -> Result<Section, String> {
-        self.append_with(bytes, Compression::new(5))
-    }
-
-    fn append_with(&mut self, bytes: &[u8], effort: Compression) -> Result<Section, String> {
+    pub fn append(&mut self, bytes: &[u8], effort: Compression) -> Result<Section, String> {
         if bytes.len() as u64 > MAX_SECTION_BYTES {
             let (size, limit) = (wording::bytes(bytes.len()), wording::bytes(MAX_SECTION_BYTES as usize));
             return Err(format!("scripts, fonts and other assets come to {size}, and one bundle holds {limit}"));
@@ -154,8 +120,4 @@ impl Writer {
         let checksum = XxHash3_64::oneshot(packed);
         Ok(Section { offset: offset as u64, packed_bytes: packed.len() as u64, bytes: bytes.len() as u64, checksum })
     }
-}
-
-fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("every stored type has a known length")
 }

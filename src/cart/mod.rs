@@ -1,29 +1,39 @@
 //! The cartridge: a game and its assets in one checksummed file, read a bundle at a time.
 //!
-//! `docs/formats.md` gives the layout. The structures here and under `video`, `audio` and `map` are stored field by
-//! field, so changing one of them is a change of [`VERSION`].
+//! `docs/formats.md` gives the layout. `container` is the header and the sections, `v1` and `v2` are what sections hold
+//! in each version, and `writer` makes the latest. No type that runs is stored, so any of them may change freely.
 
 mod budget;
 mod bundle;
 mod card;
 mod container;
+mod cost;
+mod directory;
+mod nesting;
+mod v1;
+mod v2;
+mod version;
+mod writer;
 
+#[cfg(test)]
+mod growth_tests;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use serde::{Deserialize, Serialize};
-
+use self::budget::Footprint;
 pub use self::budget::{MAIN_RAM, SOUND_RAM, Usage, VIDEO_RAM};
 pub use self::bundle::{Assets, Bundle, Catalog};
 pub use self::card::{CARD_BYTES, MemoryCard};
-use self::container::{Section, read_directory};
-pub use self::container::{VERSION, Writer};
-use crate::audio::codec::PAGE_FRAMES;
-use crate::audio::{Layout, Track};
+use self::container::{Header, damaged, read_header};
+use self::directory::Directory;
+pub use self::directory::Manifest;
+use self::v2::Load;
+use self::version::Version;
+pub use self::writer::Writer;
+use crate::audio::Track;
 use crate::error::{self, LoadError};
 use crate::fuel::Fuel;
 use crate::video::SCREEN;
@@ -47,30 +57,12 @@ impl Storage for Vec<u8> {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Manifest {
-    /// Empty if the author gave none. So are the next two.
-    pub title: String,
-    pub author: String,
-    /// Names the game's memory card.
-    pub id: String,
-    pub screen: (u32, u32),
-    #[serde(skip)]
-    pub edition: crate::edition::Edition,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Directory {
-    manifest: Manifest,
-    shared: Section,
-    levels: BTreeMap<String, Section>,
-    music: BTreeMap<String, (Layout, Vec<Section>)>,
-}
-
 struct Contents {
     storage: Box<dyn Storage>,
+    version: Version,
     directory: Directory,
     shared: Assets,
+    shared_footprint: Footprint,
 }
 
 /// A game, ready for any number of consoles on any number of threads. Cloning it is cheap.
@@ -88,18 +80,19 @@ impl Cartridge {
 
     /// Reads the directory and the shared assets. Levels and music stay in `storage` until a game asks for them.
     pub(crate) fn from_storage(storage: Box<dyn Storage>) -> Result<Self, LoadError> {
-        let directory: Directory = read_directory(&*storage)?;
-        let pages_add_up = |(layout, pages): &(Layout, Vec<Section>)| {
-            layout.is_valid() && pages.len() == layout.frames.div_ceil(PAGE_FRAMES) as usize
-        };
-        if !SCREEN_MODES.contains(&directory.manifest.screen) || !directory.music.values().all(pages_add_up) {
-            return Err(container::damaged("its directory makes no sense"));
+        let Header { version, directory } = read_header(&*storage)?;
+        let directory = version.directory(&directory.read(&*storage, "its directory")?)?;
+        let directory = directory.load().ok_or_else(|| damaged("its directory makes no sense"))?;
+
+        let shared = version.assets(&directory.shared.read(&*storage, "the shared assets")?);
+        let shared = shared.ok_or_else(|| damaged("the shared assets cannot be decoded"))?;
+        let senseless = || damaged("the shared assets make no sense");
+        let shared = shared.load().ok_or_else(senseless)?;
+        let shared_footprint = Footprint::default().with_assets(&shared);
+        if !shared_footprint.fits() {
+            return Err(senseless());
         }
-        let shared: Assets = directory.shared.decode(&*storage, "the shared assets")?;
-        if !shared.is_valid() || Usage::of(&shared, None).excess().is_some() {
-            return Err(container::damaged("the shared assets make no sense"));
-        }
-        Ok(Self(Arc::new(Contents { storage, directory, shared })))
+        Ok(Self(Arc::new(Contents { storage, version, directory, shared, shared_footprint })))
     }
 
     /// The title in `cart.toml`, or an empty string.
@@ -109,6 +102,11 @@ impl Cartridge {
 
     pub(crate) fn manifest(&self) -> &Manifest {
         &self.0.directory.manifest
+    }
+
+    /// The version of the format that its file is in.
+    pub(crate) fn format_version(&self) -> u64 {
+        self.0.version.number()
     }
 
     pub(crate) fn size(&self) -> u64 {
@@ -126,50 +124,71 @@ impl Cartridge {
     }
 
     pub(crate) fn level_names(&self) -> impl Iterator<Item = &str> {
-        self.0.directory.levels.keys().map(String::as_str)
+        self.0.directory.levels.names()
     }
 
     pub(crate) fn level_name(&self, index: usize) -> &str {
-        self.level_names().nth(index).expect("the level exists")
+        &self.0.directory.levels.at(index).0
     }
 
     pub(crate) fn level_index(&self, name: &str) -> Option<usize> {
-        self.level_names().position(|level| level == name)
+        self.0.directory.levels.index_of(name)
     }
 
+    /// Reads the level at an index of [`Self::level_names`], for a game.
     pub(crate) fn load_bundle(&self, index: usize, fuel: &Fuel) -> error::Result<Bundle> {
-        let bundle = self.bundle(index)?;
-        let usage = Usage::of(&Assets::default(), Some(&bundle));
-        fuel.charge(10_000 + (usage.maps.used() + usage.video.used() + usage.sound.used()) / 2);
-        Ok(bundle)
+        self.read_bundle(index, |units| fuel.spend(units, 1))
     }
 
-    /// Reads the level at an index of [`Self::level_names`].
+    /// The same for a tool, which is not on a budget.
     pub(crate) fn bundle(&self, index: usize) -> Result<Bundle, LoadError> {
-        let (name, section) = self.0.directory.levels.iter().nth(index).expect("the level exists");
-        let bundle: Bundle = section.decode(&*self.0.storage, &format!("the level \"{name}\""))?;
-        if !bundle.assets.is_valid()
-            || !bundle.level.is_valid()
-            || Usage::of(self.shared(), Some(&bundle)).excess().is_some()
-        {
-            return Err(container::damaged(&format!("the level \"{name}\" makes no sense")));
+        self.read_bundle(index, |_| Ok(()))
+    }
+
+    fn read_bundle<E: From<LoadError>>(&self, index: usize, pay: impl Fn(usize) -> Result<(), E>) -> Result<Bundle, E> {
+        let Contents { storage, version, directory, shared_footprint, .. } = &*self.0;
+        let (name, section) = directory.levels.at(index);
+        let what = format!("the level \"{name}\"");
+
+        pay(cost::of_unpacking(section))?;
+        let bytes = section.read(&**storage, &what)?;
+
+        pay(cost::of_decoding(*version, &bytes))?;
+        let stored = version.bundle(&bytes).ok_or_else(|| damaged(&format!("{what} cannot be decoded")))?;
+
+        pay(cost::of_loading(&stored))?;
+        match stored.load() {
+            Some(bundle) if shared_footprint.with_bundle(&bundle).fits() => Ok(bundle),
+            _ => Err(damaged(&format!("{what} makes no sense")).into()),
         }
-        Ok(bundle)
     }
 
     pub(crate) fn music_names(&self) -> impl Iterator<Item = &str> {
-        self.0.directory.music.keys().map(String::as_str)
+        self.0.directory.music.names()
     }
 
     pub(crate) fn track(&self, name: &str) -> Option<Track> {
-        let layout = self.0.directory.music.get(name)?.0;
-        let (contents, key) = (self.0.clone(), name.to_owned());
+        let index = self.0.directory.music.index_of(name)?;
+        let (_, music) = self.0.directory.music.at(index);
+        let contents = self.0.clone();
         let read_page = Arc::new(move |page: u32| {
-            let section = &contents.directory.music[&key].1[page as usize];
-            section.read(&*contents.storage, &format!("the music \"{key}\"")).map_err(|error| error.to_string())
+            let (name, music) = contents.directory.music.at(index);
+            let section = &music.pages[page as usize];
+            section.read(&*contents.storage, &format!("the music \"{name}\"")).map_err(|error| error.to_string())
         });
-        Some(Track { name: name.into(), layout, read_page })
+        Some(Track { name: name.into(), layout: music.layout, read_page })
     }
+}
+
+/// What the decoder of each version makes of the unpacked bytes of a level.
+#[cfg(fuzzing)]
+pub fn bundles_in(bytes: &[u8]) -> impl Iterator<Item = Bundle> {
+    [Version::One, Version::Two].into_iter().filter_map(|version| {
+        cost::of_decoding(version, bytes);
+        let stored = version.bundle(bytes)?;
+        cost::of_loading(&stored);
+        stored.load()
+    })
 }
 
 impl fmt::Debug for Cartridge {

@@ -1,27 +1,52 @@
-//! What the frozen cartridges decode to. `variants.cart` holds every variant of every stored type, and its source
-//! lies beside it.
+//! What the frozen cartridges decode to. `variants.cart` holds every variant of every stored type. It is kept in each
+//! version, and its source lies beside the first.
 
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
+use super::v2::{self, cbor};
 use super::{Bundle, Cartridge};
 use crate::audio::Layout;
+use crate::edition::Edition;
 use crate::map::{Axis, Cell, CellFlags, Content, Fit, Object, Outline, Projection, RenderOrder};
 use crate::value::{Properties, Value};
 use crate::video::{Animation, Blend, ModelVertex, Playback, Rect, Slice, Style};
 
-fn cartridges() -> [Cartridge; 1] {
-    [Cartridge::open("tests/frozen/1/variants/variants.cart").unwrap()]
+/// Version 1, version 2, and what the source builds to today.
+fn cartridges() -> [Cartridge; 3] {
+    ["1/variants/variants.cart", "2/variants.cart", "1/variants"]
+        .map(|path| Cartridge::open(format!("tests/frozen/{path}")).unwrap())
 }
 
-fn levels(name: &str) -> [Bundle; 1] {
-    cartridges()
-        .map(|cartridge| cartridge.bundle(cartridge.level_names().position(|own| own == name).unwrap()).unwrap())
+fn levels(name: &str) -> [Bundle; 3] {
+    cartridges().map(|cartridge| cartridge.bundle(cartridge.level_index(name).unwrap()).unwrap())
 }
 
 fn properties<const N: usize>(entries: [(&str, Value); N]) -> Properties {
     entries.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+#[test]
+fn each_has_its_own_version_and_edition() {
+    assert_eq!(cartridges().map(|cartridge| cartridge.format_version()), [1, 2, 2]);
+    assert_eq!(cartridges().map(|cartridge| cartridge.manifest().edition), [Edition::One, Edition::Two, Edition::One]);
+}
+
+#[test]
+fn a_new_game_is_of_the_latest_edition() {
+    assert_eq!(Cartridge::open("roms/starter").unwrap().manifest().edition, Edition::LATEST);
+}
+
+/// Down to each texel and sample, which the tests below only pick from.
+#[test]
+fn all_three_hold_the_same() {
+    let [first, others @ ..] = cartridges().map(|cartridge| {
+        let mut stored = vec![cbor::encode(&v2::Assets::from(cartridge.shared()))];
+        stored.extend([0, 1].map(|level| cbor::encode(&v2::Bundle::from(&cartridge.bundle(level).unwrap()))));
+        stored
+    });
+    assert!(others.iter().all(|other| *other == first));
 }
 
 #[test]
@@ -60,8 +85,8 @@ fn images_are_decoded() {
         }
         assert_eq!(image("timed").durations, [70, 130]);
         let four = image("four");
-        assert_eq!(four.animations["spin"], Animation { steps: vec![(1, 200), (0, 200)], playback: Playback::Loop });
-        assert_eq!(four.animations["fall"], Animation { steps: vec![(0, 150), (1, 150)], playback: Playback::Once });
+        assert_eq!(four.animations["spin"], Animation::new(vec![(1, 200), (0, 200)], Playback::Loop));
+        assert_eq!(four.animations["fall"], Animation::new(vec![(0, 150), (1, 150)], Playback::Once));
         let bare = Slice { from_frame: 0, bounds: Rect::new(0, 1, 2, 3), center: None, pivot: None };
         let boxed = Slice {
             from_frame: 0,
@@ -206,6 +231,6 @@ fn objects_and_tilesets_are_decoded() {
         let wall = &plain.tiles[&1];
         assert_eq!((wall.class.as_str(), &wall.properties), ("wall", &properties([("cost", Value::Integer(7))])));
         assert_eq!([wall.shapes[0].center, wall.shapes[0].size], [DVec2::new(4.0, 4.0), DVec2::new(6.0, 4.0)]);
-        assert_eq!(plain.tiles[&2].animation.as_ref().unwrap().steps, [(2, 150), (3, 360)]);
+        assert_eq!(plain.tiles[&2].animation.as_ref().unwrap().steps(), [(2, 150), (3, 360)]);
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::output::print;
 use super::{Outcome, open};
 use crate::audio::Layout;
-use crate::cart::{Assets, Usage, VERSION};
+use crate::cart::{Assets, Usage};
 use crate::map::{Content, Layer, Level};
 use crate::video::Image;
 use crate::wording::{bytes, counted};
@@ -29,7 +29,9 @@ impl Arguments {
         let title = if manifest.title.is_empty() { "(no title)" } else { &manifest.title };
         let author = if manifest.author.is_empty() { String::new() } else { format!(", by {}", manifest.author) };
         let ((width, height), size) = (manifest.screen, bytes(cartridge.size() as usize));
-        print(&format!("{title}{author}\n{width}x{height}, format {VERSION}, {size}\n\nshared\n"));
+        let version = cartridge.format_version();
+        let edition = manifest.edition.number();
+        print(&format!("{title}{author}\n{width}x{height}, format {version}, edition {edition}, {size}\n\nshared\n"));
         list_assets(cartridge.shared());
         list_usage(&Usage::of(cartridge.shared(), None));
         for (index, name) in cartridge.level_names().enumerate() {

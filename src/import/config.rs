@@ -5,24 +5,31 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
+use toml::de::DeTable;
 
 use super::Result;
 use super::files::Files;
 use super::folder::{AssetSources, Folder, Named};
+use super::keys;
 use super::text::Source;
 use crate::cart::{Manifest, SCREEN_MODES};
+use crate::edition::Edition;
 use crate::error::LoadError;
-use crate::wording::{suggest, unknown};
+use crate::wording::unknown;
 
 /// Of this file's own format. A file that gives none is version 1.
-const FORMAT: u32 = 1;
+const FORMAT: u64 = 1;
 
 type Section<T> = BTreeMap<String, Spanned<T>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Settings {
-    format: Option<Spanned<u32>>,
+    /// This and the next are read first, on their own.
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(rename = "edition")]
+    _edition: de::IgnoredAny,
     title: String,
     author: String,
     id: String,
@@ -134,25 +141,22 @@ impl<T> Entry<'_, T> {
 pub struct Config {
     source: Source,
     settings: Settings,
+    edition: Edition,
 }
 
 impl Config {
     pub fn read(files: &Files, path: Option<&Path>) -> Result<Self> {
         let source =
             path.map_or(Ok(Source { path: PathBuf::new(), text: String::new() }), |path| files.read_text(path))?;
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: Option<Spanned<u32>>,
-        }
-        if let Ok(Versioned { format: Some(format) }) = toml::from_str(&source.text)
-            && *format.get_ref() > FORMAT
-        {
-            return Err(source.error(format.span().start, "this format is from a later release. Use a newer Dreamtick"));
-        }
-        let settings: Settings = toml::from_str(&source.text).map_err(|error| {
-            source.syntax_error(error.span().map_or(0, |span| span.start), explain(error.message()))
-        })?;
-        let config = Self { source, settings };
+        let syntax_error =
+            |error: toml::de::Error| source.syntax_error(error.span().map_or(0, |span| span.start), error.message());
+        let document = DeTable::parse(&source.text).map_err(syntax_error)?;
+        // A later release has settings that this one does not know, so these two come before the rest.
+        check_format(&source, document.get_ref())?;
+        let edition = read_edition(&source, document.get_ref())?;
+        check_keys(&source, document.get_ref())?;
+        let settings = Settings::deserialize(toml::Deserializer::from(document)).map_err(syntax_error)?;
+        let config = Self { source, settings, edition };
         match &config.settings.screen {
             Some(screen) if !SCREEN_MODES.contains(&config.manifest().screen) => {
                 Err(config.source.error(screen.span().start, "the screen is [640, 480] or [320, 240]"))
@@ -164,7 +168,7 @@ impl Config {
     pub fn manifest(&self) -> Manifest {
         let Settings { title, author, id, screen, .. } = &self.settings;
         let screen = screen.as_ref().map_or(SCREEN_MODES[0], |size| (size.get_ref().0, size.get_ref().1));
-        Manifest { title: title.clone(), author: author.clone(), id: id.clone(), screen, edition: Default::default() }
+        Manifest { title: title.clone(), author: author.clone(), id: id.clone(), screen, edition: self.edition }
     }
 
     fn entry<'a, T>(&'a self, section: &'a Section<T>, name: &str) -> Option<Entry<'a, T>> {
@@ -223,13 +227,39 @@ fn means(key: &str, name: &str) -> bool {
     key.strip_prefix(&name).is_some_and(|rest| extensions.contains(&rest))
 }
 
-/// serde lists every field after an unknown one. The near match says more.
-fn explain(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    match quoted.next() {
-        Some(key) if message.starts_with("unknown field") => {
-            format!("there is no setting \"{key}\"; {}", suggest(key, quoted))
+fn check_format(source: &Source, root: &DeTable) -> Result<()> {
+    match root.get("format") {
+        Some(format) if keys::whole_number(format.get_ref()).is_some_and(|number| number > FORMAT) => {
+            Err(source.error(format.span().start, "this format is from a later release. Use a newer Dreamtick"))
         }
-        _ => message.into(),
+        _ => Ok(()),
     }
+}
+
+fn read_edition(source: &Source, root: &DeTable) -> Result<Edition> {
+    let Some(value) = root.get("edition") else { return Ok(Edition::default()) };
+    let latest = Edition::LATEST.number();
+    let number = keys::whole_number(value.get_ref());
+    number.and_then(Edition::from_number).ok_or_else(|| {
+        let cause = match number {
+            Some(number) if Edition::is_from_a_later_release(number) => {
+                format!("this is edition {number}, and this release runs up to {latest}. Use a newer Dreamtick")
+            }
+            _ => format!("the edition is a whole number from 1 to {latest}, as in `edition = {latest}`"),
+        };
+        source.error(value.span().start, cause)
+    })
+}
+
+fn check_keys(source: &Source, root: &DeTable) -> Result<()> {
+    keys::check::<Settings>(source, root)?;
+    keys::check_each::<SpriteSettings>(source, root, "sprites")?;
+    for sprite in keys::tables_under(root, "sprites") {
+        keys::check_each::<AnimationSettings>(source, sprite, "animations")?;
+        keys::check_each::<SliceSettings>(source, sprite, "slices")?;
+    }
+    keys::check_each::<SoundSettings>(source, root, "sounds")?;
+    keys::check_each::<SoundSettings>(source, root, "music")?;
+    keys::check_each::<FontSettings>(source, root, "fonts")?;
+    keys::check_each::<LevelSettings>(source, root, "levels")
 }

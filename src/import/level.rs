@@ -249,7 +249,7 @@ impl LevelBuilder {
                 let Some(&(first, set)) = area.tilesets.iter().rfind(|&&(first, _)| first <= number) else { continue };
                 let animation =
                     self.tilesets[set as usize].tiles.get(&(number - first)).and_then(|tile| tile.animation.as_ref());
-                let frames = animation.into_iter().flat_map(|animation| &animation.steps).map(|&(frame, _)| frame);
+                let frames = animation.into_iter().flat_map(|animation| animation.steps()).map(|&(frame, _)| frame);
                 used.extend(frames.chain([number - first]).map(|tile| (set as usize, tile as usize)));
             }
             if let Content::Image(set, _) = layer.content {

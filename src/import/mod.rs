@@ -8,6 +8,7 @@ mod config;
 mod files;
 mod folder;
 mod font;
+mod keys;
 mod ldtk;
 mod level;
 mod model;

@@ -92,16 +92,16 @@ fn animate(image: &Image, name: &str, settings: &AnimationSettings) -> std::resu
             .map(|frame| frame.wrapping_sub(1))
             .map(|frame| (frame, Animation::milliseconds(own_duration(frame))))
             .collect(),
-        (None, Some(tag)) => tag.steps.clone(),
+        (None, Some(tag)) => tag.steps().to_vec(),
         (None, None) => return Err(format!("it needs `frames`, as {}", unknown("tag", name, image.animations.keys()))),
     };
     if let Some(ticks) = settings.ticks {
         steps.iter_mut().for_each(|step| step.1 = Animation::ticks(ticks.max(1).into()));
     }
     let animation = match settings.mode {
-        Mode::Loop => Animation { steps, playback: Playback::Loop },
-        Mode::Once => Animation { steps, playback: Playback::Once },
-        Mode::PingPong => Animation { steps: Animation::ping_pong(steps), playback: Playback::Loop },
+        Mode::Loop => Animation::new(steps, Playback::Loop),
+        Mode::Once => Animation::new(steps, Playback::Once),
+        Mode::PingPong => Animation::new(Animation::ping_pong(steps), Playback::Loop),
     };
     if !animation.fits(image.frames.len()) {
         return Err(format!("frames count from 1, and the sprite has {}", counted(image.frames.len(), "frame")));

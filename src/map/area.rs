@@ -5,20 +5,19 @@
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
-use serde::{Deserialize, Serialize};
 
 use super::{Cell, Cells, Grid, Object, Tile, Tileset};
 use crate::value::{self, Properties};
 use crate::video::{Rect, Style};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Level {
     pub areas: Vec<Arc<Area>>,
     /// The pictures of image layers are here too, each as a tileset of one tile.
     pub tilesets: Arc<[Tileset]>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Area {
     pub name: String,
     pub class: String,
@@ -42,7 +41,7 @@ pub struct Area {
     pub properties: Properties,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Layer {
     pub name: String,
     /// The groups that it is in, outermost first.
@@ -60,7 +59,7 @@ pub struct Layer {
     pub content: Content,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum Content {
     Tiles(Arc<Tiles>),
     /// The index of a tileset of the level, and the size that its one tile is stretched to.
@@ -69,7 +68,7 @@ pub enum Content {
     Objects(Arc<Vec<Object>>),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Tiles {
     /// In LDtk each layer has its own.
     pub grid: Grid,
@@ -83,7 +82,7 @@ pub struct Tiles {
 }
 
 /// A tile that a cell cannot hold: stacked on another, off the grid, or see-through.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct LooseTile {
     /// Its top left pixel.
     pub at: IVec2,

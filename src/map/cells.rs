@@ -12,7 +12,6 @@ use std::sync::Arc;
 use bitflags::bitflags;
 use glam::IVec2;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::video::{Orientation, Rect};
 
@@ -20,11 +19,14 @@ const CHUNK_BITS: i32 = 5;
 const CHUNK_SIDE: i32 = 1 << CHUNK_BITS;
 const CHUNK_CELLS: usize = 1 << (2 * CHUNK_BITS);
 
+/// Room to read eight bytes at the last cell.
+const CHUNK_PADDING: usize = 8;
+
 /// What a chunk costs in main RAM besides its cells.
 const CHUNK_OVERHEAD: usize = 48;
 
 bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct CellFlags: u8 {
         const FLIP_X = Orientation::FLIP_X.bits();
         const FLIP_Y = Orientation::FLIP_Y.bits();
@@ -48,7 +50,7 @@ impl From<Orientation> for CellFlags {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cell {
     /// Numbered through all the area's tilesets, as in Tiled. 0 is none.
     pub tile: u32,
@@ -75,9 +77,8 @@ impl Packing {
         self.index_bits + self.flags.bits().count_ones() as usize
     }
 
-    /// With room to read eight bytes at the last cell.
     fn chunk_bytes(&self) -> usize {
-        CHUNK_CELLS / 8 * self.bits() + 8
+        CHUNK_CELLS / 8 * self.bits() + CHUNK_PADDING
     }
 
     #[inline]
@@ -99,8 +100,7 @@ impl Packing {
 }
 
 /// A clone shares its chunks until one of the two writes, which keeps snapshots cheap.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
+#[derive(Clone, Debug, Default)]
 pub struct Cells {
     /// The tile of index 1, of index 2, and so on.
     tiles: Vec<u32>,
@@ -211,41 +211,37 @@ impl Cells {
     }
 }
 
-/// [`Cells`] in a cartridge. Chunks go row by row.
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    tiles: Vec<u32>,
-    flags: CellFlags,
-    chunks: Vec<(IVec2, Arc<[u8]>)>,
+/// The packed cells of one chunk, on their way to or from a file.
+pub struct Chunk<'a> {
+    /// In chunks.
+    pub at: IVec2,
+    pub cells: &'a [u8],
 }
 
-impl From<Cells> for Stored {
-    fn from(cells: Cells) -> Self {
-        let mut chunks: Vec<_> = cells.chunks.into_iter().collect();
-        chunks.sort_unstable_by_key(|(at, _)| (at.y, at.x));
-        Self { tiles: cells.tiles, flags: cells.packing.flags, chunks }
-    }
-}
-
-impl TryFrom<Stored> for Cells {
-    type Error = &'static str;
-
-    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
-        let packing = Packing::new(stored.tiles.len(), stored.flags & CellFlags::all());
+impl Cells {
+    /// `None` if a chunk is out of reach, or not of the size that `tiles` and `flags` give it.
+    pub fn from_chunks<'a>(tiles: Vec<u32>, flags: CellFlags, chunks: impl Iterator<Item = Chunk<'a>>) -> Option<Self> {
+        let packing = Packing::new(tiles.len(), flags);
+        let indices = tiles.iter().copied().zip(1..).collect();
+        let mut cells = Self { tiles, indices, packing, ..Self::default() };
         let reach = super::MAX_CELL_COORDINATE / CHUNK_SIDE;
-        let fits = |(at, bytes): &(IVec2, Arc<[u8]>)| {
-            bytes.len() == packing.chunk_bytes() && at.min_element() >= -reach && at.max_element() <= reach
-        };
-        if !stored.chunks.iter().all(fits) {
-            return Err("a chunk of cells is malformed");
+        for chunk in chunks {
+            let is_in_reach = chunk.at.min_element() >= -reach && chunk.at.max_element() <= reach;
+            if !is_in_reach || chunk.cells.len() + CHUNK_PADDING != packing.chunk_bytes() {
+                return None;
+            }
+            cells.extent = cells.extent.union(chunk_rect(chunk.at));
+            cells.chunks.insert(chunk.at, [chunk.cells, &[0; CHUNK_PADDING]].concat().into());
         }
-        Ok(Self {
-            indices: stored.tiles.iter().copied().zip(1..).collect(),
-            tiles: stored.tiles,
-            packing,
-            extent: stored.chunks.iter().fold(Rect::default(), |extent, &(at, _)| extent.union(chunk_rect(at))),
-            chunks: stored.chunks.into_iter().collect(),
-        })
+        Some(cells)
+    }
+
+    /// Row by row.
+    pub fn chunks(&self) -> Vec<Chunk<'_>> {
+        let chunks = self.chunks.iter().map(|(&at, bytes)| Chunk { at, cells: &bytes[..bytes.len() - CHUNK_PADDING] });
+        let mut chunks: Vec<Chunk> = chunks.collect();
+        chunks.sort_unstable_by_key(|chunk| (chunk.at.y, chunk.at.x));
+        chunks
     }
 }
 
@@ -288,7 +284,8 @@ mod tests {
             plain.insert(at, cell);
             copies.extend((step % 500 == 0).then(|| (cells.clone(), plain.clone())));
         }
-        copies.push((postcard::from_bytes(&postcard::to_stdvec(&cells).unwrap()).unwrap(), plain));
+        let stored = Cells::from_chunks(cells.tiles().into(), cells.flags(), cells.chunks().into_iter());
+        copies.push((stored.unwrap(), plain));
         for (cells, plain) in copies {
             for at in Rect::new(-70, -70, 140, 140).points() {
                 assert_eq!(cells.get(at), plain.get(&at).copied().unwrap_or_default());

@@ -1,26 +1,25 @@
 //! Where cells lie in pixels. The four projections follow Tiled's.
 
 use glam::{DVec2, IVec2};
-use serde::{Deserialize, Serialize};
 
 use super::{MAX_CELL_COORDINATE, MAX_CELL_SIDE};
 use crate::fuel::Fuel;
 use crate::video::{Rect, to_pixel};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Axis {
     X,
     Y,
 }
 
 /// Which of two overlapping tiles of an orthogonal layer is drawn last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RenderOrder {
     pub leftwards: bool,
     pub upwards: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Projection {
     Orthogonal(RenderOrder),
     /// The top corner of cell 0, 0 is `rows` half cells from the left, so that a map of that many rows starts at 0.
@@ -40,7 +39,7 @@ pub enum Projection {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub projection: Projection,
     /// The size of the box around a cell.

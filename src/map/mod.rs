@@ -8,7 +8,7 @@ mod object;
 mod tileset;
 
 pub use area::{Area, Content, Layer, Level, LooseTile, Tiles};
-pub use cells::{Cell, CellFlags, Cells};
+pub use cells::{Cell, CellFlags, Cells, Chunk};
 pub use draw::MapView;
 pub use grid::{Axis, Grid, Projection, RenderOrder};
 pub use object::{Object, Outline};

@@ -1,12 +1,11 @@
 //! Things placed freely on a map, and the collision shapes of tiles.
 
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
 
 use super::Cell;
 use crate::value::{self, Properties};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Outline {
     #[default]
     Box,
@@ -37,7 +36,7 @@ impl Outline {
 }
 
 /// Whatever corner its editor measures from, here it is a box of `size` about `center`, turned by `angle`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Object {
     pub id: u32,
     pub name: String,
@@ -54,7 +53,6 @@ pub struct Object {
     pub alpha: f64,
     pub properties: Properties,
     /// An entity stands for it, so it is neither drawn nor solid.
-    #[serde(skip)]
     pub is_spawned: bool,
 }
 

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::IVec2;
-use serde::{Deserialize, Serialize};
 
 use super::Object;
 use crate::value::{self, Properties};
 use crate::video::{Animation, Image};
 
 /// How a tile's size relates to the place where it is drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fit {
     /// Scaled to its cell, and not drawn at its own size.
     pub to_cell: bool,
@@ -19,7 +18,7 @@ pub struct Fit {
     pub keep_aspect: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tile {
     pub class: String,
     pub properties: Properties,
@@ -39,7 +38,7 @@ impl Tile {
     }
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Tileset {
     pub name: String,
     /// A frame for each tile. It is empty where a collection skips an id, or the builder left a tile out.
@@ -74,7 +73,7 @@ impl Tileset {
 
     pub fn ram_bytes(&self) -> usize {
         let tile_bytes = |tile: &Tile| {
-            let steps = tile.animation.as_ref().map_or(0, |animation| animation.steps.len());
+            let steps = tile.animation.as_ref().map_or(0, |animation| animation.steps().len());
             let shapes: usize = tile.shapes.iter().map(Object::ram_bytes).sum();
             32 + tile.class.len() + value::ram_bytes(&tile.properties) + steps * 8 + shapes
         };

@@ -1,7 +1,6 @@
 //! Colours as the screen and the texture units hold them.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 /// One, in the fixed point of alphas and other factors. Seven bits are finer than any channel, and keep a sum of
 /// products inside a 16-bit SIMD lane.
@@ -11,7 +10,7 @@ pub const ONE: u16 = 128;
 pub const CHANNEL_MAX: [u16; 3] = [31, 63, 31];
 
 /// An RGB565 colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Color(pub u16);
 
 impl Color {
@@ -55,7 +54,7 @@ pub fn shares(rgb: u32) -> DVec3 {
 }
 
 /// A colour and its alpha out of [`ONE`], not premultiplied.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Texel {
     pub color: Color,
     pub alpha: u8,

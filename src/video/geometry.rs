@@ -2,7 +2,6 @@
 
 use bitflags::bitflags;
 use glam::{DAffine2, DMat2, DVec2, IVec2};
-use serde::{Deserialize, Serialize};
 
 /// Coordinates stop here, so that sums of a few of them cannot overflow.
 const FAR: f64 = (1 << 27) as f64;
@@ -28,7 +27,7 @@ pub fn nearest_pixel(point: DVec2) -> IVec2 {
 }
 
 /// Holds its left and top edges, and not its right and bottom ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rect {
     pub left: i32,
     pub top: i32,
@@ -131,7 +130,7 @@ impl Rect {
 
 bitflags! {
     /// All flips and quarter turns. The picture is transposed first and flipped after, as in Tiled.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Orientation: u8 {
         const FLIP_X = 1;
         const FLIP_Y = 2;

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use glam::IVec2;
-use serde::{Deserialize, Serialize};
 
 use super::{Rect, Texture};
 
 const THIRDS_PER_TICK: u32 = 50;
 
 /// A sprite, a sheet or a tileset. Shared through `Arc`, so a display list keeps alive what it draws.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Image {
     pub frames: Vec<Texture>,
     /// Milliseconds for each frame, or none at all.
@@ -41,11 +40,12 @@ impl Image {
     /// The key of a slice that holds on a frame, counted from 0.
     pub fn slice(&self, name: &str, frame: u32) -> Option<&Slice> {
         let keys = self.slices.get(name)?;
-        keys.iter().rfind(|key| key.from_frame <= frame).or(keys.first())
+        let begun = keys.partition_point(|key| key.from_frame <= frame);
+        keys.get(begun.saturating_sub(1))
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Slice {
     pub from_frame: u32,
     pub bounds: Rect,
@@ -54,7 +54,24 @@ pub struct Slice {
     pub pivot: Option<IVec2>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+impl Slice {
+    /// Puts keys in order of frame, and keeps what they mean as a file lists them: on a frame, the last key that has
+    /// begun holds, or else the first.
+    pub fn in_order(mut keys: Vec<Self>) -> Vec<Self> {
+        if keys.is_sorted_by_key(|key| key.from_frame) {
+            return keys;
+        }
+        keys[0].from_frame = 0;
+        let mut ordered: Vec<Self> = Vec::new();
+        for key in keys {
+            ordered.truncate(ordered.partition_point(|earlier| earlier.from_frame < key.from_frame));
+            ordered.push(key);
+        }
+        ordered
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Playback {
     #[default]
     Loop,
@@ -63,14 +80,29 @@ pub enum Playback {
 }
 
 /// Reverse and ping-pong are spelled out in `steps`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Animation {
-    /// A frame, counted from 0, and how long it shows in thirds of a millisecond. In those, a tick is whole too.
-    pub steps: Vec<(u32, u32)>,
+    steps: Vec<(u32, u32)>,
+    /// The time at which each step ends.
+    ends: Vec<u64>,
     pub playback: Playback,
 }
 
 impl Animation {
+    pub fn new(steps: Vec<(u32, u32)>, playback: Playback) -> Self {
+        let mut time = 0;
+        let ends = steps.iter().map(|&(_, duration)| {
+            time += u64::from(duration);
+            time
+        });
+        Self { ends: ends.collect(), steps, playback }
+    }
+
+    /// A frame, counted from 0, and how long it shows in thirds of a millisecond. In those, a tick is whole too.
+    pub fn steps(&self) -> &[(u32, u32)] {
+        &self.steps
+    }
+
     /// The length of a step.
     pub fn milliseconds(count: u32) -> u32 {
         count.saturating_mul(3)
@@ -93,7 +125,7 @@ impl Animation {
     }
 
     fn length(&self) -> u64 {
-        self.steps.iter().map(|&(_, duration)| u64::from(duration)).sum::<u64>().max(1)
+        self.ends.last().map_or(1, |&end| end.max(1))
     }
 
     /// How many times it has played through after `ticks`.
@@ -107,13 +139,7 @@ impl Animation {
         if self.playback == Playback::Loop {
             time %= self.length();
         }
-        let showing = self.steps.iter().find(|&&(_, duration)| match time.checked_sub(duration.into()) {
-            Some(rest) => {
-                time = rest;
-                false
-            }
-            None => true,
-        });
+        let showing = self.steps.get(self.ends.partition_point(|&end| end <= time));
         showing.or(self.steps.last()).map_or(0, |&(frame, _)| frame)
     }
 }
@@ -129,10 +155,32 @@ mod tests {
             (1, Animation::ticks(3)),
             (2, Animation::ticks(6)),
         ]);
-        let mut animation = Animation { steps, playback: Playback::Loop };
+        let mut animation = Animation::new(steps, Playback::Loop);
         assert_eq!([0, 5, 6, 8, 9, 15, 18].map(|tick| animation.frame_at(tick)), [0, 0, 1, 1, 2, 1, 0]);
         assert_eq!([17, 18, 36].map(|tick| animation.passes(tick)), [0, 1, 2]);
         animation.playback = Playback::Once;
         assert_eq!((animation.frame_at(500), animation.passes(500)), (1, 1));
+    }
+
+    #[test]
+    fn a_step_of_no_length_shows_only_at_the_end() {
+        let animation = Animation::new(vec![(0, 0), (1, 50), (2, 0), (3, 50), (4, 0)], Playback::Once);
+        assert_eq!([0, 1, 2].map(|tick| animation.frame_at(tick)), [1, 3, 4]);
+        assert_eq!(Animation::new(vec![(5, 0), (6, 0)], Playback::Loop).frame_at(9), 6);
+    }
+
+    #[test]
+    fn the_last_key_that_has_begun_holds_in_any_order() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let count = rng.i32(0..6);
+            let key = |x| Slice { from_frame: rng.u32(0..6), bounds: Rect::new(x, 0, 1, 1), center: None, pivot: None };
+            let keys: Vec<Slice> = (0..count).map(key).collect();
+            let image = Image { slices: [("a".into(), Slice::in_order(keys.clone()))].into(), ..Image::default() };
+            for frame in 0..7 {
+                let wanted = keys.iter().rfind(|key| key.from_frame <= frame).or(keys.first());
+                assert_eq!(image.slice("a", frame).map(|key| key.bounds), wanted.map(|key| key.bounds));
+            }
+        }
     }
 }

@@ -25,7 +25,7 @@ mod view;
 #[cfg(test)]
 mod tests;
 
-pub use color::{Color, shares};
+pub use color::{Color, Texel, shares};
 pub use frame::Frame;
 pub use geometry::{Orientation, Rect, nearest_pixel, pixel_at, to_pixel};
 pub use image::{Animation, Image, Playback, Slice};
@@ -37,7 +37,7 @@ pub use paint::{Blend, Paint, Style};
 pub use pose::Pose;
 pub use raster::Rasterizer;
 pub use text::{Align, Font, MAX_TEXT_SIZE, TextStyle};
-pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture};
+pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture, TextureFormat};
 pub use triangle::Filter;
 pub use view::{Placement, View};
 

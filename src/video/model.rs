@@ -1,13 +1,12 @@
-//! A mesh, as a cartridge stores it.
+//! A mesh and its textures.
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::Image;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ModelVertex {
     pub position: Vec3,
     /// Of length 1, or 0.
@@ -19,7 +18,7 @@ pub struct ModelVertex {
 }
 
 /// The triangles that share a texture.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct ModelPart {
     pub image: Option<Arc<Image>>,
     pub vertices: Vec<ModelVertex>,
@@ -27,7 +26,7 @@ pub struct ModelPart {
     pub triangles: Vec<[u32; 3]>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Model {
     pub parts: Vec<ModelPart>,
 }

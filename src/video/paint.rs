@@ -1,10 +1,8 @@
 //! How a primitive's colours are changed, and then combined with the screen's.
 
-use serde::{Deserialize, Serialize};
-
 use super::color::{CHANNEL_MAX, Color, ONE};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Blend {
     #[default]
     Alpha,
@@ -25,7 +23,7 @@ impl Blend {
 }
 
 /// A [`Paint`] as authors think of it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
     pub blend: Blend,
     /// From 0 to 1.

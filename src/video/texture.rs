@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::Swap;
 use super::color::{Color, ONE, Texel, rescale};
@@ -15,8 +14,8 @@ pub const MAX_TEXTURE_SIDE: u32 = 16_384;
 /// Red, green, blue and alpha, not premultiplied.
 pub type Rgba = [u8; 4];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Format {
+#[derive(Clone, Debug, PartialEq)]
+pub enum TextureFormat {
     /// Two texels a byte, the first in the low half.
     Paletted4(Vec<Texel>),
     Paletted8(Vec<Texel>),
@@ -26,16 +25,14 @@ enum Format {
 }
 
 /// Texels go row by row with no padding, and 16-bit ones are little-endian.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Texture {
     width: u16,
     height: u16,
-    format: Format,
+    format: TextureFormat,
     data: Vec<u8>,
     /// Only in the rasterizer's own copies. In order of the first colour.
-    #[serde(skip)]
     swaps: Option<Arc<[Swap]>>,
-    #[serde(skip)]
     pub(super) fast: FastForms,
 }
 
@@ -45,21 +42,21 @@ impl Texture {
         assert!(width.max(height) <= MAX_TEXTURE_SIDE && pixels.len() == (width * height) as usize);
         let texels = || pixels.iter().map(|&pixel| Texel::from_rgba(pixel));
         let direct = if texels().any(Texel::is_translucent) {
-            Format::Argb4444
+            TextureFormat::Argb4444
         } else if texels().any(|texel| texel.alpha == 0) {
-            Format::Argb1555
+            TextureFormat::Argb1555
         } else {
-            Format::Rgb565
+            TextureFormat::Rgb565
         };
         let paletted = index(texels()).map(|(palette, indices)| match palette.len() {
             ..=16 => {
                 let pairs = indices.chunks(2).map(|pair| pair[0] | pair.get(1).map_or(0, |high| high << 4));
-                Self::new(width, height, Format::Paletted4(palette), pairs.collect())
+                Self::new(width, height, TextureFormat::Paletted4(palette), pairs.collect())
             }
-            _ => Self::new(width, height, Format::Paletted8(palette), indices),
+            _ => Self::new(width, height, TextureFormat::Paletted8(palette), indices),
         });
         match paletted {
-            Some(texture) if direct != Format::Rgb565 || texture.video_bytes() <= pixels.len() * 2 => texture,
+            Some(texture) if direct != TextureFormat::Rgb565 || texture.video_bytes() <= pixels.len() * 2 => texture,
             _ => {
                 let data = pixels.iter().flat_map(|&pixel| pack(&direct, pixel).to_le_bytes()).collect();
                 Self::new(width, height, direct, data)
@@ -67,7 +64,13 @@ impl Texture {
         }
     }
 
-    fn new(width: u32, height: u32, format: Format, data: Vec<u8>) -> Self {
+    /// Of texels that are encoded already, if they hold together.
+    pub fn from_data(width: u16, height: u16, format: TextureFormat, data: Vec<u8>) -> Option<Self> {
+        let texture = Self::new(width.into(), height.into(), format, data);
+        texture.is_valid().then_some(texture)
+    }
+
+    fn new(width: u32, height: u32, format: TextureFormat, data: Vec<u8>) -> Self {
         Self { width: width as u16, height: height as u16, format, data, swaps: None, fast: FastForms::default() }
     }
 
@@ -78,7 +81,7 @@ impl Texture {
 
     /// A texture of no size, which draws nothing.
     pub fn empty() -> Self {
-        Self::new(0, 0, Format::Rgb565, Vec::new())
+        Self::new(0, 0, TextureFormat::Rgb565, Vec::new())
     }
 
     #[inline]
@@ -93,30 +96,41 @@ impl Texture {
 
     pub fn format_name(&self) -> &'static str {
         match self.format {
-            Format::Paletted4(_) => "4-bit",
-            Format::Paletted8(_) => "8-bit",
-            Format::Rgb565 => "RGB565",
-            Format::Argb1555 => "ARGB1555",
-            Format::Argb4444 => "ARGB4444",
+            TextureFormat::Paletted4(_) => "4-bit",
+            TextureFormat::Paletted8(_) => "8-bit",
+            TextureFormat::Rgb565 => "RGB565",
+            TextureFormat::Argb1555 => "ARGB1555",
+            TextureFormat::Argb4444 => "ARGB4444",
         }
     }
 
     /// Whether a texture read from a cartridge holds together.
     pub fn is_valid(&self) -> bool {
+        // First, so that the count of bytes cannot overflow a 32-bit machine.
+        if u32::from(self.width.max(self.height)) > MAX_TEXTURE_SIDE {
+            return false;
+        }
         let count = usize::from(self.width) * usize::from(self.height);
         let bytes = match self.format {
-            Format::Paletted4(_) => count.div_ceil(2),
-            Format::Paletted8(_) => count,
+            TextureFormat::Paletted4(_) => count.div_ceil(2),
+            TextureFormat::Paletted8(_) => count,
             _ => count * 2,
         };
-        u32::from(self.width.max(self.height)) <= MAX_TEXTURE_SIDE
-            && self.data.len() == bytes
-            && self.palette().iter().all(|texel| u16::from(texel.alpha) <= ONE)
+        self.data.len() == bytes && self.palette().iter().all(|texel| u16::from(texel.alpha) <= ONE)
     }
 
-    fn palette(&self) -> &[Texel] {
+    pub fn format(&self) -> &TextureFormat {
+        &self.format
+    }
+
+    pub fn data(&self) -> &[u8] {
+        &self.data
+    }
+
+    /// Empty for the 16-bit formats.
+    pub fn palette(&self) -> &[Texel] {
         match &self.format {
-            Format::Paletted4(palette) | Format::Paletted8(palette) => palette,
+            TextureFormat::Paletted4(palette) | TextureFormat::Paletted8(palette) => palette,
             _ => &[],
         }
     }
@@ -139,15 +153,15 @@ impl Texture {
         let word = || u16::from_le_bytes([self.data[index * 2], self.data[index * 2 + 1]]);
         let entry = |entry: u8| self.palette().get(usize::from(entry)).copied().unwrap_or(Texel::CLEAR);
         match self.format {
-            Format::Paletted4(_) => entry(self.data[index / 2] >> (index % 2 * 4) & 15),
-            Format::Paletted8(_) => entry(self.data[index]),
-            Format::Rgb565 => Texel::opaque(Color(word())),
-            Format::Argb1555 if word() >> 15 == 0 => Texel::CLEAR,
-            Format::Argb1555 => {
+            TextureFormat::Paletted4(_) => entry(self.data[index / 2] >> (index % 2 * 4) & 15),
+            TextureFormat::Paletted8(_) => entry(self.data[index]),
+            TextureFormat::Rgb565 => Texel::opaque(Color(word())),
+            TextureFormat::Argb1555 if word() >> 15 == 0 => Texel::CLEAR,
+            TextureFormat::Argb1555 => {
                 let [red, green, blue] = [10, 5, 0].map(|shift| word() >> shift & 31);
                 Texel::opaque(Color::from_channels([red, green << 1 | green >> 4, blue]))
             }
-            Format::Argb4444 => Texel::from_rgba([8, 4, 0, 12].map(|shift| (word() >> shift & 15) as u8 * 17)),
+            TextureFormat::Argb4444 => Texel::from_rgba([8, 4, 0, 12].map(|shift| (word() >> shift & 15) as u8 * 17)),
         }
     }
 }
@@ -166,14 +180,14 @@ fn index(texels: impl Iterator<Item = Texel>) -> Option<(Vec<Texel>, Vec<u8>)> {
     Some((palette, indices))
 }
 
-fn pack(format: &Format, pixel: Rgba) -> u16 {
+fn pack(format: &TextureFormat, pixel: Rgba) -> u16 {
     let narrowed = |max| pixel.map(|channel| rescale(channel.into(), 255, max));
     match format {
-        Format::Argb1555 => {
+        TextureFormat::Argb1555 => {
             let [red, green, blue, alpha] = narrowed(31);
             alpha >> 4 << 15 | red << 10 | green << 5 | blue
         }
-        Format::Argb4444 => {
+        TextureFormat::Argb4444 => {
             let [red, green, blue, alpha] = narrowed(15);
             alpha << 12 | red << 8 | green << 4 | blue
         }

@@ -3,7 +3,7 @@
 use dreamtick::{Cartridge, Console, Input, MemoryCard};
 use twox_hash::XxHash3_64;
 
-use crate::common::Game;
+use crate::common::{Game, assert_has};
 
 #[test]
 fn a_version_1_cartridge_still_passes_its_version_1_replay() {
@@ -11,6 +11,25 @@ fn a_version_1_cartridge_still_passes_its_version_1_replay() {
         let game = std::path::absolute(format!("tests/frozen/{game}")).unwrap();
         let output = Game::new("").dreamtick("test").arg(game).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+}
+
+#[test]
+fn a_version_2_cartridge_passes_the_same_replay_with_the_same_goldens() {
+    let game = Game::new("").with("variants.cart", std::fs::read("tests/frozen/2/variants.cart").unwrap());
+    for name in ["tour.replay", "tour.expected/ticks.txt", "tour.expected/4.png", "tour.expected/8.png"] {
+        game.write(&format!("tests/{name}"), std::fs::read(format!("tests/frozen/1/variants/tests/{name}")).unwrap());
+    }
+    assert_has(&game.command("test variants.cart", 0), &["1 passed"]);
+}
+
+#[test]
+fn info_shows_the_version_and_edition_of_the_file() {
+    for (path, wanted) in
+        [("1/variants/variants.cart", "format 1, edition 1"), ("2/variants.cart", "format 2, edition 2")]
+    {
+        let game = Game::new("").with("x.cart", std::fs::read(format!("tests/frozen/{path}")).unwrap());
+        assert_has(&game.command("info x.cart", 0), &[wanted]);
     }
 }
 
@@ -25,7 +44,16 @@ fn a_version_1_memory_card_still_opens() {
 
 #[test]
 fn version_1_sounds_and_music_mix_to_the_same_samples() {
-    let mut console = Console::new(&Cartridge::open("tests/frozen/1/variants/variants.cart").unwrap(), 0);
+    assert_frozen_samples("tests/frozen/1/variants/variants.cart");
+}
+
+#[test]
+fn version_2_sounds_and_music_mix_to_the_same_samples() {
+    assert_frozen_samples("tests/frozen/2/variants.cart");
+}
+
+fn assert_frozen_samples(path: &str) {
+    let mut console = Console::new(&Cartridge::open(path).unwrap(), 0);
     let hashes = include_str!("../frozen/1/variants/samples.txt").lines().filter(|line| !line.starts_with('#'));
     for (second, wanted) in hashes.enumerate() {
         let mut bytes = Vec::new();

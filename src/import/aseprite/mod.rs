@@ -131,11 +131,8 @@ impl Tag {
         };
         let cycle = if self.ping_pong { Animation::ping_pong(pass) } else { pass };
         match self.repeats {
-            0 => Animation { steps: cycle, playback: Playback::Loop },
-            _ => Animation {
-                steps: cycle.into_iter().cycle().take(length.min(MAX_STEPS)).collect(),
-                playback: Playback::Once,
-            },
+            0 => Animation::new(cycle, Playback::Loop),
+            _ => Animation::new(cycle.into_iter().cycle().take(length.min(MAX_STEPS)).collect(), Playback::Once),
         }
     }
 }

@@ -141,10 +141,10 @@ impl Importer<'_> {
             Ok((shown, Animation::milliseconds(frame.integer("duration", 0..=u32::MAX)?.unwrap_or(0))))
         };
         let steps = element.children("animation").flat_map(|animation| animation.children("frame")).map(step);
-        let animation = Animation { steps: steps.collect::<Result<_>>()?, playback: Playback::Loop };
+        let animation = Animation::new(steps.collect::<Result<_>>()?, Playback::Loop);
         if animation.fits(tile_count) {
             tile.animation = Some(animation);
-        } else if !animation.steps.is_empty() {
+        } else if !animation.steps().is_empty() {
             self.files
                 .warn(element.place(), "this tile's animation shows a tile that the tileset lacks, so it stands still");
         }
