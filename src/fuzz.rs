@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use crate::cart::Cartridge;
 use crate::cart::{self, Writer};
 use crate::console::Console;
 use crate::input::Input;
-use crate::{Cartridge, import, verify};
+use crate::{import, verify};
 
 /// Uses all that a level offers, so that what a parser lets through is tried too.
 const MAIN: &str = r#"

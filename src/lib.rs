@@ -42,6 +42,9 @@ mod verify;
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "writes files")]
 mod disk;
 
+#[cfg(feature = "desktop")]
+mod player;
+
 mod console;
 mod replay;
 

@@ -7,9 +7,10 @@ use super::output::{say, warn};
 use super::session::{Options, Session};
 use super::{Outcome, bundled};
 use crate::cart::Cartridge;
-use crate::desktop::{CardFile, Desktop, Game, PlayOptions, Shelf};
+use crate::desktop::{CardFile, Desktop, PlayOptions, Shelf};
 use crate::disk;
 use crate::input::Input;
+use crate::player::{self, Game};
 use crate::replay::{Deck, Replay};
 use crate::video::SCREEN;
 
@@ -41,7 +42,7 @@ pub fn run(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bool
         open_desktop(&title, cartridge.manifest().screen, "To run without one, add --headless --ticks N")?;
     let how = PlayOptions {
         beats: options.ticks,
-        has_tools,
+        player: player::Options { has_tools, ..player::Options::default() },
         source: has_tools.then(|| cart.into()),
         ..PlayOptions::default()
     };
@@ -63,30 +64,20 @@ fn play_on(
     let opening = options.opening()?;
     let is_own_progress = options.bot.is_none() && opening.is_none();
     let replay = opening.unwrap_or_else(|| Replay::new(new_seed(options), card.card().clone()));
-    let deck = Deck::new(cartridge, replay, if how.has_tools { REWIND_BYTES } else { 0 });
+    let deck = Deck::new(cartridge, replay, if how.player.has_tools { REWIND_BYTES } else { 0 });
     let mut play = Play { session: Session::begin(cart, options, deck)?, card: is_own_progress.then_some(card) };
     play.session.catch_up();
-    desktop.play(&mut play, how);
-    play.session.end()
+    desktop.play(play, how, say).session.end()
 }
 
 pub fn watch(cart: &Path, cartridge: Cartridge, replay: Replay, tick: Option<u64>) -> Outcome {
     let (title, options) = (format!("{} - Dreamtick replay", title(cart, &cartridge)), Options::default());
     let mut desktop =
         open_desktop(&title, cartridge.manifest().screen, "`dreamtick shot` and `dreamtick gif` need none")?;
-    let mut play =
-        Play { session: Session::begin(cart, &options, Deck::new(cartridge, replay, REWIND_BYTES))?, card: None };
-    desktop.play(
-        &mut play,
-        PlayOptions {
-            is_watching: true,
-            paused_at: tick,
-            has_tools: true,
-            source: Some(cart.into()),
-            ..PlayOptions::default()
-        },
-    );
-    play.session.end()
+    let session = Session::begin(cart, &options, Deck::new(cartridge, replay, REWIND_BYTES))?;
+    let player = player::Options { is_watching: true, paused_at: tick, has_tools: true, ..player::Options::default() };
+    let how = PlayOptions { player, source: Some(cart.into()), ..PlayOptions::default() };
+    desktop.play(Play { session, card: None }, how, say).session.end()
 }
 
 pub fn shelf() -> Outcome {
@@ -103,8 +94,9 @@ pub fn shelf() -> Outcome {
     let place = own.map_or(String::new(), |own| format!(", or in {}", own.display()));
     let mut shelf = Shelf::new(games, format!("Games in the current folder{place} are here too."));
     while let Some((cart, cartridge)) = shelf.choose(&mut desktop) {
-        desktop.retitle(&format!("{} - Dreamtick", title(&cart, &cartridge)), cartridge.manifest().screen);
-        let how = PlayOptions { has_tools: true, ..PlayOptions::default() };
+        desktop.retitle(&format!("{} - Dreamtick", title(&cart, &cartridge)));
+        let player = player::Options { has_tools: true, ..player::Options::default() };
+        let how = PlayOptions { player, ..PlayOptions::default() };
         _ = play_on(&mut desktop, &cart, cartridge, &Options::default(), how).map_err(super::Failure::report);
     }
     Ok(())
@@ -115,7 +107,7 @@ impl Game for Play<'_> {
         &mut self.session.deck
     }
 
-    fn tick(&mut self, input: Option<Input>) {
+    fn run_tick(&mut self, input: Option<Input>) {
         let Some(input) = input else { return self.session.follow() };
         self.session.play(input);
         let deck = &self.session.deck;
@@ -143,9 +135,5 @@ impl Game for Play<'_> {
         deck.load(deck.cartridge.clone(), replay);
         self.session.rewrite(true);
         self.session.catch_up();
-    }
-
-    fn notify(&mut self, message: &str) {
-        say(message);
     }
 }

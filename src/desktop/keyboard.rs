@@ -1,10 +1,9 @@
-//! The host's keys as the console's keys, and as pads.
+//! The window's keys as the console's.
 
 use minifb::Key as Host;
 
-use super::Settings;
-use super::latch::{Latch, Source};
-use crate::input::{Button, Key, Switch};
+use crate::input::Key;
+use crate::player::HostKey;
 
 /// In the order of [`Key::all`].
 #[rustfmt::skip]
@@ -22,19 +21,12 @@ const KEYS: [Host; 84] = {
     ]
 };
 
-/// `None` for one that games cannot see.
-pub fn key_of(host: Host) -> Option<Key> {
-    Key::all().zip(KEYS).find(|&(_, other)| other == host).map(|(key, _)| key)
-}
-
-pub fn set(latch: &mut Latch, settings: &Settings, host: Host, down: bool) {
-    let Some(key) = key_of(host) else { return };
-    latch.set(Source::Key(key), Switch::Key(key), down);
-    for (pad, buttons) in (0..).zip(&settings.keys) {
-        for ((_, button), _) in Button::NAMES.into_iter().zip(buttons).filter(|(_, keys)| keys.contains(&key)) {
-            latch.set(Source::Key(key), Switch::Pad(pad, button), down);
-        }
-    }
+/// `None` for one that the console has no use for.
+pub fn key_of(host: Host) -> Option<HostKey> {
+    use Host::{F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12};
+    let function_keys = (1..).map(HostKey::F).zip([F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12]);
+    let mut keys = Key::all().map(HostKey::Game).zip(KEYS).chain(function_keys);
+    keys.find(|&(_, other)| other == host).map(|(key, _)| key)
 }
 
 #[cfg(test)]
@@ -49,12 +41,5 @@ mod tests {
                 format!("{host:?}").to_lowercase().replace("key", "").replace("num", "").replace("dot", "period");
             assert_eq!(key.name().replace('_', "").replace("equals", "equal"), host);
         }
-    }
-
-    #[test]
-    fn a_key_of_the_pad_is_both() {
-        let mut latch = Latch::default();
-        set(&mut latch, &Settings::default(), Host::Left, true);
-        assert_eq!(latch.next_input().to_string(), "left key:left");
     }
 }

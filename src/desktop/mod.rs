@@ -1,162 +1,98 @@
-//! Games in a window, with sound and pads.
+//! The host of a player on a computer: a window, speakers, gamepads, a clock and the user's files.
 
 mod captures;
 mod cards;
 #[cfg(target_os = "linux")]
 mod clicks;
-mod error_screen;
-pub mod keyboard;
-mod latch;
-mod menu;
-mod overlay;
-mod pacer;
+mod keyboard;
 mod pads;
-mod pen;
-mod player;
-mod settings;
+mod play;
+mod settings_file;
 mod shelf;
 mod sound;
-mod transport;
-mod viewport;
 mod watcher;
 pub mod window;
 
 use std::time::{Duration, Instant};
 
 use glam::IVec2;
-use minifb::Key;
 
 pub use self::cards::CardFile;
-use self::latch::{Latch, Source};
-use self::pacer::Pacer;
 use self::pads::Pads;
-pub use self::player::{Game, PlayOptions};
-use self::settings::Settings;
+pub use self::play::PlayOptions;
 pub use self::shelf::Shelf;
-use self::window::{Event, Window};
-use crate::input::{Button, MouseButton, Switch};
-use crate::video::SCREEN;
+use self::window::Window;
+use crate::player::{Devices, Event, Pacer};
 
 /// Between ticks, events are fetched this often, so that even a short click is seen.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
-/// A press as the console's own menus see it, before any binding.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Press {
-    Key(Key),
-    /// The keyboard repeats a key that is held.
-    Repeat(Key),
-    Pad(Button),
-    Click,
-}
-
-impl Press {
-    /// What it means in a menu.
-    fn button(self) -> Option<Button> {
-        match self {
-            Self::Key(Key::Up) | Self::Repeat(Key::Up) => Some(Button::Up),
-            Self::Key(Key::Down) | Self::Repeat(Key::Down) => Some(Button::Down),
-            Self::Key(Key::Left) | Self::Repeat(Key::Left) => Some(Button::Left),
-            Self::Key(Key::Right) | Self::Repeat(Key::Right) => Some(Button::Right),
-            Self::Key(Key::Enter | Key::NumPadEnter | Key::Space | Key::X) | Self::Pad(Button::Start) => {
-                Some(Button::A)
-            }
-            Self::Key(Key::Escape | Key::F1 | Key::C) => Some(Button::B),
-            Self::Pad(button) => Some(button),
-            _ => None,
-        }
-    }
-}
-
 pub struct Desktop {
     window: Window,
     title: String,
+    screen: IVec2,
+    /// The one that the window was opened with.
+    scale: u8,
     pads: Pads,
-    latch: Latch,
-    settings: Settings,
-    held_keys: Vec<Key>,
-    is_dragging: bool,
-    clock: (Instant, Pacer),
+    /// A player has them while it plays.
+    devices: Devices,
+    start: Instant,
+    pacer: Pacer,
 }
 
 impl Desktop {
-    /// `warn` is told if the player's settings cannot be used.
+    /// `warn` is told if the user's settings cannot be used.
     pub fn open(title: &str, (width, height): (u32, u32), warn: impl Fn(&str)) -> Result<Self, String> {
-        let settings = Settings::load(warn);
+        let settings = settings_file::load(warn);
+        let screen = IVec2::new(width as i32, height as i32);
         Ok(Self {
-            window: Window::open(title, IVec2::new(width as i32, height as i32), settings.scale)?,
+            window: Window::open(title, screen, settings.scale)?,
             title: title.into(),
+            screen,
+            scale: settings.scale,
             pads: Pads::open(),
-            latch: Latch::default(),
-            settings,
-            held_keys: Vec::new(),
-            is_dragging: false,
-            clock: (Instant::now(), Pacer::default()),
+            devices: Devices::new(settings),
+            start: Instant::now(),
+            pacer: Pacer::default(),
         })
     }
 
-    pub fn retitle(&mut self, title: &str, (width, height): (u32, u32)) {
+    pub fn retitle(&mut self, title: &str) {
         self.title = title.into();
-        self.window.retitle(title, IVec2::new(width as i32, height as i32));
-    }
-
-    /// A window cannot be given a new size, so this opens another.
-    fn rescale(&mut self) -> Result<(), String> {
-        self.window = Window::open(&self.title, self.window.screen(), self.settings.scale)?;
-        self.held_keys.clear();
-        Ok(())
+        self.window.retitle(title);
     }
 
     fn restart_clock(&mut self) {
-        self.clock = (Instant::now(), Pacer::default());
+        self.start = Instant::now();
+        self.pacer = Pacer::default();
     }
 
-    /// Waits for the next tick. Gives what was pressed and how many ticks are due, or `None` if the window is closed.
-    fn wait(&mut self) -> Option<(Vec<Press>, u64)> {
-        let mut presses = Vec::new();
+    /// Waits for the next tick. Gives what has happened and how many ticks are due, or `None` if the window is closed.
+    fn wait(&mut self) -> Option<(Vec<Event>, u64)> {
+        let mut events = Vec::new();
         while self.window.is_open() {
-            self.poll(&mut presses);
-            let (start, pacer) = &mut self.clock;
-            match pacer.due(start.elapsed()) {
-                0 => std::thread::sleep(pacer.wait(start.elapsed()).min(POLL_INTERVAL)),
-                due => return Some((presses, due)),
+            self.poll(&mut events);
+            match self.pacer.due(self.start.elapsed()) {
+                0 => std::thread::sleep(self.pacer.wait(self.start.elapsed()).min(POLL_INTERVAL)),
+                due => return Some((events, due)),
             }
         }
         None
     }
 
-    fn poll(&mut self, presses: &mut Vec<Press>) {
-        let (latch, events) = (&mut self.latch, self.window.events());
-        self.pads.poll(latch, &self.settings, presses);
-        self.window.mouse().into_iter().for_each(|at| latch.point(at.as_i16vec2().into()));
-        for event in events {
-            match event {
-                Event::Key(key, true) if self.held_keys.contains(&key) => presses.push(Press::Repeat(key)),
-                Event::Key(key, down) => {
-                    self.held_keys.retain(|&other| other != key);
-                    self.held_keys.extend(down.then_some(key));
-                    presses.extend(down.then_some(Press::Key(key)));
-                    keyboard::set(latch, &self.settings, key, down);
-                }
-                Event::Typed(character) => latch.type_character(character),
-                Event::Click(button, down) => {
-                    if button == MouseButton::Left && !std::mem::replace(&mut self.is_dragging, down) && down {
-                        presses.push(Press::Click);
-                    }
-                    latch.set(Source::Mouse, Switch::Mouse(button), down);
-                }
-                Event::Wheel(notches) => latch.scroll(notches),
-                Event::FocusLost => {
-                    self.held_keys.clear();
-                    self.is_dragging = false;
-                    latch.release(|source| !matches!(source, Source::Pad(_)));
-                }
-            }
-        }
-    }
-
-    /// On the large screen, where the console draws its own things.
-    fn mouse(&self) -> IVec2 {
-        self.window.mouse().unwrap_or_default() * SCREEN.0 as i32 / self.window.screen().x
+    fn poll(&mut self, events: &mut Vec<Event>) {
+        let heard = self.window.events();
+        self.pads.poll(|device, event| events.push(Event::Pad(device, event)));
+        events.push(Event::Resized(self.window.size()));
+        events.extend(self.window.pointer().map(|at| Event::Pointer(at.as_ivec2())));
+        events.extend(heard.into_iter().filter_map(|event| {
+            Some(match event {
+                window::Event::Key(key, down) => Event::Key(keyboard::key_of(key)?, down),
+                window::Event::Typed(character) => Event::Typed(character),
+                window::Event::Click(button, down) => Event::Click(button, down),
+                window::Event::Wheel(notches) => Event::Wheel(notches),
+                window::Event::FocusLost => Event::FocusLost,
+            })
+        }));
     }
 }

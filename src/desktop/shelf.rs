@@ -5,16 +5,17 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use glam::IVec2;
-use minifb::Key;
 
-use super::pen::{DIM, DUSK, GOLD, NIGHT, PALE, Pen, RED};
-use super::{Desktop, Press};
+use super::Desktop;
 use crate::cart::Cartridge;
 use crate::console::Console;
 use crate::error::LoadError;
 use crate::input::{Button, Input};
+use crate::player::pen::{DIM, DUSK, GOLD, NIGHT, PALE, Pen, RED};
+use crate::player::{HostKey, Press, Viewport};
 use crate::video::{Align, Frame, Image, Orientation, Paint, Rasterizer, Rect, SCREEN, TextStyle, Texture};
 
+const SIZE: IVec2 = IVec2::new(SCREEN.0 as i32, SCREEN.1 as i32);
 const COVER: IVec2 = IVec2::new(192, 144);
 const COLUMNS: usize = 3;
 const PER_PAGE: usize = 2 * COLUMNS;
@@ -74,20 +75,22 @@ impl Shelf {
     /// `None` if the player leaves.
     pub fn choose(&mut self, desktop: &mut Desktop) -> Option<(PathBuf, Cartridge)> {
         let mut rasterizer = Rasterizer::new();
-        desktop.retitle("Dreamtick", SCREEN);
+        desktop.retitle("Dreamtick");
         loop {
             self.opened.try_iter().for_each(|(index, contents)| self.slots[index].contents = Some(contents));
-            for press in desktop.wait()?.0 {
-                if press == Press::Key(Key::Escape) {
+            let viewport = Viewport::new(SIZE, desktop.window.size());
+            for event in desktop.wait()?.0 {
+                let Some(press) = desktop.devices.hear(event) else { continue };
+                if press == Press::Key(HostKey::ESCAPE) {
                     return None;
                 }
-                if self.press(press, desktop.mouse())
+                if self.press(press, viewport.pixel_under(desktop.devices.pointer, SIZE))
                     && let Some(Slot { path, contents: Some(Ok((cartridge, _))) }) = self.slots.get(self.chosen)
                 {
                     return Some((path.clone(), cartridge.clone()));
                 }
             }
-            desktop.window.show(rasterizer.draw(&self.draw().0));
+            desktop.window.show(rasterizer.draw(&self.draw().0), viewport);
         }
     }
 
@@ -114,7 +117,7 @@ impl Shelf {
     }
 
     fn draw(&self) -> Pen {
-        let mut pen = Pen::new();
+        let mut pen = Pen::new(SIZE);
         let screen = pen.0.screen();
         pen.fill(screen, NIGHT, 1.0);
         pen.styled("Dreamtick", (16, 14), GOLD, &TextStyle { size: 32, ..Pen::style() });

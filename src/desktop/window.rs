@@ -5,8 +5,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use glam::{IVec2, Vec2};
 use minifb::{InputCallback, Key, MouseMode, Scale, ScaleMode, WindowOptions};
 
-use super::viewport::Viewport;
 use crate::input::MouseButton;
+use crate::player::Viewport;
 use crate::video::Frame;
 
 /// What minifb reports for one notch of the wheel. On X11 a notch is a press and a release, and it counts both.
@@ -45,7 +45,6 @@ pub struct Window {
     /// Whether clicks and the loss of focus come as events, or have to be polled for.
     hears_clicks: bool,
     was_active: bool,
-    screen: IVec2,
     viewport: Viewport,
     pixels: Vec<u32>,
 }
@@ -71,7 +70,7 @@ impl Window {
         #[cfg(not(target_os = "linux"))]
         let hears_clicks = false;
         let viewport = Viewport::new(screen, IVec2::ONE);
-        Ok(Self { host, events, hears_clicks, was_active: false, screen, viewport, pixels: vec![0] })
+        Ok(Self { host, events, hears_clicks, was_active: false, viewport, pixels: vec![0] })
     }
 
     pub fn is_open(&self) -> bool {
@@ -79,13 +78,8 @@ impl Window {
     }
 
     /// Keeps the window, for another game.
-    pub fn retitle(&mut self, title: &str, screen: IVec2) {
+    pub fn retitle(&mut self, title: &str) {
         self.host.set_title(&one_line(title));
-        self.screen = screen;
-    }
-
-    pub fn screen(&self) -> IVec2 {
-        self.screen
     }
 
     /// What has happened since the last call.
@@ -101,11 +95,6 @@ impl Window {
     /// In the window's own pixels.
     pub fn pointer(&self) -> Option<Vec2> {
         self.host.get_unscaled_mouse_pos(MouseMode::Pass).map(Vec2::from)
-    }
-
-    /// The pixel of the screen that the mouse is on, or nearest to.
-    pub fn mouse(&self) -> Option<IVec2> {
-        self.pointer().map(|point| self.viewport.to_screen(point))
     }
 
     pub fn size(&self) -> IVec2 {
@@ -131,10 +120,8 @@ impl Window {
         }
     }
 
-    /// minifb would stretch the picture to any size, so it is given one that is already the window's. The frame takes
-    /// the place of the screen, even if it is finer.
-    pub fn show(&mut self, frame: Frame) {
-        let viewport = Viewport::new(self.screen, self.size());
+    /// minifb would stretch the picture to any size, so it is given one that is already the window's.
+    pub fn show(&mut self, frame: Frame, viewport: Viewport) {
         if std::mem::replace(&mut self.viewport, viewport) != viewport {
             self.pixels = vec![0; viewport.window.element_product() as usize];
         }

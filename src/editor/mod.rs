@@ -62,7 +62,7 @@ pub fn run(path: &Path) -> Result<(), String> {
         screen.frame(bridge.take_input(window.size()), window.size());
         window.show_pixels(&screen.pixels.colors, screen.pixels.size);
         if std::mem::replace(&mut title, screen.editor.title()) != title {
-            window.retitle(&title, FIRST_SIZE);
+            window.retitle(&title);
         }
     }
     screen.editor.close()

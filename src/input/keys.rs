@@ -18,6 +18,17 @@ const NAMES: [&str; 84] = [
 pub struct Key(u8);
 
 impl Key {
+    pub const ESCAPE: Self = Self::known("escape");
+
+    /// For constants, where a wrong name stops the build.
+    pub const fn known(name: &str) -> Self {
+        let mut index = 0;
+        while !NAMES[index].eq_ignore_ascii_case(name) {
+            index += 1;
+        }
+        Self(index as u8)
+    }
+
     pub fn all() -> impl Iterator<Item = Self> {
         (0..NAMES.len() as u8).map(Self)
     }

@@ -36,6 +36,10 @@ impl Button {
         ("y", Self::Y),
         ("start", Self::Start),
     ];
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        Self::NAMES.into_iter().map(|(_, button)| button)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,5 +1,7 @@
 //! A console with its recording, which can be wound to any tick.
 
+use glam::{IVec2, UVec2};
+
 use super::{MAX_TICKS, Replay};
 use crate::cart::Cartridge;
 use crate::console::{Console, Fault, Snapshot};
@@ -31,6 +33,10 @@ impl Deck {
     /// How many ticks of the recording have been run. One that faults counts.
     pub fn tick(&self) -> u64 {
         self.fault().map_or(self.console.ticks(), |fault| fault.tick().max(1))
+    }
+
+    pub fn screen(&self) -> IVec2 {
+        UVec2::from(self.cartridge.manifest().screen).as_ivec2()
     }
 
     pub fn fault(&self) -> Option<&Fault> {

@@ -81,12 +81,20 @@ pub struct TextureId {
 }
 
 /// A glyph of one of the list's fonts, thickened by `outline` pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GlyphId {
     pub font: u16,
     pub index: u16,
     pub size: u16,
     pub outline: u8,
+}
+
+impl GlyphId {
+    /// All but the font, in the low 40 bits.
+    #[inline(always)]
+    pub fn packed(self) -> u64 {
+        u64::from(self.outline) << 32 | u64::from(self.size) << 16 | u64::from(self.index)
+    }
 }
 
 /// A [`Rect`] that is on the screen.

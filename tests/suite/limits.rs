@@ -65,6 +65,9 @@ fn garbage_alone_never_fills_ram() {
 fn the_display_list_and_test_never_are_faults() {
     assert_stopped("more than 131072 primitives", &["while true do gfx.pixel(1, 1, 0) end"]);
     assert_stopped("covers more than", &["while true do gfx.clear(0) end"]);
+    let huge_and_clipped = "gfx.clip(60, 200, 1, 1) for i = 0, 9999 do \
+        gfx.text(utf8.char(65 + i % 26), 0, 0, 0, { size = 512 - i // 26 % 100, outline = 4 }) end";
+    assert_stopped("covers more than", &[huge_and_clipped]);
     assert_stopped("\"doom\" happened", &["test.never('doom', 1)"]);
 }
 

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use evdev::{AbsoluteAxisCode as Abs, Device, EventSummary, KeyCode};
 
-use super::Event;
 use crate::input::Button;
+use crate::player::PadEvent as Event;
 
 const RESCAN: Duration = Duration::from_secs(1);
 const MICROSOFT: u16 = 0x045e;
@@ -31,7 +31,7 @@ impl Driver {
         Self { events, _alive: alive }
     }
 
-    pub(super) fn poll(&mut self, mut hear: impl FnMut(usize, Event)) {
+    pub fn poll(&mut self, mut hear: impl FnMut(usize, Event)) {
         self.events.try_iter().for_each(|(device, event)| hear(device, event));
     }
 }

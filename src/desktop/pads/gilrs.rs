@@ -2,8 +2,8 @@
 
 use gilrs::{Axis, Button as Host, EventType, Gilrs};
 
-use super::Event;
 use crate::input::Button;
+use crate::player::PadEvent as Event;
 
 pub struct Driver(Option<Gilrs>);
 
@@ -12,7 +12,7 @@ impl Driver {
         Self(Gilrs::new().ok())
     }
 
-    pub(super) fn poll(&mut self, mut hear: impl FnMut(usize, Event)) {
+    pub fn poll(&mut self, mut hear: impl FnMut(usize, Event)) {
         while let Some(event) = self.0.as_mut().and_then(Gilrs::next_event) {
             translate(event.event).into_iter().for_each(|translated| hear(event.id.into(), translated));
         }

@@ -33,10 +33,8 @@ impl Speakers {
         Ok(Self { queue, _device: device })
     }
 
-    /// `volume` is from 0 to 1, as it is heard.
-    pub fn play(&self, tick: &[[i16; 2]; FRAMES_PER_TICK], volume: f32) {
-        let quieter = tick.map(|frame| frame.map(|sample| (f32::from(sample) * volume * volume) as i16));
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner).push(&quieter);
+    pub fn play(&self, tick: &[[i16; 2]; FRAMES_PER_TICK]) {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner).push(tick);
     }
 }
 

@@ -4,19 +4,21 @@ mod band;
 mod held;
 mod lights;
 mod polygon;
+mod text;
 
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, IVec2};
+use rustc_hash::FxHashSet;
 
 use self::held::Held;
 pub use self::held::{MAX_PALETTES, MAX_SWAPS, Palettes, Swap};
 pub use self::polygon::{Corner, Cull, NEAREST, Surface};
 use super::affine::AffineMap;
-use super::command::{Bounds, Command, GlyphId, Shape, TextureId};
+use super::command::{Bounds, Command, Shape, TextureId};
 use super::light::{Light, Shadow};
 use super::triangle::Triangle;
-use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, TextStyle, View, to_pixel};
+use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, View, to_pixel};
 
 pub const MAX_PRIMITIVES: usize = 131_072;
 
@@ -49,6 +51,8 @@ pub struct DisplayList {
     pub palettes: Palettes,
     pub(super) images: Held<Image>,
     pub(super) fonts: Held<Font>,
+    /// Those that have been paid for.
+    glyphs: FxHashSet<u64>,
     /// Both go on counting past their limits, where `commands` stops.
     primitives: usize,
     covered: u64,
@@ -73,6 +77,7 @@ impl DisplayList {
             palettes: Palettes::default(),
             images: Held::default(),
             fonts: Held::default(),
+            glyphs: FxHashSet::default(),
             primitives: 0,
             covered: 0,
         }
@@ -80,9 +85,14 @@ impl DisplayList {
 
     /// Starts the next frame, keeping the memory of the last.
     pub fn reset(&mut self) {
-        (self.camera, self.clip, self.primitives, self.covered) = (IVec2::ZERO, self.screen, 0, 0);
+        self.camera = IVec2::ZERO;
+        self.clip = self.screen;
+        self.primitives = 0;
+        self.covered = 0;
+        self.view_3d = None;
+        self.has_depth = false;
+        self.next_light = 0;
         self.commands.clear();
-        (self.view_3d, self.has_depth, self.next_light) = (None, false, 0);
         self.affine_maps.clear();
         self.triangles.clear();
         self.lights.clear();
@@ -90,6 +100,7 @@ impl DisplayList {
         self.palettes.clear();
         self.images.clear();
         self.fonts.clear();
+        self.glyphs.clear();
     }
 
     pub fn screen(&self) -> Rect {
@@ -271,28 +282,6 @@ impl DisplayList {
             self.push(visible, paint, Some(Shape::Affine { index, opacity }));
             self.affine_maps.extend(Some(map).filter(|_| !self.is_overfull()));
         }
-    }
-
-    /// Draws text with the top of its first line at `at`, and returns its size.
-    pub fn text(&mut self, text: &str, at: IVec2, color: Color, style: &TextStyle, paint: Paint) -> IVec2 {
-        // All outlines go first, so that none covers the letter before it.
-        let layers = style.outline.into_iter().chain([(0, color)]);
-        let mut size = IVec2::ZERO;
-        for (outline, color) in layers {
-            size = style.lay_out(text, |index, area| {
-                let area = area.grown(outline.into()).moved(at);
-                let Some(visible) = self.visible(area) else { return };
-                let offset = (visible.origin() + self.camera - area.origin()).as_u16vec2().into();
-                let glyph = self.fonts.hold(&style.font, 0, || ()).map(|font| GlyphId {
-                    font,
-                    index,
-                    size: style.size,
-                    outline,
-                });
-                self.push(visible, paint, glyph.map(|glyph| Shape::Glyph { glyph, offset, color }));
-            });
-        }
-        size
     }
 }
 

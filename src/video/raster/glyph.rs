@@ -12,7 +12,7 @@ use crate::video::{Color, Font, Paint};
 
 const COLUMN: usize = 8;
 
-/// The cache starts again when it holds this much, or this many glyphs.
+/// The cache starts again after a frame that leaves it with this much, or this many glyphs.
 const CACHE_BYTES: usize = 2 << 20;
 const CACHE_GLYPHS: usize = 8192;
 
@@ -48,9 +48,16 @@ impl GlyphCache {
         Self { rows: Vec::new(), places: FxHashMap::default(), recent: Box::new([Default::default(); RECENT]) }
     }
 
+    /// Nothing is dropped within a frame, since the display list has paid for making each of its glyphs only once.
+    pub fn begin_frame(&mut self) {
+        if self.bytes() >= CACHE_BYTES || self.places.len() >= CACHE_GLYPHS {
+            *self = Self::new();
+        }
+    }
+
     #[inline(always)]
     pub fn get(&mut self, font: &Font, glyph: GlyphId) -> Bitmap<'_> {
-        let key = (font.id(), u64::from(glyph.outline) << 32 | u64::from(glyph.size) << 16 | u64::from(glyph.index));
+        let key = (font.id(), glyph.packed());
         let slot = (usize::from(glyph.index) + usize::from(glyph.outline) * RECENT / 2) % RECENT;
         if self.recent[slot].0 != key {
             self.recent[slot] = (key, self.find(key, font, glyph));
@@ -63,11 +70,6 @@ impl GlyphCache {
     fn find(&mut self, key: Key, font: &Font, glyph: GlyphId) -> Place {
         if let Some(&place) = self.places.get(&key) {
             return place;
-        }
-        if self.bytes() >= CACHE_BYTES || self.places.len() >= CACHE_GLYPHS {
-            self.rows.clear();
-            self.places.clear();
-            self.recent.fill(Default::default());
         }
         let coverage = font.coverage(glyph.index, glyph.size, glyph.outline);
         let place = Place { first_row: self.rows.len() as u32, size: coverage.size.as_u16vec2().into() };
@@ -161,6 +163,7 @@ mod tests {
         let mut cache = GlyphCache::new();
         let mut most = 0;
         for (size, index) in (100..160).flat_map(|size| (30..60).map(move |index| (size, index))) {
+            cache.begin_frame();
             cache.get(Font::builtin(), GlyphId { font: 0, index, size, outline: 0 });
             most = most.max(cache.bytes());
         }

@@ -94,16 +94,23 @@ impl Rasterizer {
         self.frame()
     }
 
-    /// Starts from a picture, stretched over the list's screen, and not from black.
+    /// Starts from black with a picture on it. `place` is a whole multiple of that picture's size.
     #[cfg(feature = "desktop")]
-    pub fn draw_over(&mut self, under: Frame, list: &DisplayList) -> Frame<'_> {
-        let (size, under_width) = (list.screen().size().as_usizevec2(), under.width() as usize);
-        for y in 0..size.y {
-            let source = &under.rgb565()[y * under.height() as usize / size.y * under_width..][..under_width];
-            let runs = self.canvas.from(0, y)[..size.x].chunks_mut((size.x / under_width).max(1));
-            runs.zip(source).for_each(|(run, &pixel)| run.fill(pixel));
+    pub fn draw_over(&mut self, under: Frame, place: super::Rect, list: &DisplayList) -> Frame<'_> {
+        let width = under.width() as usize;
+        let scale = place.width() as usize / width;
+        for y in 0..list.screen().height() {
+            let row = &mut self.canvas.from(0, y as usize)[..list.screen().width() as usize];
+            row.fill(Color::BLACK.0);
+            if (place.top..place.bottom).contains(&y) {
+                let source = &under.rgb565()[(y - place.top) as usize / scale * width..][..width];
+                for (run, &pixel) in row[place.left as usize..].chunks_mut(scale).zip(source) {
+                    run.fill(pixel);
+                }
+            }
         }
         self.art.prepare(list);
+        self.glyphs.begin_frame();
         dispatch!(Level::new(), simd => self.draw_batch(simd, list, &list.commands));
         self.canvas.finish(list.screen());
         self.frame()
@@ -125,6 +132,7 @@ impl Rasterizer {
     #[inline(always)]
     fn draw_list<S: Simd>(&mut self, simd: S, list: &DisplayList, screen: Bounds) {
         self.art.prepare(list);
+        self.glyphs.begin_frame();
         let (background, mut rest) = match *list.commands.as_slice() {
             [Command { bounds, paint: Paint::PLAIN, shape: Shape::Fill(color) }, ref rest @ ..] if bounds == screen => {
                 (color, rest)

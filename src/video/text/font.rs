@@ -109,8 +109,16 @@ impl Coverage {
     /// One pixel larger on each side. Taking the diagonals on every other step keeps thick outlines round.
     fn thickened(&self, diagonals: bool) -> Self {
         let size = self.size + 2;
-        let neighbours = || Rect::new(-1, -1, 3, 3).points().filter(|step| diagonals || step.x * step.y == 0);
-        let strongest = |pixel: IVec2| neighbours().map(|step| self.at(pixel + step - 1)).max().unwrap_or(0);
-        Self { size, values: Rect::new(0, 0, size.x, size.y).points().map(strongest).collect() }
+        let width = size.x as usize;
+        let mut values = vec![0; width * size.y as usize];
+        for step in Rect::new(0, 0, 3, 3).points().filter(|step| diagonals || step.x == 1 || step.y == 1) {
+            let moved = values[step.y as usize * width + step.x as usize..].chunks_mut(width);
+            for (moved, row) in moved.zip(self.values.chunks(self.size.x.max(1) as usize)) {
+                for (strongest, &value) in moved.iter_mut().zip(row) {
+                    *strongest = value.max(*strongest);
+                }
+            }
+        }
+        Self { size, values }
     }
 }

@@ -1,12 +1,10 @@
-//! What the player has chosen, kept in `dreamtick/settings.toml` in the user's configuration folder.
+//! What the user has chosen, and its text.
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::disk;
 use crate::input::{Button, Key};
 use crate::wording::choose;
 
@@ -56,28 +54,14 @@ struct Stored {
     pad: BTreeMap<String, String>,
 }
 
-fn path() -> Option<PathBuf> {
-    dirs::config_dir().map(|folder| folder.join("dreamtick").join("settings.toml"))
-}
-
 impl Settings {
-    /// A file that cannot be used is set aside, and `warn` is told.
-    pub fn load(warn: impl Fn(&str)) -> Self {
-        let Some(path) = path().filter(|path| path.exists()) else { return Self::default() };
-        let text = crate::import::read_file(&path).and_then(|bytes| Ok(crate::import::decode_text(bytes)?.0));
-        text.and_then(|text| Self::parse(&text)).unwrap_or_else(|problem| {
-            let aside =
-                disk::set_aside(&path).map_or(String::new(), |aside| format!(", and it is now {}", aside.display()));
-            warn(&format!("{}: {}. The usual settings are used{aside}", path.display(), problem.trim_end()));
-            Self::default()
-        })
+    /// What samples are multiplied by. The ear hears a square as even steps.
+    pub fn gain(&self) -> f32 {
+        let share = f32::from(self.volume) / f32::from(LOUDEST);
+        share * share
     }
 
-    pub fn save(&self) -> Result<(), String> {
-        disk::write(&path().ok_or("settings cannot be kept: there is no home folder")?, self.to_string().as_bytes())
-    }
-
-    fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Head {
             version: u32,

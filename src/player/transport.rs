@@ -1,7 +1,6 @@
 //! Pause, step, slow motion, fast forward and rewind: what time does on each beat of the clock.
 
-use minifb::Key;
-
+use super::HostKey;
 use crate::console::TICKS_PER_SECOND;
 
 const REWIND_SPEED: u64 = 2;
@@ -33,42 +32,42 @@ impl Transport {
     }
 
     /// `now` is the deck's tick.
-    pub fn press(&mut self, key: Key, is_repeat: bool, now: u64) {
+    pub fn press(&mut self, key: HostKey, is_repeat: bool, now: u64) {
         let (from, leap) =
             (self.target.unwrap_or(now), if self.is_paused { 1 } else { 2 * u64::from(TICKS_PER_SECOND) });
         match (key, self.is_watching) {
-            (Key::F6, _) => (self.is_paused, self.steps) = (true, self.steps + 1),
-            (Key::F7, _) if self.is_paused => self.target = Some(from.saturating_sub(1).max(1)),
-            (Key::Left, true) => self.target = Some(from.saturating_sub(leap).max(1)),
-            (Key::Right, true) => self.target = Some(from.saturating_add(leap)),
+            (HostKey::F(6), _) => (self.is_paused, self.steps) = (true, self.steps + 1),
+            (HostKey::F(7), _) if self.is_paused => self.target = Some(from.saturating_sub(1).max(1)),
+            (HostKey::LEFT, true) => self.target = Some(from.saturating_sub(leap).max(1)),
+            (HostKey::RIGHT, true) => self.target = Some(from.saturating_add(leap)),
             _ if is_repeat => {}
-            (Key::F5, _) | (Key::Space, true) => self.is_paused ^= true,
-            (Key::F9, _) => self.is_slow ^= true,
-            (Key::Home, true) => self.target = Some(1),
-            (Key::End, true) => self.target = Some(u64::MAX),
+            (HostKey::F(5), _) | (HostKey::SPACE, true) => self.is_paused ^= true,
+            (HostKey::F(9), _) => self.is_slow ^= true,
+            (HostKey::HOME, true) => self.target = Some(1),
+            (HostKey::END, true) => self.target = Some(u64::MAX),
             _ => {}
         }
     }
 
-    pub fn beat(&mut self, held: &[Key], now: u64) -> Motion {
+    pub fn beat(&mut self, held: &[HostKey], now: u64) -> Motion {
         self.beats += 1;
-        if held.contains(&Key::F7) && !self.is_paused && self.target.is_none() {
+        if held.contains(&HostKey::F(7)) && !self.is_paused && self.target.is_none() {
             self.target = Some(now.saturating_sub(if self.is_slow { 1 } else { REWIND_SPEED }).max(1));
         }
         match self.target {
             Some(target) => Motion::Seek(target),
-            None if held.contains(&Key::F8) => Motion::Run(FAST_SPEED),
+            None if held.contains(&HostKey::F(8)) => Motion::Run(FAST_SPEED),
             None if self.is_paused => Motion::Run(std::mem::take(&mut self.steps)),
             None => Motion::Run((!self.is_slow || self.beats.is_multiple_of(SLOWNESS)).into()),
         }
     }
 
     /// `None` while time passes as usual.
-    pub fn state(&self, held: &[Key]) -> Option<&'static str> {
+    pub fn state(&self, held: &[HostKey]) -> Option<&'static str> {
         let states = [
-            (held.contains(&Key::F7), "Rewinding"),
+            (held.contains(&HostKey::F(7)), "Rewinding"),
             (self.target.is_some(), "Winding"),
-            (held.contains(&Key::F8), "Fast"),
+            (held.contains(&HostKey::F(8)), "Fast"),
             (self.is_paused, "Paused"),
             (self.is_slow, "Slow"),
         ];
@@ -83,12 +82,12 @@ mod tests {
     #[test]
     fn each_key_bends_time_its_own_way() {
         let mut transport = Transport::new(false);
-        assert_eq!([&[][..], &[Key::F8]].map(|held| transport.beat(held, 50)), [Motion::Run(1), Motion::Run(4)]);
-        transport.press(Key::F9, false, 50);
+        assert_eq!([&[][..], &[HostKey::F(8)]].map(|held| transport.beat(held, 50)), [Motion::Run(1), Motion::Run(4)]);
+        transport.press(HostKey::F(9), false, 50);
         assert_eq!((0..8).filter(|_| transport.beat(&[], 50) == Motion::Run(1)).count(), 2);
-        [Key::F6, Key::F6, Key::Left].into_iter().for_each(|key| transport.press(key, false, 50));
+        [HostKey::F(6), HostKey::F(6), HostKey::LEFT].into_iter().for_each(|key| transport.press(key, false, 50));
         assert_eq!([(); 2].map(|()| transport.beat(&[], 50)), [Motion::Run(2), Motion::Run(0)]);
-        [Key::F5, Key::F9].into_iter().for_each(|key| transport.press(key, false, 50));
-        assert_eq!(transport.beat(&[Key::F7], 50), Motion::Seek(48));
+        [HostKey::F(5), HostKey::F(9)].into_iter().for_each(|key| transport.press(key, false, 50));
+        assert_eq!(transport.beat(&[HostKey::F(7)], 50), Motion::Seek(48));
     }
 }

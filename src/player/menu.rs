@@ -1,13 +1,12 @@
 //! The pause menu.
 
 use glam::IVec2;
-use minifb::Key;
 
 use super::pen::{DIM, DUSK, GOLD, LINE, NIGHT, PALE, Pen};
 use super::settings::{KEYBOARD_PLAYERS, LARGEST_SCALE, LOUDEST};
-use super::{Press, Settings, keyboard};
+use super::{HostKey, Press, Settings};
 use crate::input::Button;
-use crate::video::{Align, Rect, SCREEN, TextStyle};
+use crate::video::{Align, Rect, TextStyle};
 
 const ROW: i32 = 24;
 
@@ -63,8 +62,8 @@ impl Menu {
         let items = self.items();
         if let (true, Item::Binding(button), Some(player)) = (self.is_listening, items[self.row], self.player) {
             match press {
-                Press::Key(Key::Escape) => {}
-                Press::Key(key) => settings.bind_key(player, button, keyboard::key_of(key)?),
+                Press::Key(HostKey::ESCAPE) => {}
+                Press::Key(HostKey::Game(key)) => settings.bind_key(player, button, key),
                 Press::Pad(physical) => settings.bind_pad(button, physical),
                 _ => return None,
             }
@@ -103,23 +102,23 @@ impl Menu {
     }
 
     /// Chooses the row under the mouse, and gives the press that the click stands for.
-    pub fn click(&mut self, at: IVec2) -> Option<Press> {
+    pub fn click(&mut self, at: IVec2, page: Rect) -> Option<Press> {
         let items = self.items();
-        self.row = (0..items.len()).find(|&row| !self.is_listening && self.row_area(row).contains(at))?;
+        self.row = (0..items.len()).find(|&row| !self.is_listening && self.row_area(row, page).contains(at))?;
         Some(Press::Pad(match items[self.row] {
-            Item::Volume | Item::Scale if at.x < self.panel().right - VALUE_MIDDLE => Button::Left,
+            Item::Volume | Item::Scale if at.x < self.panel(page).right - VALUE_MIDDLE => Button::Left,
             Item::Volume | Item::Scale => Button::Right,
             _ => Button::A,
         }))
     }
 
-    fn panel(&self) -> Rect {
+    fn panel(&self, page: Rect) -> Rect {
         let (width, height) = (if self.player.is_some() { 400 } else { 260 }, self.items().len() as i32 * ROW + 72);
-        Rect::new((SCREEN.0 as i32 - width) / 2, (SCREEN.1 as i32 - height) / 2 - 24, width, height)
+        Rect::new((page.width() - width) / 2, ((page.height() - height) / 2 - ROW).max(0), width, height)
     }
 
-    fn row_area(&self, row: usize) -> Rect {
-        let panel = self.panel();
+    fn row_area(&self, row: usize, page: Rect) -> Rect {
+        let panel = self.panel(page);
         Rect::new(panel.left + 8, panel.top + 56 + row as i32 * ROW, panel.width() - 16, ROW)
     }
 
@@ -151,7 +150,9 @@ impl Menu {
     }
 
     pub fn draw(&self, pen: &mut Pen, settings: &Settings, has_tools: bool) {
-        let (items, screen, panel) = (self.items(), pen.0.screen(), self.panel());
+        let items = self.items();
+        let screen = pen.0.screen();
+        let panel = self.panel(screen);
         pen.fill(screen, NIGHT, 0.7);
         pen.fill(panel.grown(2), DUSK, 1.0);
         pen.fill(panel, NIGHT, 1.0);
@@ -163,9 +164,9 @@ impl Menu {
             &TextStyle { size: 32, align: Align::Center, ..Pen::style() },
         );
         for (row, &item) in items.iter().enumerate() {
-            let ((name, value), y) = (self.words(item, settings), self.row_area(row).top + 4);
+            let ((name, value), y) = (self.words(item, settings), self.row_area(row, screen).top + 4);
             if row == self.row {
-                pen.fill(self.row_area(row), DUSK, 1.0);
+                pen.fill(self.row_area(row, screen), DUSK, 1.0);
             }
             pen.text(name, (panel.left + 20, y), if row == self.row { GOLD } else { PALE });
             pen.aligned(&value, (panel.right - 20, y), if row == self.row { PALE } else { DIM }, Align::Right);
@@ -179,20 +180,22 @@ impl Menu {
 mod tests {
     use super::*;
 
+    const PAGE: Rect = Rect { left: 0, top: 0, right: 640, bottom: 480 };
+
     #[test]
     fn keys_and_pads_change_settings_and_rebind() {
         let (mut menu, mut settings) = (Menu::default(), Settings::default());
         let keys = [
-            Key::Down,
-            Key::Down,
-            Key::Left,
-            Key::Down,
-            Key::Right,
-            Key::Down,
-            Key::Enter,
-            Key::Down,
-            Key::Enter,
-            Key::X,
+            HostKey::DOWN,
+            HostKey::DOWN,
+            HostKey::LEFT,
+            HostKey::DOWN,
+            HostKey::RIGHT,
+            HostKey::DOWN,
+            HostKey::ENTER,
+            HostKey::DOWN,
+            HostKey::ENTER,
+            HostKey::named("x"),
         ];
         let presses = keys.map(Press::Key).into_iter().chain([Button::A, Button::Y, Button::B].map(Press::Pad));
         presses.for_each(|press| _ = menu.press(press, &mut settings));
@@ -202,8 +205,8 @@ mod tests {
             (9, 1, vec!["x", "up"], vec!["i", "space"])
         );
         assert_eq!([Button::Up, Button::Y].map(|button| settings.pad[button as usize]), [Button::Y, Button::Up]);
-        let quit = menu.click(menu.row_area(5).origin()).unwrap();
+        let quit = menu.click(menu.row_area(5, PAGE).origin(), PAGE).unwrap();
         assert_eq!(menu.press(quit, &mut settings), Some(Choice::Quit));
-        assert_eq!(menu.press(Press::Key(Key::Escape), &mut settings), Some(Choice::Resume));
+        assert_eq!(menu.press(Press::Key(HostKey::ESCAPE), &mut settings), Some(Choice::Resume));
     }
 }

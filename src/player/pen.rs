@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::video::{Align, Color, DisplayList, Font, Paint, Rect, SCREEN, Style, TextStyle};
+use crate::video::{Align, Color, DisplayList, Font, Paint, Rect, Style, TextStyle};
 use crate::wording::printable;
 
 pub const NIGHT: u32 = 0x14122a;
@@ -18,8 +18,8 @@ pub const LINE: i32 = 18;
 pub struct Pen(pub DisplayList);
 
 impl Pen {
-    pub fn new() -> Self {
-        Self(DisplayList::new(SCREEN))
+    pub fn new(size: IVec2) -> Self {
+        Self(DisplayList::new(size.as_uvec2().into()))
     }
 
     pub fn style() -> TextStyle {

@@ -1,14 +1,13 @@
 //! Where the screen sits in the window.
 
-use glam::{IVec2, USizeVec2, Vec2};
+use glam::{IVec2, USizeVec2};
 
 use crate::video::{Color, Frame, Rect};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Viewport {
-    screen: IVec2,
     pub window: IVec2,
-    picture: Rect,
+    pub picture: Rect,
 }
 
 impl Viewport {
@@ -20,13 +19,13 @@ impl Viewport {
             scale => screen * scale,
         };
         let corner = (window - size) / 2;
-        Self { screen, window, picture: Rect::new(corner.x, corner.y, size.x, size.y) }
+        Self { window, picture: Rect::new(corner.x, corner.y, size.x, size.y) }
     }
 
-    /// The pixel of the screen that is under a point of the window, or nearest to it.
-    pub fn to_screen(self, point: Vec2) -> IVec2 {
-        let within = (point.as_ivec2() - self.picture.origin()).clamp(IVec2::ZERO, self.picture.size() - 1);
-        within * self.screen / self.picture.size()
+    /// The pixel that is under a point of the window, or nearest to it, when the picture is a frame of some size.
+    pub fn pixel_under(self, point: IVec2, frame: IVec2) -> IVec2 {
+        let within = (point - self.picture.origin()).clamp(IVec2::ZERO, self.picture.size() - 1);
+        within * frame / self.picture.size()
     }
 
     /// Writes the picture into a window's worth of `0RGB` pixels, and leaves the border alone.
@@ -66,7 +65,7 @@ mod tests {
             viewport.paint(Frame::new(8, &pixels), &mut painted);
             assert_eq!(viewport.picture.size(), picture.into());
             for (point, pixel) in Rect::new(0, 0, viewport.window.x, viewport.window.y).points().zip(painted) {
-                let at = viewport.to_screen(point.as_vec2());
+                let at = viewport.pixel_under(point, IVec2::new(8, 6));
                 let under = Color(pixels[(at.y * 8 + at.x) as usize]).to_hex();
                 assert_eq!(pixel, if viewport.picture.contains(point) { under } else { 0 });
             }

@@ -1,0 +1,255 @@
+//! Plays one game for a person: the pause menu, bindings, recording, and travel in time.
+//!
+//! ```text
+//!   Event ─► hear ─► Devices ─► one Input a tick ─┐
+//!              └───► Menu, Transport ─────────────┴─► step ─► Game ─► picture(), sound, requests
+//! ```
+//!
+//! There is no window, clock or file here. A host passes in its events and its time, and carries out each [`Request`].
+
+mod devices;
+mod error_screen;
+mod event;
+mod latch;
+mod menu;
+mod overlay;
+mod pacer;
+pub mod pen;
+mod presses;
+mod screen;
+mod seats;
+mod settings;
+mod transport;
+mod viewport;
+
+use std::time::Duration;
+
+pub use self::devices::Devices;
+pub use self::event::{Event, HostKey, PadEvent, Press};
+use self::menu::Menu;
+use self::overlay::Overlay;
+pub use self::pacer::Pacer;
+use self::screen::Screen;
+pub use self::settings::Settings;
+use self::transport::{Motion, Transport};
+pub use self::viewport::Viewport;
+use crate::audio::FRAMES_PER_TICK;
+use crate::cart::Cartridge;
+use crate::console::TICKS_PER_SECOND;
+use crate::error::LoadError;
+use crate::input::{Button, Input, PLAYERS, Switch};
+use crate::replay::Deck;
+
+/// Of each frame. A longer seek goes on in the next, so that the window stays alive.
+const SEEKING_TIME: Duration = Duration::from_millis(14);
+
+/// A deck, with whatever the host keeps of its play.
+pub trait Game {
+    fn deck(&mut self) -> &mut Deck;
+    /// Records and runs a tick, or with `None`, runs the next one of the recording.
+    fn run_tick(&mut self, input: Option<Input>);
+    /// Returns what to tell the user.
+    fn mark_golden(&mut self) -> String;
+    fn restart(&mut self);
+}
+
+/// Something that only the host can do.
+#[derive(Debug, PartialEq)]
+pub enum Request {
+    Quit,
+    /// The settings have changed: follow them, and keep them.
+    ApplySettings,
+    Screenshot,
+    Gif,
+    /// Write this where it will last, such as the terminal.
+    Say(String),
+}
+
+#[derive(Default)]
+pub struct Options {
+    /// Starts by following the deck's recording.
+    pub is_watching: bool,
+    pub paused_at: Option<u64>,
+    /// Whether the author's keys work: time travel, the overlay and golden frames.
+    pub has_tools: bool,
+    /// How many may draw a frame.
+    pub threads: usize,
+}
+
+pub struct Player<G> {
+    pub game: G,
+    pub devices: Devices,
+    /// For the host to drain, as the next is.
+    pub requests: Vec<Request>,
+    pub sound: Vec<[[i16; 2]; FRAMES_PER_TICK]>,
+    has_tools: bool,
+    threads: usize,
+    transport: Transport,
+    overlay: Overlay,
+    menu: Option<Menu>,
+    screen: Screen,
+    /// Why the latest edit cannot be built.
+    broken_edit: Option<String>,
+    /// The tick that an edit has been unable to get back to.
+    lost_tick: Option<u64>,
+    /// For how many ticks a pad's start has been held.
+    start_held: u32,
+}
+
+impl<G: Game> Player<G> {
+    pub fn new(mut game: G, mut devices: Devices, options: Options) -> Self {
+        devices.latch.clear();
+        let mut transport = Transport::new(options.is_watching);
+        transport.target = options.paused_at;
+        transport.is_paused = options.paused_at.is_some();
+        let mut player = Self {
+            screen: Screen::new(game.deck().screen()),
+            game,
+            devices,
+            requests: Vec::new(),
+            sound: Vec::new(),
+            has_tools: options.has_tools,
+            threads: options.threads,
+            transport,
+            overlay: Overlay::default(),
+            menu: None,
+            broken_edit: None,
+            lost_tick: None,
+            start_held: 0,
+        };
+        player.meet_console();
+        player
+    }
+
+    pub fn hear(&mut self, event: Event) {
+        if let Some(press) = self.devices.hear(event) {
+            self.press(press);
+        }
+    }
+
+    /// Lets some sixtieths of a second pass, and makes the picture. `clock` gives the time since any fixed moment.
+    pub fn step(&mut self, beats: u64, clock: &dyn Fn() -> Duration) {
+        let start = clock();
+        for _ in 0..beats {
+            self.beat(&|| clock() >= start + SEEKING_TIME);
+        }
+        let ticked = clock();
+        self.draw();
+        self.overlay.note_frame(start, [ticked - start, clock() - ticked]);
+    }
+
+    /// Shows a message for a few seconds.
+    pub fn notify(&mut self, message: &str) {
+        self.overlay.notify(message);
+    }
+
+    /// Shows a message, and has the host keep it.
+    pub fn tell(&mut self, message: &str) {
+        self.notify(message);
+        self.requests.push(Request::Say(message.into()));
+    }
+
+    /// Plays the same input to the same tick in a new build.
+    pub fn reload(&mut self, build: Result<Cartridge, LoadError>) {
+        self.broken_edit = build.as_ref().err().map(ToString::to_string);
+        let cartridge = match build {
+            Ok(cartridge) => cartridge,
+            Err(error) => return self.requests.push(Request::Say(format!("error: {error}"))),
+        };
+        let deck = self.game.deck();
+        let tick = self.lost_tick.or(self.transport.target).unwrap_or(deck.tick()).min(deck.replay.end);
+        deck.load(cartridge, deck.replay.clone());
+        self.transport.target = Some(tick);
+        self.lost_tick = Some(tick);
+        self.meet_console();
+    }
+
+    /// To be called whenever the deck has another console.
+    fn meet_console(&mut self) {
+        let deck = self.game.deck();
+        deck.console.set_threads(self.threads);
+        self.screen.game_size = deck.screen();
+    }
+
+    fn restart(&mut self) {
+        if self.transport.is_watching {
+            self.transport.target = Some(1);
+            return;
+        }
+        self.game.restart();
+        self.transport = Transport::new(false);
+        self.lost_tick = None;
+        self.meet_console();
+    }
+
+    fn held_tools(&self) -> &[HostKey] {
+        if self.has_tools { &self.devices.held_keys } else { &[] }
+    }
+
+    fn beat(&mut self, is_late: &dyn Fn() -> bool) {
+        self.devices.latch.point(self.pointer_in_game().as_i16vec2().into());
+        let mut input = self.devices.latch.next_input();
+        self.open_menu_at_long_start(input);
+        if self.menu.is_some() || self.broken_edit.is_some() {
+            return;
+        }
+        if self.devices.is_dragging {
+            self.seek_to_pointer();
+        }
+        let held = self.held_tools().to_vec();
+        match self.transport.beat(&held, self.game.deck().tick()) {
+            Motion::Seek(target) => self.seek(target, is_late),
+            Motion::Run(ticks) => {
+                for count in 1..=ticks {
+                    self.run_tick(input, count == ticks);
+                    input = input.continued();
+                }
+            }
+        }
+    }
+
+    /// A short press of start is the game's own, so a pad reaches the menu by holding it for a second.
+    fn open_menu_at_long_start(&mut self, input: Input) {
+        let holds_start = (0..PLAYERS as u8).any(|pad| input.holds(Switch::Pad(pad, Button::Start)));
+        self.start_held = if holds_start { self.start_held + 1 } else { 0 };
+        if self.start_held == TICKS_PER_SECOND {
+            self.menu.get_or_insert_default();
+        }
+    }
+
+    fn seek(&mut self, target: u64, is_late: &dyn Fn() -> bool) {
+        if !self.game.deck().seek(target, is_late) {
+            return;
+        }
+        self.transport.target = None;
+        if self.lost_tick != Some(target) {
+            return;
+        }
+        match self.game.deck().fault() {
+            Some(fault) => self.requests.push(Request::Say(format!("error: {fault}"))),
+            None => {
+                self.lost_tick = None;
+                self.tell(&format!("rebuilt, and replayed to tick {target}"));
+            }
+        }
+    }
+
+    fn run_tick(&mut self, input: Input, is_heard: bool) {
+        let deck = self.game.deck();
+        let has_ended = self.transport.is_watching && deck.tick() >= deck.replay.end;
+        if deck.fault().is_some() || has_ended {
+            return;
+        }
+        self.lost_tick = None;
+        self.game.run_tick(if self.transport.is_watching { None } else { Some(input) });
+        let console = &self.game.deck().console;
+        self.overlay.note_tick(console);
+        if is_heard {
+            let gain = self.devices.settings.gain();
+            self.sound.push(console.samples().map(|frame| frame.map(|sample| (f32::from(sample) * gain) as i16)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
