@@ -35,6 +35,9 @@ mod tick;
 mod warps;
 mod watches;
 
+#[cfg(test)]
+mod tests;
+
 pub use self::actor::{Actor, Entity, Look, World};
 #[cfg(feature = "editor")]
 pub use self::kinds::Kind;
