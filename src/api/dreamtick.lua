@@ -393,6 +393,17 @@ function input.direction(player) end
 function input.stick(player) end
 
 ---@param player? integer
+---@return number x From -1 to 1.
+---@return number y Down is positive.
+function input.right_stick(player) end
+
+---Shakes a pad, in place of any shaking that it has left. A pad without motors does nothing.
+---@param strength number From 0 to 1.
+---@param ticks integer
+---@param player? integer
+function input.rumble(strength, ticks, player) end
+
+---@param player? integer
 ---@return number left From 0 to 1.
 ---@return number right
 function input.triggers(player) end
@@ -434,6 +445,15 @@ function input.mouse_released(button) end
 ---Notches turned away from the player in this tick.
 ---@return integer
 function input.wheel() end
+
+---Hides the pointer and holds it still, so that `input.mouse_motion` has no edge. The pause menu lets it go meanwhile.
+---@param captured? boolean The default is true.
+function input.capture_mouse(captured) end
+
+---How far a captured mouse has moved in this tick, in the desktop's pixels. It is 0, 0 while the mouse is free.
+---@return integer x
+---@return integer y Down is positive.
+function input.mouse_motion() end
 
 -- audio -------------------------------------------------------------------------------------------------------------
 
@@ -1077,6 +1097,9 @@ function sys.tick() end
 ---The seed of `math.random`.
 ---@return integer
 function sys.seed() end
+
+---Ends the game once this tick is over. A window closes, and a page offers to play again.
+function sys.quit() end
 
 ---Messages for the author. They show in the overlay and in the file of `run --log`, and from `warn` up on the terminal.
 log = {}

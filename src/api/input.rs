@@ -1,17 +1,16 @@
 //! `input`: pads, the mouse and the keyboard.
 
-use super::arguments::Within;
+use super::arguments::{Finite, Ticks, Within};
 use super::{Lua, Native};
-use crate::error::Result;
-use crate::error::{Error, choose};
+use crate::error::{Error, Result, choose};
 use crate::game::Script;
 use crate::input::{Axes, Button, Controls, Key, MouseButton, PLAYERS, Switch};
 use crate::lua::{Reply, Stack};
 
 pub const NATIVES: &[Native] = natives!("input.":
-    down, pressed, released, direction, stick, triggers,
+    down, pressed, released, direction, stick, right_stick, triggers, rumble,
     key_down, key_pressed, key_released, typed,
-    mouse, mouse_down, mouse_pressed, mouse_released, wheel,
+    mouse, mouse_down, mouse_pressed, mouse_released, wheel, capture_mouse, mouse_motion,
 );
 
 /// Counted from 0.
@@ -72,6 +71,22 @@ fn stick(lua: &mut Lua) -> Result<Reply> {
     lua.reply_all(stick.map(|axis| f64::from(axis) / 127.0))
 }
 
+fn right_stick(lua: &mut Lua) -> Result<Reply> {
+    let pad = usize::from(pad(lua, 1)?);
+    let controls = &mut lua.state().controls;
+    controls.asked.axes[pad].right_stick = [1; 2];
+    let stick = controls.now.axes[pad].right_stick;
+    lua.reply_all(stick.map(|axis| f64::from(axis) / 127.0))
+}
+
+fn rumble(lua: &mut Lua) -> Result<Reply> {
+    let Finite(strength) = lua.arg(1)?;
+    let ticks: Ticks = lua.arg(2)?;
+    let pad = pad(lua, 3)?;
+    lua.state().controls.start_rumble(pad.into(), strength, ticks.0 as u32);
+    Ok(Reply::NOTHING)
+}
+
 fn triggers(lua: &mut Lua) -> Result<Reply> {
     let triggers = axes(lua)?.triggers;
     lua.reply_all(triggers.map(|trigger| f64::from(trigger) / 255.0))
@@ -86,6 +101,17 @@ fn mouse(lua: &mut Lua) -> Result<Reply> {
     lua.state().controls.asked.mouse = [1; 2];
     let position = lua.state().controls.now.mouse;
     lua.reply_all(position.map(i32::from))
+}
+
+fn capture_mouse(lua: &mut Lua) -> Result<Reply> {
+    lua.state().controls.captures_mouse = lua.arg::<Option<bool>>(1)?.unwrap_or(true);
+    Ok(Reply::NOTHING)
+}
+
+fn mouse_motion(lua: &mut Lua) -> Result<Reply> {
+    lua.state().controls.asked.motion = [1; 2];
+    let motion = lua.state().controls.now.motion;
+    lua.reply_all(motion.map(i32::from))
 }
 
 fn wheel(lua: &mut Lua) -> Result<Reply> {

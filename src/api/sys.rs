@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::game::Script;
 use crate::lua::Reply;
 
-pub const NATIVES: &[Native] = natives!("sys.": tick, seed);
+pub const NATIVES: &[Native] = natives!("sys.": tick, seed, quit);
 
 fn tick(lua: &mut Lua) -> Result<Reply> {
     let tick = lua.state().tick;
@@ -15,4 +15,9 @@ fn tick(lua: &mut Lua) -> Result<Reply> {
 fn seed(lua: &mut Lua) -> Result<Reply> {
     let seed = lua.state().seed;
     lua.reply(seed.cast_signed())
+}
+
+fn quit(lua: &mut Lua) -> Result<Reply> {
+    lua.state().has_quit = true;
+    Ok(Reply::NOTHING)
 }

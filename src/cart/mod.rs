@@ -9,6 +9,7 @@ mod card;
 mod container;
 mod cost;
 mod directory;
+mod icon;
 mod nesting;
 mod v1;
 mod v2;
@@ -30,16 +31,13 @@ pub use self::card::{CARD_BYTES, MemoryCard};
 use self::container::{Header, damaged, read_header};
 use self::directory::Directory;
 pub use self::directory::Manifest;
+pub use self::icon::Icon;
 use self::v2::Load;
 use self::version::Version;
 pub use self::writer::Writer;
 use crate::audio::Track;
 use crate::error::{self, LoadError};
 use crate::fuel::Fuel;
-use crate::video::SCREEN;
-
-/// The screen sizes that a cartridge can pick.
-pub const SCREEN_MODES: [(u32, u32); 2] = [SCREEN, (320, 240)];
 
 /// The bytes of a cartridge, wherever the host keeps them.
 pub trait Storage: Send + Sync {

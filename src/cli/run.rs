@@ -37,7 +37,7 @@ pub fn start(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bo
     let last = replay.end + options.ticks.unwrap_or(0);
     let mut session = Session::begin(cart, options, Deck::new(cartridge, replay, 0))?;
     session.catch_up();
-    while session.deck.tick() < last.min(MAX_TICKS) && session.deck.fault().is_none() {
+    while session.deck.tick() < last.min(MAX_TICKS) && !session.deck.is_over() {
         session.play(Input::NONE);
     }
     session.end()

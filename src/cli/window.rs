@@ -10,7 +10,7 @@ use crate::cart::Cartridge;
 use crate::desktop::{CardFile, Desktop, PlayOptions, Shelf};
 use crate::disk;
 use crate::input::Input;
-use crate::player::{self, Game};
+use crate::player::{self, Audience, Game};
 use crate::replay::{Deck, Replay};
 use crate::video::SCREEN;
 
@@ -40,9 +40,10 @@ pub fn run(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bool
     let title = title(cart, &cartridge) + if has_tools { " - Dreamtick" } else { "" };
     let mut desktop =
         open_desktop(&title, cartridge.manifest().screen, "To run without one, add --headless --ticks N")?;
+    let audience = if has_tools { Audience::Author } else { Audience::Owner };
     let how = PlayOptions {
         beats: options.ticks,
-        player: player::Options { has_tools, ..player::Options::default() },
+        player: player::Options { audience, ..player::Options::default() },
         source: has_tools.then(|| cart.into()),
         ..PlayOptions::default()
     };
@@ -64,7 +65,7 @@ fn play_on(
     let opening = options.opening()?;
     let is_own_progress = options.bot.is_none() && opening.is_none();
     let replay = opening.unwrap_or_else(|| Replay::new(new_seed(options), card.card().clone()));
-    let deck = Deck::new(cartridge, replay, if how.player.has_tools { REWIND_BYTES } else { 0 });
+    let deck = Deck::new(cartridge, replay, if how.player.audience == Audience::Author { REWIND_BYTES } else { 0 });
     let mut play = Play { session: Session::begin(cart, options, deck)?, card: is_own_progress.then_some(card) };
     play.session.catch_up();
     desktop.play(play, how, say).session.end()
@@ -75,7 +76,12 @@ pub fn watch(cart: &Path, cartridge: Cartridge, replay: Replay, tick: Option<u64
     let mut desktop =
         open_desktop(&title, cartridge.manifest().screen, "`dreamtick shot` and `dreamtick gif` need none")?;
     let session = Session::begin(cart, &options, Deck::new(cartridge, replay, REWIND_BYTES))?;
-    let player = player::Options { is_watching: true, paused_at: tick, has_tools: true, ..player::Options::default() };
+    let player = player::Options {
+        is_watching: true,
+        paused_at: tick,
+        audience: Audience::Author,
+        ..player::Options::default()
+    };
     let how = PlayOptions { player, source: Some(cart.into()), ..PlayOptions::default() };
     desktop.play(Play { session, card: None }, how, say).session.end()
 }
@@ -95,7 +101,7 @@ pub fn shelf() -> Outcome {
     let mut shelf = Shelf::new(games, format!("Games in the current folder{place} are here too."));
     while let Some((cart, cartridge)) = shelf.choose(&mut desktop) {
         desktop.retitle(&format!("{} - Dreamtick", title(&cart, &cartridge)));
-        let player = player::Options { has_tools: true, ..player::Options::default() };
+        let player = player::Options { audience: Audience::Author, ..player::Options::default() };
         let how = PlayOptions { player, ..PlayOptions::default() };
         _ = play_on(&mut desktop, &cart, cartridge, &Options::default(), how).map_err(super::Failure::report);
     }

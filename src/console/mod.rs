@@ -75,7 +75,8 @@ impl Console {
         Self { vm: Vm::new(settings), machine, fault: None, rasterizer: Rasterizer::new(), is_drawn: false }
     }
 
-    /// Runs a sixtieth of a second. The first tick also runs `main.lua` and `init`.
+    /// Runs a sixtieth of a second. The first tick also runs `main.lua` and `init`. After `sys.quit`, a tick only
+    /// moves the clock on.
     ///
     /// # Errors
     /// If the game fails or passes a limit. Every later tick then gives the same fault, until a restore.
@@ -92,6 +93,10 @@ impl Console {
         let Self { vm, machine, .. } = self;
         if machine.state.tick == 0 {
             vm.visit(machine, BOOT_FUEL, api::boot)?;
+        }
+        if machine.state.has_quit {
+            machine.state.tick += 1;
+            return Ok(());
         }
         machine.begin_tick(input);
         machine.output.work = vm.visit(machine, TICK_FUEL, api::tick)?;
@@ -120,7 +125,8 @@ impl Console {
 
     /// The latest tick's sound: 800 pairs of left and right at 48 kHz. Like the frame, it is made on request.
     pub fn samples(&self) -> [[i16; 2]; FRAMES_PER_TICK] {
-        if self.fault.is_some() { [[0; 2]; FRAMES_PER_TICK] } else { self.machine.state.mixer.mix() }
+        let is_silent = self.fault.is_some() || self.machine.state.has_quit;
+        if is_silent { [[0; 2]; FRAMES_PER_TICK] } else { self.machine.state.mixer.mix() }
     }
 
     /// What the game printed during the latest tick.

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use crate::fuel::Fuel;
 use crate::game::{Entity, Kinds, LogEntry, Look, Output, State, Watches};
-use crate::input::Input;
+use crate::input::{Controls, Input};
 use crate::video::DisplayList;
 
 /// It only reads, so no tool can change a run by looking at it.
@@ -54,6 +54,14 @@ impl<'a> View<'a> {
     /// Holds each switch that the game has ever asked about, and is not 0 in each other part that it has read.
     pub fn input_asked(self) -> Input {
         self.state.controls.asked
+    }
+
+    pub fn controls(self) -> &'a Controls {
+        &self.state.controls
+    }
+
+    pub fn has_quit(self) -> bool {
+        self.state.has_quit
     }
 
     /// The latest tick's.

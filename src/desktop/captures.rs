@@ -1,4 +1,4 @@
-//! Screenshots and GIFs, in the user's folder of pictures.
+//! Screenshots, GIFs and replays, in the user's folder of pictures.
 
 use std::path::PathBuf;
 use std::thread::JoinHandle;
@@ -25,10 +25,15 @@ fn free_path(deck: &Deck, extension: &str) -> PathBuf {
 }
 
 impl Captures {
-    /// Returns what to tell the player, as the next two do.
+    /// Returns what to tell the player, as the others do.
     pub fn screenshot(deck: &mut Deck) -> String {
         let path = free_path(deck, "png");
         disk::write_png(&path, deck.console.frame()).err().unwrap_or(format!("saved {}", path.display()))
+    }
+
+    pub fn replay(deck: &Deck) -> String {
+        let path = free_path(deck, "replay");
+        disk::write(&path, deck.replay.to_string().as_bytes()).err().unwrap_or(format!("saved {}", path.display()))
     }
 
     /// The GIF is played again from the recording, on a thread of its own, so no frames need keeping.

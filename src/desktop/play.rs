@@ -80,6 +80,10 @@ impl Desktop {
                     let news = captures.begin_gif(player.game.deck());
                     player.notify(&news);
                 }
+                Request::SaveReplay => {
+                    let news = Captures::replay(player.game.deck());
+                    player.tell(&news);
+                }
                 Request::Screenshot => {
                     let news = Captures::screenshot(player.game.deck());
                     player.tell(&news);

@@ -45,6 +45,8 @@ pub struct State {
     pub watches: Watches,
     /// How many sections of the log are open.
     pub log_depth: usize,
+    /// `sys.quit` has been called, so later ticks do nothing.
+    pub has_quit: bool,
 }
 
 /// What the latest tick made for the host. No later tick reads it. A snapshot keeps it, so that a restored console
@@ -103,6 +105,7 @@ impl Machine {
             card,
             watches: Watches::default(),
             log_depth: 0,
+            has_quit: false,
         };
         Self { state, output, scratch: Scratch::default() }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use glam::IVec2;
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 use toml::de::DeTable;
@@ -11,10 +12,12 @@ use super::Result;
 use super::files::Files;
 use super::folder::{AssetSources, Folder, Named};
 use super::keys;
+use super::picture::Picture;
 use super::text::Source;
-use crate::cart::{Manifest, SCREEN_MODES};
+use crate::cart::{Icon, Manifest};
 use crate::edition::Edition;
 use crate::error::LoadError;
+use crate::video::SCREEN;
 use crate::wording::unknown;
 
 /// Of this file's own format. A file that gives none is version 1.
@@ -34,6 +37,8 @@ struct Settings {
     author: String,
     id: String,
     screen: Option<Spanned<Size>>,
+    fullscreen: bool,
+    icon: Option<Spanned<String>>,
     sprites: Section<SpriteSettings>,
     sounds: Section<SoundSettings>,
     music: Section<SoundSettings>,
@@ -156,19 +161,35 @@ impl Config {
         let edition = read_edition(&source, document.get_ref())?;
         check_keys(&source, document.get_ref())?;
         let settings = Settings::deserialize(toml::Deserializer::from(document)).map_err(syntax_error)?;
-        let config = Self { source, settings, edition };
-        match &config.settings.screen {
-            Some(screen) if !SCREEN_MODES.contains(&config.manifest().screen) => {
-                Err(config.source.error(screen.span().start, "the screen is [640, 480] or [320, 240]"))
-            }
-            _ => Ok(config),
-        }
+        Ok(Self { source, settings, edition })
     }
 
-    pub fn manifest(&self) -> Manifest {
-        let Settings { title, author, id, screen, .. } = &self.settings;
-        let screen = screen.as_ref().map_or(SCREEN_MODES[0], |size| (size.get_ref().0, size.get_ref().1));
-        Manifest { title: title.clone(), author: author.clone(), id: id.clone(), screen, edition: self.edition }
+    pub fn manifest(&self, files: &Files) -> Result<Manifest> {
+        Ok(Manifest {
+            title: self.settings.title.clone(),
+            author: self.settings.author.clone(),
+            id: self.settings.id.clone(),
+            screen: self.screen()?,
+            edition: self.edition,
+            fullscreen: self.settings.fullscreen,
+            icon: self.settings.icon.as_ref().map(|file| self.icon(files, file)).transpose()?,
+        })
+    }
+
+    fn screen(&self) -> Result<(u32, u32)> {
+        let Some(screen) = &self.settings.screen else { return Ok(SCREEN) };
+        let Size(width, height) = *screen.get_ref();
+        if !Manifest::can_have_screen((width, height)) {
+            return Err(self.source.error(screen.span().start, "the screen is at most [640, 480]"));
+        }
+        Ok((width, height))
+    }
+
+    fn icon(&self, files: &Files, file: &Spanned<String>) -> Result<Icon> {
+        let path = files.resolve(&self.source.path, &|| self.source.place(file.span().start), file.get_ref())?;
+        let Picture { width, height, pixels } = Picture::read(files, &path)?;
+        let size = IVec2::new(width as i32, height as i32);
+        Ok(Icon::of_picture(size, |at| pixels[(at.y * size.x + at.x) as usize]))
     }
 
     fn entry<'a, T>(&'a self, section: &'a Section<T>, name: &str) -> Option<Entry<'a, T>> {

@@ -105,6 +105,7 @@ pub fn build(root: &Path, observer: &dyn Observer) -> Result<Vec<u8>> {
     let files = Files::new(root, observer);
     let folder = Folder::scan(&files)?;
     let config = Config::read(&files, folder.config.as_deref())?;
+    let manifest = config.manifest(&files)?;
     files.expect(folder.file_count());
     let in_root = |message: String| error_in(root, message);
     let prove = |what: &str, shared: &Assets, bundle: Option<&Bundle>| match Usage::of(shared, bundle).excess() {
@@ -114,7 +115,7 @@ pub fn build(root: &Path, observer: &dyn Observer) -> Result<Vec<u8>> {
 
     let shared = assets::read(&files, &folder, &folder.shared, &config)?;
     prove("the shared assets", &shared, None)?;
-    let mut writer = Writer::new(config.manifest(), &shared).map_err(in_root)?;
+    let mut writer = Writer::new(manifest, &shared).map_err(in_root)?;
     for (name, source) in &folder.levels {
         let assets = assets::read(&files, &folder, &source.assets, &config)?;
         let video_left = [&shared, &assets]

@@ -1,8 +1,10 @@
 //! Everything that a player can say in one tick, as one plain value.
 
+mod controls;
 mod keys;
 mod notation;
 
+pub use controls::Controls;
 pub use keys::Key;
 pub use notation::ParseInputError;
 
@@ -84,6 +86,7 @@ impl Switch {
 pub struct Axes {
     /// From -127 to 127, with y down.
     pub stick: [i8; 2],
+    pub right_stick: [i8; 2],
     pub triggers: [u8; 2],
 }
 
@@ -105,6 +108,8 @@ pub struct Input {
     pub(crate) axes: [Axes; PLAYERS],
     /// In screen pixels.
     pub(crate) mouse: [i16; 2],
+    /// How far a captured mouse has moved in this tick.
+    pub(crate) motion: [i16; 2],
     /// Notches turned away from the player in this tick.
     pub(crate) wheel: i8,
     pub(crate) typed: Option<char>,
@@ -114,8 +119,9 @@ impl Input {
     /// Nothing is touched.
     pub const NONE: Self = Self {
         held: [0; 3],
-        axes: [Axes { stick: [0; 2], triggers: [0; 2] }; PLAYERS],
+        axes: [Axes { stick: [0; 2], right_stick: [0; 2], triggers: [0; 2] }; PLAYERS],
         mouse: [0; 2],
+        motion: [0; 2],
         wheel: 0,
         typed: None,
     };
@@ -141,47 +147,14 @@ impl Input {
         self.held[word] = if held { self.held[word] | bit } else { self.held[word] & !bit };
     }
 
-    /// The next tick's input if the player changes nothing: the wheel and typing happen once.
+    /// The next tick's input if the player changes nothing: motion, the wheel and typing happen once.
     pub(crate) fn continued(self) -> Self {
-        Self { wheel: 0, typed: None, ..self }
-    }
-}
-
-/// This tick's input beside the last one's, which gives the edges.
-#[derive(Clone, Debug, Default)]
-pub struct Controls {
-    pub now: Input,
-    before: Input,
-    /// Holds each switch that the game has ever asked about, and is not 0 in each other part that it has read.
-    pub asked: Input,
-}
-
-impl Controls {
-    pub fn advance(&mut self, input: Input) {
-        self.before = std::mem::replace(&mut self.now, input);
+        Self { motion: [0; 2], wheel: 0, typed: None, ..self }
     }
 
-    /// In the tick before, and in this one.
-    fn ask(&mut self, switch: Switch) -> [bool; 2] {
-        self.asked.set(switch, true);
-        [self.before.holds(switch), self.now.holds(switch)]
-    }
-
-    /// The switches that have changed in this tick, each with whether it is down. They do not count as asked about.
-    pub fn changes(&self) -> impl Iterator<Item = (Switch, bool)> {
-        let changed = Switch::all().filter(|&switch| self.before.holds(switch) != self.now.holds(switch));
-        changed.map(|switch| (switch, self.now.holds(switch)))
-    }
-
-    pub fn down(&mut self, switch: Switch) -> bool {
-        self.ask(switch)[1]
-    }
-
-    pub fn pressed(&mut self, switch: Switch) -> bool {
-        self.ask(switch) == [false, true]
-    }
-
-    pub fn released(&mut self, switch: Switch) -> bool {
-        self.ask(switch) == [true, false]
+    /// The first version of the replay format that has words for it.
+    pub(crate) fn replay_version(&self) -> u32 {
+        let has_right_stick = self.axes.iter().any(|axes| axes.right_stick != [0; 2]);
+        if has_right_stick || self.motion != [0; 2] { 2 } else { 1 }
     }
 }

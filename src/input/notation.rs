@@ -49,11 +49,19 @@ impl Input {
             (_, "golden" | "end", None) => return Err(format!("\"{name}\" needs a line of its own, after its tick")),
             (_, _, None) => self.set(Switch::Pad(pad()? as u8, choose("button", name, &Button::NAMES)?), true),
             (_, "stick", Some(value)) => self.axes[pad()?].stick = numbers(word, value, -127..=127)?,
+            (_, "right_stick", Some(value)) => self.axes[pad()?].right_stick = numbers(word, value, -127..=127)?,
             (_, "triggers", Some(value)) => self.axes[pad()?].triggers = numbers(word, value, 0..=255)?,
             ("1", "mouse", Some(value)) => self.mouse = numbers(word, value, i16::MIN..=i16::MAX)?,
+            ("1", "motion", Some(value)) => self.motion = numbers(word, value, i16::MIN..=i16::MAX)?,
             ("1", "wheel", Some(value)) => [self.wheel] = numbers(word, value, -127..=127)?,
             ("1", "type", Some(value)) => self.typed = Some(character(value)?),
-            _ => return Err(unknown("setting", name, ["stick", "triggers", "mouse", "wheel", "type"])),
+            _ => {
+                return Err(unknown(
+                    "setting",
+                    name,
+                    ["stick", "right_stick", "triggers", "mouse", "motion", "wheel", "type"],
+                ));
+            }
         }
         Ok(())
     }
@@ -68,11 +76,18 @@ impl Input {
         });
         let mut words: Vec<String> = held.collect();
         for (index, axes) in self.axes.iter().enumerate() {
-            let ([x, y], [left, right]) = (axes.stick, axes.triggers);
-            words.extend((axes.stick != [0; 2]).then(|| format!("{}stick={x},{y}", pad(index))));
-            words.extend((axes.triggers != [0; 2]).then(|| format!("{}triggers={left},{right}", pad(index))));
+            for (name, [first, second]) in [
+                ("stick", axes.stick.map(i16::from)),
+                ("right_stick", axes.right_stick.map(i16::from)),
+                ("triggers", axes.triggers.map(i16::from)),
+            ] {
+                if [first, second] != [0; 2] {
+                    words.push(format!("{}{name}={first},{second}", pad(index)));
+                }
+            }
         }
         words.extend((self.mouse != mouse).then(|| format!("mouse={},{}", self.mouse[0], self.mouse[1])));
+        words.extend((self.motion != [0; 2]).then(|| format!("motion={},{}", self.motion[0], self.motion[1])));
         words.extend((self.wheel != 0).then(|| format!("wheel={}", self.wheel)));
         words.extend(self.typed.map(|typed| match typed.is_ascii_graphic() && typed != '#' {
             true => format!("type={typed}"),
@@ -123,6 +138,8 @@ mod tests {
             Switch::all().for_each(|switch| input.set(switch, rng.u8(..8) == 0));
             input.axes[rng.usize(..PLAYERS)].stick = [rng.i8(-127..), 0];
             input.axes[rng.usize(..PLAYERS)].triggers = [0, rng.u8(..)];
+            input.axes[rng.usize(..PLAYERS)].right_stick = [0, rng.i8(-127..)];
+            input.motion = [rng.i16(-1..=1), rng.i16(..)];
             input.typed = [None, Some(rng.char(' '..'ÿ')), Some('='), Some(':')][rng.usize(..4)];
             assert_eq!(input.to_string().parse(), Ok(input));
         }

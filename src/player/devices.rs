@@ -3,8 +3,8 @@
 use glam::IVec2;
 
 use super::latch::{Latch, Source};
-use super::seats::Seats;
-use super::{Event, HostKey, PadEvent, Press, Settings};
+use super::pads::Pads;
+use super::{Event, HostKey, Press, Settings};
 use crate::input::{Button, Key, MouseButton, Switch};
 
 /// It outlives a game, so that a pad keeps its seat from the shelf into the next.
@@ -12,7 +12,7 @@ use crate::input::{Button, Key, MouseButton, Switch};
 pub struct Devices {
     pub settings: Settings,
     pub(super) latch: Latch,
-    seats: Seats,
+    pub(super) pads: Pads,
     pub(super) held_keys: Vec<HostKey>,
     pub(super) is_dragging: bool,
     /// In the window's pixels, as the next is.
@@ -30,9 +30,10 @@ impl Devices {
         match event {
             Event::Key(key, down) => return self.hear_key(key, down),
             Event::Click(button, down) => return self.hear_click(button, down),
-            Event::Pad(device, event) => return self.hear_pad(device, event),
+            Event::Pad(device, event) => return self.pads.hear(device, event, &self.settings, &mut self.latch),
             Event::Typed(character) => self.latch.type_character(character),
             Event::Pointer(at) => self.pointer = at,
+            Event::Motion(by) => self.latch.move_mouse(by),
             Event::Resized(size) => self.window = size,
             Event::Wheel(notches) => self.latch.scroll(notches),
             Event::FocusLost => {
@@ -51,6 +52,9 @@ impl Devices {
         self.held_keys.retain(|&other| other != key);
         if down {
             self.held_keys.push(key);
+        }
+        if down && key == HostKey::ENTER && HostKey::ALTS.iter().any(|alt| self.held_keys.contains(alt)) {
+            return Some(Press::AltEnter);
         }
         if let HostKey::Game(key) = key {
             self.set_key(key, down);
@@ -77,19 +81,6 @@ impl Devices {
         }
         let was_down = std::mem::replace(&mut self.is_dragging, down);
         (down && !was_down).then_some(Press::Click)
-    }
-
-    fn hear_pad(&mut self, device: usize, event: PadEvent) -> Option<Press> {
-        let PadEvent::Button(physical, down) = event else {
-            self.seats.apply(device, event, &mut self.latch);
-            return None;
-        };
-        for (button, bound) in Button::all().zip(self.settings.pad) {
-            if bound == physical {
-                self.seats.apply(device, PadEvent::Button(button, down), &mut self.latch);
-            }
-        }
-        down.then_some(Press::Pad(physical))
     }
 }
 

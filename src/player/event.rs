@@ -1,7 +1,8 @@
 //! What a host tells the player, in words that belong to no window system.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
+use super::PadButton;
 use crate::input::{Button, Key, MouseButton};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,8 @@ pub enum Event {
     /// In the window's own pixels, as the next is.
     Pointer(IVec2),
     Resized(IVec2),
+    /// Of a captured mouse.
+    Motion(Vec2),
     Click(MouseButton, bool),
     /// Notches away from the user.
     Wheel(f32),
@@ -23,10 +26,9 @@ pub enum Event {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PadEvent {
-    Plugged,
     Unplugged,
-    Button(Button, bool),
-    /// Axis 0 or 1, from -1 to 1, with y down.
+    Button(PadButton, bool),
+    /// Axes 0 and 1 are the left stick, and 2 and 3 the right. Each is from -1 to 1, with y down.
     Stick(usize, f32),
     /// Side 0 or 1, from 0 to 1.
     Trigger(usize, f32),
@@ -50,6 +52,8 @@ impl HostKey {
     pub const ESCAPE: Self = Self::Game(Key::ESCAPE);
     pub const HOME: Self = Self::named("home");
     pub const END: Self = Self::named("end");
+    pub(super) const ALTS: [Self; 2] = [Self::named("left_alt"), Self::named("right_alt")];
+    pub(super) const SHIFTS: [Self; 2] = [Self::named("left_shift"), Self::named("right_shift")];
     const X: Self = Self::named("x");
     const C: Self = Self::named("c");
 
@@ -64,7 +68,10 @@ pub enum Press {
     Key(HostKey),
     /// The keyboard repeats a key that is held.
     Repeat(HostKey),
-    Pad(Button),
+    AltEnter,
+    Pad(PadButton),
+    /// A push of the stick, or a click on a menu, as the button that it stands for.
+    Like(Button),
     Click,
 }
 
@@ -78,8 +85,10 @@ impl Press {
             Self::Key(HostKey::RIGHT) | Self::Repeat(HostKey::RIGHT) => Button::Right,
             Self::Key(HostKey::ENTER | HostKey::PAD_ENTER | HostKey::SPACE | HostKey::X) => Button::A,
             Self::Key(HostKey::ESCAPE | HostKey::F(1) | HostKey::C) => Button::B,
-            Self::Pad(Button::Start) => Button::A,
-            Self::Pad(button) => button,
+            Self::Pad(PadButton::Start) => Button::A,
+            Self::Pad(PadButton::Back | PadButton::Guide) => Button::B,
+            Self::Pad(physical) => Button::all().find(|&button| PadButton::usual_for(button) == physical)?,
+            Self::Like(button) => button,
             _ => return None,
         })
     }

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use glam::Vec2;
+
 use crate::input::{Axes, Input, Key, Switch};
 
 /// More presses than this are not waiting for a tick, but left over from a stall.
@@ -23,6 +25,8 @@ pub struct Latch {
     waiting: VecDeque<(Switch, bool)>,
     typed: VecDeque<char>,
     input: Input,
+    /// What has yet to be given to a tick, as the next is.
+    motion: Vec2,
     wheel: f32,
 }
 
@@ -62,6 +66,10 @@ impl Latch {
         self.input.mouse = at;
     }
 
+    pub fn move_mouse(&mut self, by: Vec2) {
+        self.motion += by;
+    }
+
     pub fn scroll(&mut self, notches: f32) {
         self.wheel += notches;
     }
@@ -84,7 +92,9 @@ impl Latch {
         });
         let wheel = (self.wheel as i8).max(-127);
         self.wheel -= f32::from(wheel);
-        Input { wheel, typed: self.typed.pop_front(), ..self.input }
+        let motion = self.motion.as_i16vec2();
+        self.motion -= motion.as_vec2();
+        Input { motion: motion.into(), wheel, typed: self.typed.pop_front(), ..self.input }
     }
 }
 

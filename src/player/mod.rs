@@ -14,10 +14,11 @@ mod latch;
 mod menu;
 mod overlay;
 mod pacer;
+mod pad_button;
+mod pads;
 pub mod pen;
 mod presses;
 mod screen;
-mod seats;
 mod settings;
 mod transport;
 mod viewport;
@@ -29,6 +30,7 @@ pub use self::event::{Event, HostKey, PadEvent, Press};
 use self::menu::Menu;
 use self::overlay::Overlay;
 pub use self::pacer::Pacer;
+pub use self::pad_button::PadButton;
 use self::screen::Screen;
 pub use self::settings::Settings;
 use self::transport::{Motion, Transport};
@@ -59,10 +61,25 @@ pub enum Request {
     Quit,
     /// The settings have changed: follow them, and keep them.
     ApplySettings,
+    /// Give the user the play so far as a file.
+    SaveReplay,
     Screenshot,
     Gif,
     /// Write this where it will last, such as the terminal.
     Say(String),
+}
+
+/// Who is playing, which decides what the menu and the console's keys offer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Audience {
+    /// Of an exported game.
+    #[default]
+    Owner,
+    /// Has the tools too: time travel, the overlay and golden frames.
+    Author,
+    /// Of a page, which has no window to size or close.
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page has one"))]
+    Visitor,
 }
 
 #[derive(Default)]
@@ -70,8 +87,7 @@ pub struct Options {
     /// Starts by following the deck's recording.
     pub is_watching: bool,
     pub paused_at: Option<u64>,
-    /// Whether the author's keys work: time travel, the overlay and golden frames.
-    pub has_tools: bool,
+    pub audience: Audience,
     /// How many may draw a frame.
     pub threads: usize,
 }
@@ -82,7 +98,7 @@ pub struct Player<G> {
     /// For the host to drain, as the next is.
     pub requests: Vec<Request>,
     pub sound: Vec<[[i16; 2]; FRAMES_PER_TICK]>,
-    has_tools: bool,
+    audience: Audience,
     threads: usize,
     transport: Transport,
     overlay: Overlay,
@@ -108,7 +124,7 @@ impl<G: Game> Player<G> {
             devices,
             requests: Vec::new(),
             sound: Vec::new(),
-            has_tools: options.has_tools,
+            audience: options.audience,
             threads: options.threads,
             transport,
             overlay: Overlay::default(),
@@ -122,6 +138,9 @@ impl<G: Game> Player<G> {
     }
 
     pub fn hear(&mut self, event: Event) {
+        if matches!(event, Event::Motion(_)) && !self.wants_mouse() {
+            return;
+        }
         if let Some(press) = self.devices.hear(event) {
             self.press(press);
         }
@@ -136,6 +155,46 @@ impl<G: Game> Player<G> {
         let ticked = clock();
         self.draw();
         self.overlay.note_frame(start, [ticked - start, clock() - ticked]);
+    }
+
+    /// Whether the host should hold and hide the pointer now, and send its motion.
+    pub fn wants_mouse(&mut self) -> bool {
+        self.is_running() && !self.transport.is_watching && self.game.deck().console.view().controls().captures_mouse
+    }
+
+    /// How hard one of the host's gamepads should shake now, from 0 to 1.
+    pub fn rumble(&mut self, device: usize) -> f32 {
+        match self.devices.pads.seat_of(device) {
+            Some(seat) if self.is_running() => self.game.deck().console.view().controls().rumble(seat.into()) as f32,
+            _ => 0.0,
+        }
+    }
+
+    fn is_running(&mut self) -> bool {
+        let deck = self.game.deck();
+        let has_ended = deck.is_over() || self.transport.is_watching && deck.tick() >= deck.replay.end;
+        !has_ended && self.menu.is_none() && self.broken_edit.is_none() && !self.transport.is_paused
+    }
+
+    /// What the host should be now.
+    pub fn is_fullscreen(&mut self) -> bool {
+        let manifest = self.game.deck().cartridge.manifest();
+        self.devices.settings.fullscreen.get(manifest.key()).copied().unwrap_or(manifest.fullscreen)
+    }
+
+    pub fn toggle_fullscreen(&mut self) {
+        let is_fullscreen = !self.is_fullscreen();
+        let manifest = self.game.deck().cartridge.manifest();
+        let choices = &mut self.devices.settings.fullscreen;
+        choices.remove(manifest.key());
+        if is_fullscreen != manifest.fullscreen {
+            choices.insert(manifest.key().into(), is_fullscreen);
+        }
+        self.requests.push(Request::ApplySettings);
+    }
+
+    pub fn open_menu(&mut self) {
+        self.menu.get_or_insert_with(|| Menu::new(self.audience));
     }
 
     /// Shows a message for a few seconds.
@@ -171,7 +230,7 @@ impl<G: Game> Player<G> {
         self.screen.game_size = deck.screen();
     }
 
-    fn restart(&mut self) {
+    pub fn restart(&mut self) {
         if self.transport.is_watching {
             self.transport.target = Some(1);
             return;
@@ -183,11 +242,13 @@ impl<G: Game> Player<G> {
     }
 
     fn held_tools(&self) -> &[HostKey] {
-        if self.has_tools { &self.devices.held_keys } else { &[] }
+        if self.audience == Audience::Author { &self.devices.held_keys } else { &[] }
     }
 
     fn beat(&mut self, is_late: &dyn Fn() -> bool) {
-        self.devices.latch.point(self.pointer_in_game().as_i16vec2().into());
+        if !self.wants_mouse() {
+            self.devices.latch.point(self.pointer_in_game().as_i16vec2().into());
+        }
         let mut input = self.devices.latch.next_input();
         self.open_menu_at_long_start(input);
         if self.menu.is_some() || self.broken_edit.is_some() {
@@ -213,7 +274,7 @@ impl<G: Game> Player<G> {
         let holds_start = (0..PLAYERS as u8).any(|pad| input.holds(Switch::Pad(pad, Button::Start)));
         self.start_held = if holds_start { self.start_held + 1 } else { 0 };
         if self.start_held == TICKS_PER_SECOND {
-            self.menu.get_or_insert_default();
+            self.open_menu();
         }
     }
 
@@ -237,12 +298,15 @@ impl<G: Game> Player<G> {
     fn run_tick(&mut self, input: Input, is_heard: bool) {
         let deck = self.game.deck();
         let has_ended = self.transport.is_watching && deck.tick() >= deck.replay.end;
-        if deck.fault().is_some() || has_ended {
+        if deck.fault().is_some() || has_ended || self.requests.contains(&Request::Quit) {
             return;
         }
         self.lost_tick = None;
         self.game.run_tick(if self.transport.is_watching { None } else { Some(input) });
         let console = &self.game.deck().console;
+        if console.view().has_quit() && !self.transport.is_watching {
+            self.requests.push(Request::Quit);
+        }
         self.overlay.note_tick(console);
         if is_heard {
             let gain = self.devices.settings.gain();

@@ -1,26 +1,42 @@
 //! What the console's own keys do, in a game and in the menu.
 
-use super::menu::{Choice, Menu};
+use super::menu::Choice;
 use super::transport::Transport;
-use super::{Game, HostKey, Player, Press, Request, overlay};
-use crate::input::{Button, Key, Switch};
+use super::{Audience, Game, HostKey, PadButton, Player, Press, Request, overlay};
+use crate::input::{Key, Switch};
 
 impl<G: Game> Player<G> {
     pub(super) fn press(&mut self, press: Press) {
-        if self.menu.is_some() {
-            return self.press_in_menu(press);
+        let is_author = self.audience == Audience::Author;
+        let holds_shift = HostKey::SHIFTS.iter().any(|shift| self.devices.held_keys.contains(shift));
+        match press {
+            Press::AltEnter => self.toggle_fullscreen(),
+            Press::Key(HostKey::F(11)) if !is_author => self.toggle_fullscreen(),
+            _ if self.menu.is_some() => self.press_in_menu(press),
+            Press::Key(HostKey::F(11)) => self.requests.push(Request::Gif),
+            Press::Key(HostKey::F(12)) if holds_shift => self.requests.push(Request::Gif),
+            Press::Key(HostKey::F(12)) => self.requests.push(Request::Screenshot),
+            Press::Key(HostKey::ESCAPE) => self.press_escape(),
+            Press::Key(HostKey::F(1)) => self.open_menu(),
+            Press::Pad(spare @ (PadButton::Back | PadButton::Guide)) if !self.devices.settings.pad.contains(&spare) => {
+                self.open_menu();
+            }
+            _ if is_author => self.press_tool(press),
+            Press::Key(HostKey::ENTER) | Press::Pad(PadButton::Start) if self.game.deck().fault().is_some() => {
+                self.requests.push(Request::SaveReplay);
+            }
+            _ => {}
         }
+    }
+
+    fn press_escape(&mut self) {
         let deck = self.game.deck();
         let has_stopped = deck.fault().is_some();
-        let reads_escape = deck.console.view().input_asked().holds(Switch::Key(Key::ESCAPE));
-        match press {
-            Press::Key(HostKey::ESCAPE) if has_stopped => self.requests.push(Request::Quit),
-            Press::Key(HostKey::ESCAPE) if reads_escape && !self.transport.is_watching => {}
-            Press::Key(HostKey::ESCAPE | HostKey::F(1)) => self.menu = Some(Menu::default()),
-            Press::Key(HostKey::F(11)) => self.requests.push(Request::Gif),
-            Press::Key(HostKey::F(12)) => self.requests.push(Request::Screenshot),
-            _ if self.has_tools => self.press_tool(press),
-            _ => {}
+        let is_the_games = deck.console.view().input_asked().holds(Switch::Key(Key::ESCAPE));
+        if has_stopped && self.audience != Audience::Visitor {
+            self.requests.push(Request::Quit);
+        } else if has_stopped || !is_the_games || self.transport.is_watching {
+            self.open_menu();
         }
     }
 
@@ -34,7 +50,7 @@ impl<G: Game> Player<G> {
             Press::Key(HostKey::F(3)) => self.overlay.shows_meters ^= true,
             Press::Key(HostKey::F(4)) => self.overlay.shows_shapes ^= true,
             Press::Key(HostKey::F(10)) => self.restart(),
-            Press::Key(HostKey::ENTER) | Press::Pad(Button::Start) if self.transport.is_watching => {
+            Press::Key(HostKey::ENTER) | Press::Pad(PadButton::Start) if self.transport.is_watching => {
                 self.transport = Transport::new(false);
                 self.devices.latch.clear();
                 self.tell("you are playing. The replay's file is left as it is, and `dreamtick keep` keeps this one");
@@ -42,7 +58,7 @@ impl<G: Game> Player<G> {
             Press::Key(key) => self.transport.press(key, false, tick),
             Press::Repeat(key) => self.transport.press(key, true, tick),
             Press::Click => self.seek_to_pointer(),
-            Press::Pad(_) => {}
+            _ => {}
         }
     }
 
@@ -64,6 +80,8 @@ impl<G: Game> Player<G> {
         }
         match menu.press(press, &mut self.devices.settings) {
             None => {}
+            Some(Choice::Fullscreen) => self.toggle_fullscreen(),
+            Some(Choice::SaveReplay) => self.requests.push(Request::SaveReplay),
             Some(Choice::Quit) => self.requests.push(Request::Quit),
             Some(Choice::Changed) => self.requests.push(Request::ApplySettings),
             Some(Choice::Resume) => self.close_menu(),

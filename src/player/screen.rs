@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::pen::Pen;
-use super::{Game, Player, Viewport, error_screen, overlay};
+use super::{Audience, Game, Player, Viewport, error_screen, overlay};
 use crate::video::{Frame, Rasterizer, Rect, SCREEN};
 
 /// The menus need this much room.
@@ -93,18 +93,26 @@ impl<G: Game> Player<G> {
     fn draw_page(&mut self) -> Pen {
         let mut pen = Pen::new(self.screen.page().size());
         let state = self.transport.state(self.held_tools());
+        let is_fullscreen = self.is_fullscreen();
         let deck = self.game.deck();
         if let Some(problem) = &self.broken_edit {
             let advice = "Nothing is lost. Mend it and save, and the play goes on.";
             error_screen::draw(&mut pen, "That cannot be built", [problem, ""], advice);
         } else if let Some(fault) = deck.fault() {
-            let tools = "Mend it and save, and your play is run again. F7 rewinds, and F10 restarts.\n";
-            let advice =
-                format!("{}Escape closes. This is in the terminal too.", if self.has_tools { tools } else { "" });
-            error_screen::draw(&mut pen, "The game has stopped", [&fault.headline(), &fault.traceback()], &advice);
+            let advice = match self.audience {
+                Audience::Author => {
+                    "Mend it and save, and your play is run again. F7 rewinds, and F10 restarts.\n\
+                     Escape closes. This is in the terminal too."
+                }
+                Audience::Owner => "Enter saves a replay, which shows this to the game's author.\nEscape closes.",
+                Audience::Visitor => {
+                    "Enter or start saves a replay, which shows this to the game's author.\nEscape opens the menu."
+                }
+            };
+            error_screen::draw(&mut pen, "The game has stopped", [&fault.headline(), &fault.traceback()], advice);
         }
         if let Some(menu) = &self.menu {
-            menu.draw(&mut pen, &self.devices.settings, self.has_tools);
+            menu.draw(&mut pen, &self.devices.settings, is_fullscreen);
         } else if self.transport.is_watching || state.is_some() {
             let usual = if deck.tick() < deck.replay.end { "Playing" } else { "Ended" };
             let keys = if self.transport.is_watching { WATCHING_KEYS } else { LIVE_KEYS };

@@ -5,10 +5,11 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use super::PadButton;
 use crate::input::{Button, Key};
 use crate::wording::choose;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 pub const LOUDEST: u8 = 10;
 pub const LARGEST_SCALE: u8 = 6;
@@ -31,13 +32,16 @@ pub struct Settings {
     /// By player and button.
     pub keys: [[Vec<Key>; BUTTONS]; KEYBOARD_PLAYERS],
     /// For each of the console's buttons, the gamepad's button that works it.
-    pub pad: [Button; BUTTONS],
+    pub pad: [PadButton; BUTTONS],
+    /// By game, where the user has chosen otherwise than its author.
+    pub fullscreen: BTreeMap<String, bool>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let keys = USUAL_KEYS.map(|player| player.map(|names| names.split(' ').flat_map(Key::named).collect()));
-        Self { volume: LOUDEST, scale: 0, keys, pad: Button::NAMES.map(|(_, button)| button) }
+        let pad = Button::NAMES.map(|(_, button)| PadButton::usual_for(button));
+        Self { volume: LOUDEST, scale: 0, keys, pad, fullscreen: BTreeMap::new() }
     }
 }
 
@@ -52,6 +56,8 @@ struct Stored {
     keys: BTreeMap<String, BTreeMap<String, Vec<String>>>,
     #[serde(default)]
     pad: BTreeMap<String, String>,
+    #[serde(default)]
+    fullscreen: BTreeMap<String, bool>,
 }
 
 impl Settings {
@@ -70,10 +76,13 @@ impl Settings {
         if version > VERSION {
             return Err(format!("this is version {version}, and this release reads up to {VERSION}"));
         }
-        let (stored, mut settings) =
-            (toml::from_str::<Stored>(text).map_err(|error| error.to_string())?, Self::default());
-        settings.volume = stored.volume.unwrap_or(LOUDEST).min(LOUDEST);
-        settings.scale = stored.scale.unwrap_or(0).min(LARGEST_SCALE);
+        let stored: Stored = toml::from_str(text).map_err(|error| error.to_string())?;
+        let mut settings = Self {
+            volume: stored.volume.unwrap_or(LOUDEST).min(LOUDEST),
+            scale: stored.scale.unwrap_or(0).min(LARGEST_SCALE),
+            fullscreen: stored.fullscreen,
+            ..Self::default()
+        };
         let button = |name: &str| choose("button", name, &Button::NAMES);
         for (player, buttons) in &stored.keys {
             let keys = &mut settings.keys[choose("player", player, &[("1", 0), ("2", 1)])?];
@@ -82,7 +91,7 @@ impl Settings {
             }
         }
         for (name, physical) in &stored.pad {
-            settings.pad[button(name)? as usize] = button(physical)?;
+            settings.pad[button(name)? as usize] = PadButton::named(physical)?;
         }
         Ok(settings)
     }
@@ -101,16 +110,28 @@ impl Settings {
     }
 
     /// The button that had it gets this one's old one, so none is left without.
-    pub fn bind_pad(&mut self, button: Button, physical: Button) {
+    pub fn bind_pad(&mut self, button: Button, physical: PadButton) {
         let old = self.pad[button as usize];
         self.pad.iter_mut().filter(|other| **other == physical).for_each(|other| *other = old);
         self.pad[button as usize] = physical;
+    }
+
+    pub fn reset_controls(&mut self) {
+        let usual = Self::default();
+        self.keys = usual.keys;
+        self.pad = usual.pad;
+    }
+
+    /// The oldest that holds them, since games that an older release exported read the same file.
+    fn version(&self) -> u32 {
+        let usual = Self::default().pad;
+        if self.fullscreen.is_empty() && self.pad.iter().all(|button| usual.contains(button)) { 1 } else { 2 }
     }
 }
 
 impl fmt::Display for Settings {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "version = {VERSION}\nvolume = {}\nscale = {}", self.volume, self.scale)?;
+        writeln!(out, "version = {}\nvolume = {}\nscale = {}", self.version(), self.volume, self.scale)?;
         for (player, buttons) in (1..).zip(&self.keys) {
             writeln!(out, "\n[keys.{player}]")?;
             for ((name, _), keys) in Button::NAMES.iter().zip(buttons) {
@@ -118,8 +139,18 @@ impl fmt::Display for Settings {
             }
         }
         writeln!(out, "\n[pad]")?;
-        let mut pairs = Button::NAMES.iter().zip(self.pad);
-        pairs.try_for_each(|((name, _), physical)| writeln!(out, "{name} = {:?}", Button::NAMES[physical as usize].0))
+        for ((name, _), physical) in Button::NAMES.iter().zip(self.pad) {
+            writeln!(out, "{name} = \"{physical}\"")?;
+        }
+        if !self.fullscreen.is_empty() {
+            writeln!(out, "\n[fullscreen]")?;
+        }
+        for (game, is_fullscreen) in &self.fullscreen {
+            // JSON's strings are TOML's too, but for this one character.
+            let key = serde_json::Value::from(game.as_str()).to_string().replace('\x7f', "\\u007f");
+            writeln!(out, "{key} = {is_fullscreen}")?;
+        }
+        Ok(())
     }
 }
 
@@ -131,15 +162,28 @@ mod tests {
     fn version_1_still_opens_and_is_what_these_choices_write() {
         let mut settings = Settings { volume: 7, scale: 2, ..Settings::default() };
         settings.bind_key(0, Button::A, Key::named("e").unwrap());
-        settings.bind_pad(Button::A, Button::B);
+        settings.bind_pad(Button::A, PadButton::B);
         assert_eq!(Settings::parse(include_str!("../../tests/frozen/1/settings.toml")), Ok(settings.clone()));
+        assert!(settings.to_string().starts_with("version = 1\n"));
+        assert_eq!(Settings::parse(&settings.to_string()), Ok(settings));
+    }
+
+    #[test]
+    fn version_2_still_opens_and_is_what_these_choices_write() {
+        let mut settings = Settings::default();
+        settings.bind_pad(Button::A, PadButton::RightTrigger);
+        settings.bind_pad(Button::B, PadButton::Other(21));
+        settings.fullscreen.insert("me.my-game".into(), true);
+        assert_eq!(Settings::parse(include_str!("../../tests/frozen/2/settings.toml")), Ok(settings.clone()));
+        settings.fullscreen.insert("\"]\n\x7f\u{200b}é".into(), false);
+        assert!(settings.to_string().starts_with("version = 2\n"));
         assert_eq!(Settings::parse(&settings.to_string()), Ok(settings));
     }
 
     #[test]
     fn mistakes_are_explained() {
         for (text, reason) in [
-            ("version = 2\nnew = 1", "version 2"),
+            ("version = 3\nnew = 1", "version 3"),
             ("version = 1\nvolum = 1", "line 2"),
             ("version = 1\nkeys.1.a = ['spcae']", "did you mean \"space\""),
         ] {

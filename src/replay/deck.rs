@@ -43,6 +43,11 @@ impl Deck {
         self.console.fault()
     }
 
+    /// Whether the game has failed or quit.
+    pub fn is_over(&self) -> bool {
+        self.fault().is_some() || self.console.view().has_quit()
+    }
+
     /// Makes `input` the next tick's, and drops the rest of the recording. Returns whether there was a rest.
     pub fn record(&mut self, input: Input) -> bool {
         let (tick, had_more) = (self.tick(), self.tick() < self.replay.end);

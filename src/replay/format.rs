@@ -27,7 +27,7 @@ use crate::input::Input;
 use crate::video::Rect;
 use crate::wording::{choose, shortened, unknown};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Two days of play.
 pub const MAX_TICKS: u64 = 10_368_000;
@@ -203,7 +203,7 @@ impl Replay {
         can
     }
 
-    #[cfg(feature = "desktop")]
+    #[cfg(any(feature = "desktop", target_family = "wasm"))]
     pub fn marks(&self) -> impl Iterator<Item = u64> {
         self.goldens.iter().copied()
     }
@@ -213,9 +213,15 @@ impl Replay {
         tick == self.end || self.goldens.contains(&tick)
     }
 
+    /// The oldest version that holds the ticks after one. That is what is written, so a file changes no more than it must.
+    pub fn version_after(&self, tick: u64) -> u32 {
+        let later = &self.changes[self.changes.partition_point(|&(from, _)| from <= tick)..];
+        later.iter().map(|(_, input)| input.replay_version()).max().unwrap_or(1)
+    }
+
     /// The lines before the first tick.
     pub fn header(&self) -> String {
-        let mut text = format!("dreamtick replay {VERSION}\nseed {}\n", self.seed);
+        let mut text = format!("dreamtick replay {}\nseed {}\n", self.version_after(0), self.seed);
         if self.card != MemoryCard::default() {
             _ = writeln!(text, "card {}", BASE64_STANDARD.encode(self.card.to_bytes()));
         }
@@ -310,8 +316,17 @@ mod tests {
     }
 
     #[test]
+    fn version_2_still_opens_and_is_written_as_it_was() {
+        let text = include_str!("../../tests/frozen/2/sticks.replay").replace('\r', "");
+        let replay = Replay::parse(&text).unwrap();
+        assert_eq!(replay.input_at(2).axes[1].right_stick, [-127, 5]);
+        assert_eq!([3, 4].map(|tick| replay.input_at(tick).motion), [[12, -300], [0, 0]]);
+        assert_eq!(replay.to_string(), text);
+    }
+
+    #[test]
     fn a_mistake_is_refused_with_its_line() {
-        assert!(Replay::parse("dreamtick replay 2\n1 end").unwrap_err().1.contains("newer"));
+        assert!(Replay::parse("dreamtick replay 3\n1 end").unwrap_err().1.contains("newer"));
         assert!(Replay::parse("1 end").unwrap_err().1.contains("first line"));
         for (lines, line, reason) in [
             ("5 a\n4 b", 3, "in order"),

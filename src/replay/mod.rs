@@ -29,8 +29,8 @@ pub fn versioned_lines<'a>(
                 number,
                 format!("this is version {stated}, and this release reads up to {version}. Use a newer Dreamtick"),
             )),
-            _ => Err((number, format!("the version must be a number, as in \"dreamtick {kind} {version}\""))),
+            _ => Err((number, format!("the version must be a number, as in \"dreamtick {kind} 1\""))),
         },
-        _ => Err((number, format!("the first line must be \"dreamtick {kind} {version}\""))),
+        _ => Err((number, format!("the first line must be \"dreamtick {kind} 1\""))),
     }
 }

@@ -13,6 +13,8 @@ pub struct Recorder {
     pub path: PathBuf,
     /// `None` until the first save, so that a run that never starts leaves an older file alone.
     file: Option<File>,
+    /// Of the format, as the first line gives it.
+    version: u32,
     saved_ticks: u64,
     /// Where the line that says "end" begins.
     saved_bytes: u64,
@@ -20,12 +22,12 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, file: None, saved_ticks: 0, saved_bytes: 0 }
+        Self { path, file: None, version: 0, saved_ticks: 0, saved_bytes: 0 }
     }
 
     /// Has the next save write the whole file, because ticks that are in it have changed.
     pub fn start_over(&mut self) {
-        (self.file, self.saved_ticks, self.saved_bytes) = (None, 0, 0);
+        *self = Self::new(std::mem::take(&mut self.path));
     }
 
     pub fn save(&mut self, replay: &Replay) -> Result<(), String> {
@@ -33,6 +35,10 @@ impl Recorder {
     }
 
     fn write(&mut self, replay: &Replay) -> io::Result<()> {
+        if replay.version_after(self.saved_ticks) > self.version {
+            self.start_over();
+            self.version = replay.version_after(0);
+        }
         let lines =
             if self.file.is_none() { replay.header() } else { String::new() } + &replay.lines_after(self.saved_ticks);
         let text = format!("{lines}{} end\n", replay.end);
@@ -44,7 +50,8 @@ impl Recorder {
             first.file.write_all(text.as_bytes())?;
             self.file = Some(first.commit()?);
         }
-        (self.saved_ticks, self.saved_bytes) = (replay.end, self.saved_bytes + lines.len() as u64);
+        self.saved_ticks = replay.end;
+        self.saved_bytes += lines.len() as u64;
         Ok(())
     }
 }
@@ -62,7 +69,7 @@ mod tests {
         let (path, mut card) = (folder.path().join("a.replay"), MemoryCard::default());
         card.set("best", Some(Value::Integer(9))).unwrap();
         let (mut recorder, mut replay) = (Recorder::new(path.clone()), Replay::new(3, card));
-        let words = "-|a mouse=1,2|a mouse=1,2|type=x mouse=1,2|type=x mouse=1,2|mouse=1,2|-|b|b|b";
+        let words = "-|a mouse=1,2|a mouse=1,2|type=x mouse=1,2|type=x mouse=1,2|mouse=1,2|-|b|b|motion=1,2|b";
         for (step, input) in words.split('|').map(|words| words.parse::<Input>().unwrap()).enumerate() {
             if step == 8 {
                 replay.truncate(3);
@@ -72,6 +79,7 @@ mod tests {
             replay.push(input);
             recorder.save(&replay).unwrap();
             assert_eq!((&crate::verify::read_replay(&path).unwrap(), replay.input_at(replay.end)), (&replay, input));
+            assert!(std::fs::read_to_string(&path).unwrap().starts_with(&replay.header()));
         }
     }
 }

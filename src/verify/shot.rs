@@ -27,15 +27,26 @@ fn hash_letters(frame: Frame) -> [u8; HASH_LETTERS] {
     std::array::from_fn(|index| letter(hash >> (6 * index)))
 }
 
+/// The top left pixel of a column and a row. They differ in size by a pixel, where the screen does not divide evenly.
+fn band_corner(band: IVec2, screen: IVec2) -> IVec2 {
+    band * screen / BANDS
+}
+
 impl Signature {
     pub fn of(frame: Frame) -> Self {
-        let (width, pixels) = (frame.width() as usize, frame.rgb565());
-        let band_width = width / BANDS.x as usize;
+        let size = IVec2::new(frame.width() as i32, frame.height() as i32);
+        let width = size.x as usize;
+        let edges =
+            |band: usize| [band, band + 1].map(|edge| band_corner(IVec2::splat(edge as i32), size).as_usizevec2());
         let column = |band: usize| {
-            let pieces = pixels.chunks(width).map(|row| Frame::new(1, &row[band * band_width..][..band_width]).hash());
+            let [first, end] = edges(band);
+            let pieces = frame.rgb565().chunks(width).map(|row| Frame::new(1, &row[first.x..end.x]).hash());
             pieces.fold(0, |all, piece| XxHash3_64::oneshot_with_seed(all, &piece.to_le_bytes()))
         };
-        let rows = pixels.chunks(pixels.len() / BANDS.y as usize).map(|band| Frame::new(1, band).hash());
+        let rows = (0..BANDS.y as usize).map(|band| {
+            let [first, end] = edges(band);
+            Frame::new(1, &frame.rgb565()[first.y * width..end.y * width]).hash()
+        });
         let mut letters =
             hash_letters(frame).into_iter().chain((0..BANDS.x as usize).map(column).chain(rows).map(letter));
         Self(std::array::from_fn(|_| letters.next().expect("there is a letter for each place")))
@@ -63,8 +74,8 @@ impl Signature {
         };
         let ((left, right), (top, bottom)) =
             (span(HASH_LETTERS, BANDS.x), span(HASH_LETTERS + BANDS.x as usize, BANDS.y));
-        let band = size / BANDS;
-        Rect { left: left * band.x, top: top * band.y, right: right * band.x, bottom: bottom * band.y }
+        let [first, end] = [IVec2::new(left, top), IVec2::new(right, bottom)].map(|band| band_corner(band, size));
+        Rect { left: first.x, top: first.y, right: end.x, bottom: end.y }
     }
 }
 

@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use twox_hash::XxHash3_64;
 
-use crate::console::Console;
+use crate::console::{Console, View};
 use crate::game::Entity;
+use crate::input::PLAYERS;
 
 /// Nothing here depends on art, so new art fails only frames.
 const FIELDS: [&str; 6] = ["x", "y", "vx", "vy", "angle", "health"];
@@ -57,9 +58,10 @@ impl Observer {
     pub fn look(&mut self, console: &Console, mut changed: impl FnMut(&Key, Option<&str>)) {
         let view = console.view();
         let chain = |hash, text: &str| XxHash3_64::oneshot_with_seed(hash, text.as_bytes());
-        let hash = view.watches().iter().fold(0, |hash, (name, value)| chain(chain(hash, name), value));
-        let watches =
-            || view.watches().iter().map(|(name, value)| ((Section::Watch, name.into()), value.into())).collect();
+        let asked = asked_of_the_host(view);
+        let watched = || view.watches().iter().chain(asked.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        let hash = watched().fold(0, |hash, (name, value)| chain(chain(hash, name), value));
+        let watches = || watched().map(|(name, value)| ((Section::Watch, name.into()), value.into())).collect();
         self.renew(0, hash, watches, &mut changed);
 
         // For each kind: how many there are, the last of them, and a sum that does not depend on their order.
@@ -110,6 +112,16 @@ impl Observer {
             }
         }
     }
+}
+
+/// These are checked as watched values are. Each is left out while it is not asked for.
+fn asked_of_the_host(view: View) -> Vec<(String, String)> {
+    let controls = view.controls();
+    let shaking = (0..PLAYERS).filter(|&pad| controls.rumble(pad) > 0.0);
+    let rumbles = shaking.map(|pad| (format!("input.rumble[{}]", pad + 1), controls.rumble(pad).to_string()));
+    let flags = [("input.capture_mouse", controls.captures_mouse), ("sys.quit", view.has_quit())];
+    let raised = flags.into_iter().filter(|&(_, is_raised)| is_raised);
+    rumbles.chain(raised.map(|(name, _)| (name.into(), "true".into()))).collect()
 }
 
 fn describe_kind(name: &str, count: usize, last: &Entity, sum: u64) -> Vec<(Key, String)> {

@@ -149,7 +149,11 @@ fn every_instruction_set_equals_the_reference() {
     let mut rasterizers: Vec<_> =
         levels().into_iter().map(|level| (level, Rasterizer::with_level(Some(level)))).collect();
     for seed in 0..120 {
-        let size = [SCREEN, (320, 240), (97, 61), (64, 48)][if seed < 8 { seed / 4 } else { 2 + seed / 2 % 2 }];
+        let size = match seed {
+            0..8 => [SCREEN, (320, 240)][seed / 4],
+            8..16 => [(640, 360), (320, 180), (160, 144), (1, 1), (639, 3), (3, 479), (17, 15), (16, 16)][seed - 8],
+            _ => [(97, 61), (64, 48)][seed / 2 % 2],
+        };
         let rng = &mut Rng::with_seed(seed as u64);
         let list = match seed {
             114.. => layered_scene(rng, (320, 240)),

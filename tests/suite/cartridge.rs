@@ -112,7 +112,8 @@ fn a_mistake_in_cart_toml_gives_its_line_and_cause() {
     for (settings, wanted) in [
         ("titel = 'x'", "did you mean \"title\"?"),
         ("title = “x”", "U+201C"),
-        ("screen = [800, 600]", "[640, 480] or [320, 240]"),
+        ("screen = [800, 600]", "at most [640, 480]"),
+        ("icon = 'icno.png'", "\"icno.png\" is missing"),
         ("sprites.key = { frame = [8, 8] }", "0 frames of 8x8"),
         ("sprites.key = { animations.a.frames = [0] }", "frames count from 1"),
         ("format = 2\nnew_thing = 1", "newer Dreamtick"),

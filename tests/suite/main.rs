@@ -10,6 +10,7 @@ mod commands;
 mod definitions;
 mod drawing;
 mod frozen;
+mod host;
 mod layers;
 mod ldtk;
 mod limits;

@@ -22,6 +22,8 @@ impl From<directory::Directory> for v2::Directory {
             author: old.author,
             id: old.id,
             screen: old.screen,
+            fullscreen: false,
+            icon: None,
             shared: old.shared.into(),
             levels: map(old.levels),
             music: map(old.music),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::Layout;
 use crate::edition::Edition;
@@ -49,11 +50,21 @@ pub struct Directory {
     #[serde(default)]
     pub id: String,
     pub screen: [u32; 2],
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fullscreen: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub icon: Option<Icon>,
     pub shared: Section,
     #[serde(default)]
     pub levels: BTreeMap<String, Section>,
     #[serde(default)]
     pub music: BTreeMap<String, Music>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Icon {
+    pub side: u32,
+    pub rgba: ByteBuf,
 }
 
 #[derive(Serialize, Deserialize)]

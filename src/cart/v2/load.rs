@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::audio::codec::PAGE_FRAMES;
-use crate::cart::{self, Catalog, Manifest, SCREEN_MODES, container, directory, v2};
+use crate::cart::{self, Catalog, Manifest, container, directory, v2};
 use crate::edition::Edition;
 use crate::value::{MAX_DEPTH, Value};
 use crate::video::{MAX_TEXT_SIZE, TextureFormat};
@@ -70,12 +70,17 @@ impl Load for v2::Directory {
 
     fn load(self) -> Option<Self::Running> {
         let screen = self.screen.into();
-        if !SCREEN_MODES.contains(&screen) {
+        if !Manifest::can_have_screen(screen) {
             return None;
         }
         let edition = Edition::from_number(self.edition)?;
+        let icon = match self.icon {
+            Some(icon) => Some(cart::Icon::new(icon.side, icon.rgba.into_vec())?),
+            None => None,
+        };
+        let Self { title, author, id, fullscreen, .. } = self;
         Some(directory::Directory {
-            manifest: Manifest { title: self.title, author: self.author, id: self.id, screen, edition },
+            manifest: Manifest { title, author, id, screen, edition, fullscreen, icon },
             shared: self.shared.into(),
             levels: catalog(self.levels, |section| Some(section.into()))?,
             music: catalog(self.music, Load::load)?,

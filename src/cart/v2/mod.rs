@@ -20,7 +20,7 @@ mod store;
 mod value;
 
 pub use self::assets::*;
-pub use self::directory::{Directory, Music, Requirements, Section};
+pub use self::directory::{Directory, Icon, Music, Requirements, Section};
 pub use self::level::*;
 pub use self::load::Load;
 pub use self::record::{LooseTile, PaletteEntry, Records, Vertex};

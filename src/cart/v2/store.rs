@@ -37,6 +37,8 @@ impl From<&directory::Directory> for v2::Directory {
             author: manifest.author.clone(),
             id: manifest.id.clone(),
             screen: manifest.screen.into(),
+            fullscreen: manifest.fullscreen,
+            icon: manifest.icon.as_ref().map(|icon| v2::Icon { side: icon.side, rgba: icon.rgba.clone().into() }),
             shared: (&directory.shared).into(),
             levels: named(&directory.levels, |section| section.into()),
             music: named(&directory.music, |music| music.into()),

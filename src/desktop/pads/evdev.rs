@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use evdev::{AbsoluteAxisCode as Abs, Device, EventSummary, KeyCode};
 
-use crate::input::Button;
+use crate::player::PadButton as Button;
 use crate::player::PadEvent as Event;
 
 const RESCAN: Duration = Duration::from_secs(1);
@@ -51,10 +51,7 @@ fn scan(sender: &Sender<(usize, Event)>, alive: &Weak<()>) {
             count += 1;
             known.insert(
                 path,
-                is_pad.then(|| {
-                    _ = sender.send((count, Event::Plugged));
-                    thread::spawn(move || read(device, |event| sender.send((count, event)).is_ok()))
-                }),
+                is_pad.then(|| thread::spawn(move || read(device, |event| sender.send((count, event)).is_ok()))),
             );
         }
         thread::sleep(RESCAN);

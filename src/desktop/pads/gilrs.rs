@@ -2,7 +2,7 @@
 
 use gilrs::{Axis, Button as Host, EventType, Gilrs};
 
-use crate::input::Button;
+use crate::player::PadButton as Button;
 use crate::player::PadEvent as Event;
 
 pub struct Driver(Option<Gilrs>);
@@ -21,7 +21,6 @@ impl Driver {
 
 fn translate(event: EventType) -> Option<Event> {
     Some(match event {
-        EventType::Connected => Event::Plugged,
         EventType::Disconnected => Event::Unplugged,
         EventType::ButtonPressed(host, _) => Event::Button(button(host)?, true),
         EventType::ButtonReleased(host, _) => Event::Button(button(host)?, false),
@@ -36,5 +35,9 @@ fn translate(event: EventType) -> Option<Event> {
 fn button(host: Host) -> Option<Button> {
     use Host::{DPadDown, DPadLeft, DPadRight, DPadUp, East, North, South, Start, West};
     let in_order = [DPadUp, DPadDown, DPadLeft, DPadRight, South, East, West, North, Start];
-    in_order.into_iter().zip(Button::NAMES).find(|&(other, _)| other == host).map(|(_, (_, button))| button)
+    in_order
+        .into_iter()
+        .zip(crate::input::Button::all())
+        .find(|&(other, _)| other == host)
+        .map(|(_, button)| Button::usual_for(button))
 }

@@ -19,7 +19,11 @@ impl Moves {
         Switch::all().filter(|&switch| asked.holds(switch)).for_each(|switch| self.asked.set(switch, true));
         self.switches = Switch::all().filter(|&switch| self.asked.holds(switch)).collect();
         self.asked.mouse = self.asked.mouse.max(asked.mouse);
-        self.asked.axes.iter_mut().zip(asked.axes).for_each(|(ever, now)| ever.stick = ever.stick.max(now.stick));
+        self.asked.motion = self.asked.motion.max(asked.motion);
+        for (ever, now) in self.asked.axes.iter_mut().zip(asked.axes) {
+            ever.stick = ever.stick.max(now.stick);
+            ever.right_stick = ever.right_stick.max(now.right_stick);
+        }
     }
 
     /// A second or two of input, to follow `held`: taps, as in a menu, or holds, as in action.
@@ -55,6 +59,14 @@ impl Moves {
                 axes.stick = [(); 2].map(|()| [-127, 0, 0, 127][random.below(4)]);
                 axes.triggers = [(); 2].map(|()| [0, 0, 255][random.below(3)]);
             }
+        }
+        for (axes, asked) in input.axes.iter_mut().zip(self.asked.axes) {
+            if asked.right_stick != [0; 2] && random.below(3) == 0 {
+                axes.right_stick = [(); 2].map(|()| [-127, 0, 0, 127][random.below(4)]);
+            }
+        }
+        if self.asked.motion != [0; 2] && random.below(3) == 0 {
+            input.motion = [(); 2].map(|()| [-20, 0, 0, 20][random.below(4)]);
         }
         if self.asked.mouse != [0; 2] && random.below(2) == 0 {
             input.mouse = [self.screen.0, self.screen.1].map(|side| random.below(side as usize) as i16);
