@@ -19,7 +19,10 @@
 //! The same cartridge, seed, memory card and input give the same bytes on every machine. [`Console::snapshot`] copies
 //! the whole machine, and [`Console::restore`] goes back to the copy.
 
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a page has none of the tools"))]
+
 // Each group uses only the groups after it. `docs/architecture.md` says what each is for.
+#[cfg(not(target_family = "wasm"))]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
 mod cli;
 
@@ -33,16 +36,24 @@ mod editor;
 #[cfg(feature = "desktop")]
 #[expect(clippy::disallowed_methods, reason = "a host")]
 mod desktop;
+#[cfg(target_family = "wasm")]
+mod web;
 
+#[cfg(not(target_family = "wasm"))]
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "writes files")]
+mod export;
+#[cfg(not(target_family = "wasm"))]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
 mod import;
+#[cfg(not(target_family = "wasm"))]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
 mod verify;
 
+#[cfg(not(target_family = "wasm"))]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "writes files")]
 mod disk;
 
-#[cfg(feature = "desktop")]
+#[cfg(any(feature = "desktop", target_family = "wasm"))]
 mod player;
 
 mod console;
@@ -73,6 +84,7 @@ mod wording;
 
 pub use cart::{Cartridge, MemoryCard};
 #[doc(hidden)]
+#[cfg(not(target_family = "wasm"))]
 pub use cli::main as run_command_line;
 pub use console::{Console, Fault, Meter, Meters, Snapshot};
 #[doc(hidden)]

@@ -60,7 +60,7 @@ impl MemoryCard {
     }
 
     /// Whether nothing has been written since `earlier` was cloned from it.
-    #[cfg(feature = "desktop")]
+    #[cfg(any(feature = "desktop", target_family = "wasm"))]
     pub(crate) fn is_unchanged_from(&self, earlier: &Self) -> bool {
         Arc::ptr_eq(&self.values, &earlier.values)
     }

@@ -22,8 +22,20 @@ impl Icon {
 
     /// A picture in the middle of a clear square. A large one is shrunk by a whole number.
     pub fn of_picture(size: IVec2, pixel: impl Fn(IVec2) -> Rgba) -> Self {
+        Self::fitted(size, Self::MAX_SIDE, pixel)
+    }
+
+    pub fn shrunk_to(&self, most: u32) -> Self {
+        Self::fitted(IVec2::splat(self.side as i32), most, |at| self.pixel(at))
+    }
+
+    fn pixel(&self, at: IVec2) -> Rgba {
+        self.rgba.as_chunks().0[(at.y * self.side as i32 + at.x) as usize]
+    }
+
+    fn fitted(size: IVec2, most: u32, pixel: impl Fn(IVec2) -> Rgba) -> Self {
         let longest = size.max_element() as u32;
-        let shrink = longest.div_ceil(Self::MAX_SIDE) as i32;
+        let shrink = longest.div_ceil(most) as i32;
         let side = longest.div_ceil(shrink as u32) as i32;
         let margin = (side * shrink - size) / 2;
         let picture = Rect::new(0, 0, size.x, size.y);
@@ -42,8 +54,7 @@ impl Icon {
         let margin = (Self::MAX_SIDE as i32 - side * scale) / 2;
         let place = Rect::new(margin, margin, side * scale, side * scale);
         Self::of_picture(IVec2::splat(Self::MAX_SIDE as i32), |at| {
-            let own = (at - margin) / scale;
-            if place.contains(at) { self.rgba.as_chunks().0[(own.y * side + own.x) as usize] } else { [0; 4] }
+            if place.contains(at) { self.pixel((at - margin) / scale) } else { [0; 4] }
         })
     }
 }
@@ -68,16 +79,12 @@ mod tests {
 
     const RED: Rgba = [255, 0, 0, 255];
 
-    fn pixel(icon: &Icon, x: u32, y: u32) -> Rgba {
-        icon.rgba.as_chunks().0[(y * icon.side + x) as usize]
-    }
-
     #[test]
     fn a_wide_picture_is_shrunk_and_centred_and_keeps_its_colour() {
         let icon = Icon::of_picture(IVec2::new(512, 256), |at| if at.x % 2 == 0 { RED } else { [0; 4] });
         assert_eq!(icon.side, 256);
         assert_eq!(
-            [63, 64, 191, 192].map(|y| pixel(&icon, 9, y)),
+            [63, 64, 191, 192].map(|y| icon.pixel(IVec2::new(9, y))),
             [[0; 4], [255, 0, 0, 127], [255, 0, 0, 127], [0; 4]]
         );
     }
@@ -85,6 +92,6 @@ mod tests {
     #[test]
     fn a_small_one_grows_by_a_whole_number() {
         let icon = Icon::of_picture(IVec2::splat(48), |_| RED).enlarged();
-        assert_eq!([7, 8, 247, 248].map(|x| pixel(&icon, x, 128)), [[0; 4], RED, RED, [0; 4]]);
+        assert_eq!([7, 8, 247, 248].map(|x| icon.pixel(IVec2::new(x, 128))), [[0; 4], RED, RED, [0; 4]]);
     }
 }

@@ -24,3 +24,20 @@ export! {
     dreamtick_pow = pow(x, y);
     dreamtick_fmod = fmod(x, y);
 }
+
+/// These two are exact, so any C library's will do. WebAssembly has none.
+#[cfg(target_family = "wasm")]
+mod exact {
+    // SAFETY: the `dreamtick_` prefix keeps this symbol, and the next, from clashing with another.
+    #[unsafe(no_mangle)]
+    extern "C" fn dreamtick_frexp(x: f64, exponent: &mut std::mem::MaybeUninit<i32>) -> f64 {
+        let (fraction, power) = libm::frexp(x);
+        exponent.write(power);
+        fraction
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn dreamtick_ldexp(x: f64, exponent: i32) -> f64 {
+        libm::ldexp(x, exponent)
+    }
+}

@@ -236,6 +236,7 @@ impl<G: Game> Player<G> {
             return;
         }
         self.game.restart();
+        self.devices.latch.clear();
         self.transport = Transport::new(false);
         self.lost_tick = None;
         self.meet_console();

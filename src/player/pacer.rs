@@ -16,7 +16,8 @@ const MAX_DRIFT: f64 = 0.75;
 pub struct Pacer {
     /// Ticks that have been run or let go.
     passed: u64,
-    /// When a refresh last ran any.
+    last_refresh: Duration,
+    /// The last that ran any ticks.
     last_run: Duration,
 }
 
@@ -32,7 +33,10 @@ impl Pacer {
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page is woken so"))]
     pub fn due_at_refresh(&mut self, elapsed: Duration) -> u64 {
         let in_ticks = |time: Duration| time.as_secs_f64() * f64::from(TICKS_PER_SECOND);
-        let in_step = (in_ticks(elapsed.saturating_sub(self.last_run)) + TREMOR).floor();
+        let since = |moment: Duration| (in_ticks(elapsed.saturating_sub(moment)) + TREMOR).floor();
+        // On a fast monitor several refreshes make one tick, and on a slow one a refresh makes several.
+        let in_step = since(self.last_run).min(1.0).max(since(self.last_refresh));
+        self.last_refresh = elapsed;
         let owed = in_ticks(elapsed) - self.passed as f64;
         let due = in_step.clamp((owed - MAX_DRIFT).ceil(), (owed + MAX_DRIFT).floor()) as u64;
         if due > 0 {

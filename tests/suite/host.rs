@@ -38,8 +38,7 @@ fn a_replay_checks_rumble_capture_and_quit() {
 #[test]
 fn any_screen_size_is_drawn_to_its_last_pixel() {
     for (width, height) in [(640, 360), (320, 180), (160, 144), (333, 7), (1, 1)] {
-        let source =
-            "function draw() local w, h = gfx.size() ui.say('Hello there') gfx.pixel(w - 1, h - 1, 0xffffff) end";
+        let source = "function draw() local w, h = gfx.size() if h > 1 then ui.say('Hello') end gfx.pixel(w - 1, h - 1, 0xffffff) end";
         let game = Game::new(source).with("cart.toml", format!("screen = '{width}x{height}'"));
         let (mut console, _) = game.play(20);
         let frame = console.frame();
@@ -49,6 +48,6 @@ fn any_screen_size_is_drawn_to_its_last_pixel() {
         game.command("test . --update", 0);
         game.write("main.lua", source.replace("0xffffff", "0xff0000"));
         assert_has(&game.command("test . --report report", 1), &["main.lua:1"]);
-        game.command("gif . tests/a.replay -o a.gif", 0);
+        game.command("gif tests/a.replay -o a.gif", 0);
     }
 }

@@ -9,6 +9,7 @@ mod cartridge;
 mod commands;
 mod definitions;
 mod drawing;
+mod export;
 mod frozen;
 mod host;
 mod layers;

@@ -22,6 +22,7 @@ DT_INLINE void dt_count(int64_t work) { dt_current->status.fuel -= work; }
 /* ---- memory.c ---- */
 
 DT_NORETURN static void dt_out_of_ram(lua_State *L);
+static size_t dt_size(lua_State *L, lua_Unsigned size);
 int dt_make_room(lua_State *L, size_t bytes);
 static void dt_note_buffer(lua_State *L);
 static int dt_is_weak(global_State *g, const Table *table);

@@ -32,6 +32,12 @@ static void dt_out_of_ram(lua_State *L) {
   dt_escape(L);
 }
 
+/* A size that is about to be allocated. One that can never fit is a fault before a 32-bit size_t can wrap it. */
+static size_t dt_size(lua_State *L, lua_Unsigned size) {
+  if (size > DT_BLOCK_SIZE) dt_out_of_ram(L);
+  return (size_t)size;
+}
+
 /* ---- Collections ---- */
 
 static int dt_is_weak(global_State *g, const Table *table) {

@@ -109,8 +109,6 @@ static void dt_open_sandbox(lua_State *L, lua_Integer seed) {
     lua_call(L, 0, 1);
     lua_setglobal(L, library->name);
   }
-  replace(L, "_G", "dofile", NULL);
-  replace(L, "_G", "loadfile", NULL);
   replace(L, "string", "dump", NULL);
   lua_register(L, "warn", warn);
   /* A replacement is a closure, and as a key it comes after the plain C functions, in this order. The ones that

@@ -95,7 +95,7 @@ impl Rasterizer {
     }
 
     /// Starts from black with a picture on it. `place` is a whole multiple of that picture's size.
-    #[cfg(feature = "desktop")]
+    #[cfg(any(feature = "desktop", target_family = "wasm"))]
     pub fn draw_over(&mut self, under: Frame, place: super::Rect, list: &DisplayList) -> Frame<'_> {
         let width = under.width() as usize;
         let scale = place.width() as usize / width;

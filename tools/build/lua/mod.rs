@@ -25,7 +25,7 @@ pub fn compile(out: &Path) {
     }
 
     let mut build = cc::Build::new();
-    build.std("c11").opt_level(2).warnings(false).include(edited).file(Path::new(OUR_C).join("all.c"));
+    build.std("c11").opt_level(2).warnings(false).include(&edited).file(Path::new(OUR_C).join("all.c"));
     if build.get_compiler().is_like_msvc() {
         build.flag("/fp:precise");
     } else {
@@ -35,5 +35,17 @@ pub fn compile(out: &Path) {
     if env::var_os("CARGO_CFG_UNIX").is_some() {
         build.define("LUA_USE_POSIX", None);
     }
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        bring_own_c_library(&mut build, &edited);
+    }
     build.compile("dreamtick_lua");
+}
+
+fn bring_own_c_library(build: &mut cc::Build, headers: &Path) {
+    for name in ["assert", "errno", "locale", "math", "setjmp", "signal", "stdio", "stdlib", "string", "time"] {
+        fs::write(headers.join(format!("{name}.h")), "#include \"bare.h\"\n").expect("OUT_DIR is writable");
+    }
+    build.include(OUR_C).file(Path::new(OUR_C).join("jump.c"));
+    build.flags(["-nostdlibinc", "-msimd128", "-mbulk-memory", "-mnontrapping-fptoint"]);
+    build.flags(["-mexception-handling", "-mllvm", "-wasm-enable-sjlj"]);
 }

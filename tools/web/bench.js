@@ -1,0 +1,117 @@
+// Times each game's longest replay in headless Chromium, beside the native console.
+//
+//     cargo build --release && npm ci && DREAMTICK=target/release/dreamtick node tools/web/bench.js
+
+import fs from "node:fs";
+import { cartridgeOf, dreamtick, launchChromium, pageOf, shippedModule } from "../../tests/web/support.js";
+
+/** @import { Browser } from "playwright-core" */
+
+const RUNS = 3;
+
+/** @typedef {{ folder: string, file: string, text: string, ticks: number }} Play */
+
+/**
+ * @param {string} folder
+ * @returns {Play}
+ */
+function longestPlay(folder) {
+  const names = fs.readdirSync(`${folder}/tests`).filter((name) => name.endsWith(".replay"));
+  const plays = names.map((name) => {
+    const file = `${folder}/tests/${name}`;
+    const text = fs.readFileSync(file, "utf8");
+    return { folder, file, text, ticks: Number(text.match(/^(\d+) end/m)?.[1]) };
+  });
+  return plays.sort((a, b) => b.ticks - a.ticks)[0];
+}
+
+/**
+ * Mean milliseconds for script, frame and sound. A run of one tick is taken off, which is the start of the process.
+ * @param {Play} play
+ */
+function nativeTick({ folder, file, ticks }) {
+  const time = (/** @type {number} */ count) => {
+    const start = performance.now();
+    dreamtick("bench", folder, "--replay", file, "--ticks", count, "--json");
+    return performance.now() - start;
+  };
+  const least = (/** @type {number} */ count) => Math.min(...Array.from({ length: RUNS }, () => time(count)));
+  return (least(ticks) - least(1)) / (ticks - 1);
+}
+
+/**
+ * The same through the module's player, with no wait between ticks.
+ * @param {Browser} browser
+ * @param {Play} play
+ */
+async function browserTick(browser, { folder, text, ticks }) {
+  const tab = await browser.newPage();
+  const script = `data:text/javascript,${encodeURIComponent(fs.readFileSync("src/web/page/console.js", "utf8"))}`;
+  const files = [shippedModule(), cartridgeOf(folder)].map((bytes) => bytes.toString("base64"));
+  const times = await tab.evaluate(
+    async ({ script, files, text, ticks, runs }) => {
+      const { GameConsole } = await import(script);
+      const [bytes, cartridge] = files.map((file) => Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0)));
+      const module = await WebAssembly.compile(bytes);
+      const host = { print() {}, warn() {}, play: (/** @type {Int16Array} */ samples) => samples.slice() };
+      const times = [];
+      while (times.length < runs) {
+        const machine = await GameConsole.open(module, host, { cartridge, card: "", settings: "" });
+        machine.call("follow", text);
+        machine.call("step", 1000 / 60);
+        const start = performance.now();
+        for (let tick = 2; tick <= ticks; tick++) machine.call("step", (tick * 1000) / 60);
+        times.push((performance.now() - start) / (ticks - 1));
+      }
+      return times;
+    },
+    { script, files, text, ticks, runs: RUNS },
+  );
+  await tab.close();
+  return Math.min(...times);
+}
+
+/**
+ * Plays the replay in the exported page, in real time and with sound.
+ * @param {Browser} browser
+ * @param {Play} play
+ */
+async function realTime(browser, { folder, text, ticks }) {
+  const tab = await browser.newPage({ viewport: { width: 1280, height: 960 } });
+  await tab.goto(pageOf(folder));
+  await tab.getByText("press a key to play").click();
+  const result = await tab.evaluate(
+    async ({ text, seconds }) => {
+      let frames = 0;
+      const prototype = CanvasRenderingContext2D.prototype;
+      prototype.putImageData = new Proxy(prototype.putImageData, {
+        apply(show, context, values) {
+          frames++;
+          Reflect.apply(show, context, values);
+        },
+      });
+      window.dreamtick.follow(text);
+      const start = performance.now();
+      await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+      return { rate: frames / ((performance.now() - start) / 1000), gaps: window.dreamtick.soundGaps() };
+    },
+    { text, seconds: ticks / 60 },
+  );
+  await tab.close();
+  return result;
+}
+
+const browser = await launchChromium();
+console.log("| Game | Native, ms | Chromium, ms | Times native | Frames a second | Gaps in the sound |");
+console.log("|---|---|---|---|---|---|");
+for (const name of process.argv.length > 2
+  ? process.argv.slice(2)
+  : ["glimmerwood", "saltlight", "showcase", "sunspear"]) {
+  const play = longestPlay(`roms/${name}`);
+  const native = nativeTick(play);
+  const web = await browserTick(browser, play);
+  const { rate, gaps } = await realTime(browser, play);
+  const cells = [name, native.toFixed(2), web.toFixed(2), (web / native).toFixed(2), rate.toFixed(1), gaps];
+  console.log(`| ${cells.join(" | ")} |`);
+}
+await browser.close();
