@@ -15,6 +15,7 @@ const WORK_PER_BYTE: usize = 16;
 const MAX_LINE: usize = 1 << 20;
 
 const WORK_TO_FIND_MODULE: usize = 32;
+const BYTES_COPIED_PER_UNIT: usize = 16;
 
 fn print(lua: &mut Lua) -> Result<Reply> {
     let line = joined(lua, b'\t')?;
@@ -69,6 +70,8 @@ pub fn require_module<'f>(lua: &mut Lua<'f>, name: &str) -> Result<Value<'f>> {
         Value::Table(finished) => return Ok(stack.get(finished, 1)),
         _ => return Err(format!("\"{}\" is still loading: it requires itself, or it failed", shortened(name)).into()),
     }
+    // The compiler pays for reading it, but only after it has been copied.
+    stack.fuel().spend(source.len() / BYTES_COPIED_PER_UNIT, 1)?;
     let source = source.clone();
     let chunk = lua.compile(&format!("@{path}"), &source)?;
     lua.set(modules, path.as_str(), false);

@@ -19,7 +19,7 @@ use crate::video::Blend;
 pub const NATIVES: &[Native] = natives!("fx.": emit, weather, draw, clear);
 
 const WORK_TO_EMIT: usize = 16;
-const WORK_TO_DRAW: usize = 12;
+const WORK_TO_DRAW: usize = 16;
 
 /// A list of two numbers, or one number for both.
 fn pair(lua: &Stack, options: &mut Options, name: &'static str, usual: [f64; 2]) -> Result<[f64; 2]> {

@@ -7,7 +7,7 @@ use glam::{DAffine3, DQuat, DVec2, DVec3, DVec4, EulerRot};
 use super::arguments::Rgb;
 use super::assets::{self, no_such_field};
 use super::gfx::drawn;
-use super::triangle::{WORK_PER_TRIANGLE, surface};
+use super::triangle::{WORK_PER_TRIANGLE, pay_for_clipping, surface};
 use super::{Lua, Native};
 use crate::error::Result;
 use crate::lua::{Options, Reply, Stack};
@@ -109,5 +109,6 @@ fn mesh(lua: &mut Lua) -> Result<Reply> {
     let view = view_of(&machine.output.list)?;
     model.draw(&mut machine.output.list, &view, &placement, &mut machine.scratch.corners);
     machine.scratch.corners.clear();
+    pay_for_clipping(&mut machine.output.list, lua.fuel())?;
     drawn(&machine.output.list)
 }

@@ -62,6 +62,10 @@ fn text(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
     let (at, color) = (lua.point(2)?, lua.arg::<Option<Color>>(4)?.unwrap_or(Color::WHITE));
     let (style, paint) = lua.options(5, |options| style(options, &machine.state.library))?;
+    if style.outline.is_some() {
+        // It is laid out twice.
+        lua.fuel().spend(words.len(), WORK_PER_BYTE)?;
+    }
     let size = machine.output.list.text(&words, at, color, &style, paint);
     drawn(&machine.output.list).and_then(|_| lua.reply_all(size.to_array()))
 }

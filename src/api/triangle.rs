@@ -9,6 +9,7 @@ use super::space::view_of;
 use super::sprite::frame_index;
 use super::{Lua, Native};
 use crate::error::Result;
+use crate::fuel::Fuel;
 use crate::game::Library;
 use crate::game::Script;
 use crate::lua::{FromLua, Options, Reply, Table};
@@ -18,6 +19,12 @@ pub const NATIVES: &[Native] = natives!("gfx.": triangle, triangles);
 
 pub const WORK_PER_TRIANGLE: usize = 24;
 const WORK_PER_VERTEX: usize = 60;
+const WORK_TO_CLIP_CORNER: usize = 5;
+
+/// For the triangles since it was last called. How much they must be cut is only known once it is done.
+pub fn pay_for_clipping(list: &mut DisplayList, fuel: &Fuel) -> Result<()> {
+    fuel.spend(std::mem::take(&mut list.corners_clipped), WORK_TO_CLIP_CORNER)
+}
 
 fn triangle(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
@@ -27,6 +34,7 @@ fn triangle(lua: &mut Lua) -> Result<Reply> {
     };
     lua.charge(WORK_PER_TRIANGLE);
     machine.output.list.triangle([corner(1)?, corner(3)?, corner(5)?], &Surface::plain(lua.options(8, paint)?));
+    pay_for_clipping(&mut machine.output.list, lua.fuel())?;
     drawn(&machine.output.list)
 }
 
@@ -105,6 +113,7 @@ fn triangles(lua: &mut Lua) -> Result<Reply> {
     lua.fuel().spend(count / 3, WORK_PER_TRIANGLE)?;
     for first in (1..=count).step_by(3) {
         list.triangle([corner(first)?, corner(first + 1)?, corner(first + 2)?], &surface);
+        pay_for_clipping(list, lua.fuel())?;
     }
     corners.clear();
     drawn(list)

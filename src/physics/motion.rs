@@ -31,7 +31,7 @@ const STEEPEST_DESCENT: f64 = 1.4;
 /// Normals whose dot product is over this, about 2.5 degrees apart, are of one surface.
 const SAME_SURFACE: f64 = 0.999;
 
-const WORK_PER_SWEEP: usize = 12;
+const WORK_PER_SWEEP: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Touching {

@@ -93,7 +93,7 @@ fn weak_tables_fill_ram_only_in_edition_1_and_the_fault_says_so() {
 
 #[test]
 fn a_long_chain_of_weak_keys_is_counted() {
-    let main = "local weak, keys = setmetatable({}, { __mode = 'k' }), {}
+    let main = "weak, keys = setmetatable({}, { __mode = 'k' }), {}
         for i = 1, 60000 do keys[i] = {} local j = math.random(i) keys[i], keys[j] = keys[j], keys[i] end
         for i = 2, #keys do weak[keys[i - 1]] = keys[i] end
         first, keys = keys[1], nil

@@ -42,6 +42,7 @@ pub fn run(test: &str, subject: &Path) -> Vec<u64> {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
 
     // The odd dumps are of what lies between the counted parts.
-    let dumps = (2..).step_by(2).map_while(|number| fs::read_to_string(folder.path().join(format!("counts.{number}"))).ok());
+    let dumps =
+        (2..).step_by(2).map_while(|number| fs::read_to_string(folder.path().join(format!("counts.{number}"))).ok());
     dumps.map(|dump| dump.lines().find_map(|line| line.strip_prefix("totals: ")).unwrap().parse().unwrap()).collect()
 }

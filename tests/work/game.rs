@@ -36,7 +36,9 @@ fn square(side: u32) -> Vec<u8> {
 fn settings() -> String {
     let frames = "1, 2, ".repeat(500);
     let slices = many(|index| format!("slices.slice_{index} = {{ rect = [0, 0, 2, 2] }}\n"));
-    format!("edition = 2\n[sprites.sheet]\nframe = [4, 4]\nanimations.long = {{ frames = [{frames}], ticks = 5 }}\n{slices}")
+    format!(
+        "edition = 2\n[sprites.sheet]\nframe = [4, 4]\nanimations.long = {{ frames = [{frames}], ticks = 5 }}\n{slices}"
+    )
 }
 
 fn add_assets(game: &Game) {
@@ -84,6 +86,7 @@ fn hall() -> String {
 
     let solid = r#"<property name="solid" type="bool" value="true"/>"#;
     let tile = format!(r#"<tile id="0"><properties>{solid}</properties></tile>"#);
-    let layers = format!(r#"<properties>{properties}</properties><group name="floors">{floors}</group>{walls}{objects}"#);
+    let layers =
+        format!(r#"<properties>{properties}</properties><group name="floors">{floors}</group>{walls}{objects}"#);
     tmx((HALL_SIDE, HALL_SIDE), CELL_SIDE, &tile, &layers)
 }

@@ -22,8 +22,8 @@ use calls::Call;
 use common::Game;
 use dreamtick::{Cartridge, Console, Input};
 
-/// A tick faults after 80 million units. At this rate that is 12 billion instructions of a test build, which is about
-/// a second of a release build.
+/// A tick faults after 80 million units. At this rate that is 12 billion instructions of a test build, and takes a release
+/// build a little over a second.
 const MOST_INSTRUCTIONS_PER_UNIT: u64 = 150;
 
 /// A call is repeated until it has cost this much, or for so many ticks, so that the rest of a tick hardly counts.
@@ -56,7 +56,7 @@ fn repeat(console: &mut Console, call: &Call) -> u64 {
     let mut units = 0;
     while units < ENOUGH_UNITS && console.ticks() < MOST_TICKS {
         console.tick(Input::NONE).unwrap_or_else(|fault| panic!("{call}\n{fault}"));
-        units += console.meters().cpu.used as u64;
+        units += console.meters().cpu.used;
     }
     units
 }
@@ -69,12 +69,12 @@ fn play(cartridge: &Cartridge, calls: &[Call]) -> Vec<u64> {
         units.push(callgrind::counted(|| repeat(&mut console, call)));
     }
     // Making pixels is real work, which the display list limits and the CPU does not.
-    let index = calls.iter().position(|call| call.code.starts_with("gfx.line")).unwrap();
+    let index = calls.iter().position(|call| call.code.starts_with("gfx.apply_lights")).unwrap();
     let mut console = warmed_up(cartridge, index, &calls[index]);
     units.push(callgrind::counted(|| {
-        let units = repeat(&mut console, &calls[index]);
-        console.frame();
-        units
+        console.tick(Input::NONE).unwrap();
+        console.frame().hash();
+        console.meters().cpu.used
     }));
     units
 }
@@ -110,7 +110,8 @@ fn every_call_pays_for_its_instructions() {
     let instructions = callgrind::run("every_call_pays_for_its_instructions", &file);
     assert_eq!(instructions.len(), units.len());
 
-    let mut rates: Vec<u64> = instructions.iter().zip(units).map(|(instructions, units)| instructions / units).collect();
+    let mut rates: Vec<u64> =
+        instructions.iter().zip(units).map(|(instructions, units)| instructions / units).collect();
     let planted = rates.pop().unwrap();
     let mut too_cheap = String::new();
     for (call, rate) in calls.iter().zip(rates) {

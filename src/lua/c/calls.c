@@ -7,6 +7,9 @@ void dreamtick_note_escape(lua_State *L, void *session);
 /* What dt_call returns after a fault. */
 #define DT_ESCAPED (-1)
 
+/* To enter Rust, read a few plain arguments, and come back. */
+#define DT_WORK_PER_NATIVE 8
+
 /* POSIX's pair skips the signal mask, and so a system call. */
 #ifdef LUA_USE_POSIX
 #define dt_setjmp _setjmp
@@ -107,7 +110,7 @@ static int dt_run_native(lua_State *L, const void *native) {
   machine->in_rust = 1;
   int results = machine->visit.run_native(L, machine->visit.session, native);
   machine->in_rust = 0;
-  dt_burn(L, 4);
+  dt_burn(L, DT_WORK_PER_NATIVE);
   if (l_unlikely(stacksize(L) > DT_MAX_STACK) && stack_size <= DT_MAX_STACK)
     dt_give_back_stack(L, results >= 0 ? results : 1);
   return results >= 0 ? results : lua_error(L);

@@ -193,7 +193,7 @@ static int dt_next(lua_State *L) {
 
   unsigned first = dt_slot_after(table, &key), slot = first;
   while (slot < table->asize && tagisempty(*getArrTag(table, slot))) slot++;
-  dt_machine(L)->status.fuel -= (slot - first) / 8;
+  dt_machine(L)->status.fuel -= 1 + (slot - first) / 8;
   int in_array = slot < table->asize;
   setivalue(&index, (lua_Integer)slot + 1);
 

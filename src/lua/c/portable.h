@@ -52,6 +52,15 @@ static int dt_format_float(char *out, size_t size, const char *format, double va
   return length;
 }
 
+/* A number with more digits than 64 bits hold may be rounded by way of a long decimal, which grows in the same way. */
+static double dt_parse_float(const char *text, char **end) {
+  char *stop;
+  double value = dreamtick_parse_float(text, &stop);
+  if (stop - text > 19) dt_count(50 + 3 * abs(dt_magnitude(value) - 1023));
+  if (end) *end = stop;
+  return value;
+}
+
 static int dt_format_pointer(char *out, size_t size, const char *format, const void *value) {
   dt_count(12);
   return dreamtick_format_pointer(out, size, format, value);

@@ -56,6 +56,8 @@ pub struct DisplayList {
     /// Both go on counting past their limits, where `commands` stops.
     primitives: usize,
     covered: u64,
+    /// How many corners of triangles have been tested against a plane. Whoever pays for that takes the count.
+    pub corners_clipped: usize,
 }
 
 impl DisplayList {
@@ -80,6 +82,7 @@ impl DisplayList {
             glyphs: FxHashSet::default(),
             primitives: 0,
             covered: 0,
+            corners_clipped: 0,
         }
     }
 
@@ -89,6 +92,7 @@ impl DisplayList {
         self.clip = self.screen;
         self.primitives = 0;
         self.covered = 0;
+        self.corners_clipped = 0;
         self.view_3d = None;
         self.has_depth = false;
         self.next_light = 0;

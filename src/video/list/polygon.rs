@@ -118,7 +118,9 @@ impl DisplayList {
             return self.push_triangle(corners, repeats, surface);
         }
         let mut polygon = clipped(&Polygon::from_iter(corners), |position| position.z - near);
+        self.corners_clipped += corners.len();
         for side in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
+            self.corners_clipped += polygon.len();
             polygon = clipped(&polygon, |position| position.dot(side.extend(GUARD)));
         }
         for pair in polygon.windows(2).skip(1) {
