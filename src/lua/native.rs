@@ -121,7 +121,7 @@ pub(super) unsafe extern "C" fn quick_number<H: Host>(host: *mut c_void, table: 
 }
 
 /// # Safety
-/// `state` is the running thread, at a point where its calls can be read.
+/// `state` is the running thread or the main one, at a point where its calls can be read.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn dreamtick_note_escape(state: *mut lua_State, session: &mut Session) {
     // The first escape is the deepest. Later ones only leave the functions that Rust had called on the way there.

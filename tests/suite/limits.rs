@@ -34,6 +34,7 @@ fn loops_inside_library_calls_run_out_of_cpu() {
             "local s = ('a'):rep(3000000) while true do utf8.len(s) end",
             "local a, b = ('x'):rep(2000000), ('x'):rep(2000000) while true do local _ = a < b end",
             "table.move({}, 1, 2000000000, 2)",
+            "coroutine.wrap(table.move)({}, 1, 2000000000, 2)",
             "local t = {} for i = 1, 100000 do t[1 + i * 2^-50] = i end",
             "local t = {} for i = 1, 99999 do t[-i] = 1 end for k in pairs(t) do t[k] = nil end while true do next(t) end",
             "local s = ('x'):rep(1000000) while true do gfx.measure(s) end",

@@ -35,8 +35,10 @@ fn gaps_between_live_objects_do_not_fill_ram() {
 
 #[test]
 fn a_slow_leak_among_garbage_is_a_fault_of_ram_and_not_of_cpu() {
-    let main = "function update() while true do head = { head } for _ = 1, 3 do local _ = {} end end end";
-    assert_has(&Game::new(main).fault(), &["main RAM ran out"]);
+    for garbage in 3..6 {
+        let body = format!("while true do head = {{ head }} for _ = 1, {garbage} do local _ = {{}} end end");
+        assert_has(&Game::new(&format!("function update() {body} end")).fault(), &["main RAM ran out"]);
+    }
 }
 
 #[test]

@@ -27,12 +27,20 @@ void dt_stop(DtMachine *machine, int fault) {
   if (machine->status.fuel >= 0) machine->status.fuel = -1;
 }
 
+/* A coroutine that has only just begun, or that runs a C function, has no line to show for a fault. */
+static lua_State *dt_thread_to_blame(lua_State *L) {
+  for (const CallInfo *call = L->ci; call != &L->base_ci; call = call->previous) {
+    if (isLua(call)) return L;
+  }
+  return dt_machine(L)->main;
+}
+
 /* Leaves the innermost dt_call from any depth, past the cartridge's own pcalls and coroutines. */
 static void dt_escape(lua_State *L) {
   DtMachine *machine = dt_machine(L);
-  dt_stop(machine, DT_OUT_OF_CPU);
+  dt_stop_for_fuel(machine, 0);
   machine->in_rust = 1;
-  dreamtick_note_escape(L, machine->visit.session);
+  dreamtick_note_escape(dt_thread_to_blame(L), machine->visit.session);
   dt_longjmp(*machine->escape, 1);
 }
 
@@ -42,7 +50,7 @@ static void dt_escape(lua_State *L) {
 int dt_call(lua_State *L, int arguments, int results, int handler) {
   DtMachine *machine = dt_machine(L);
   if (machine->status.fuel < 0) {
-    dt_stop(machine, DT_OUT_OF_CPU);
+    dt_stop_for_fuel(machine, 0);
     lua_pop(L, arguments + 1);
     return DT_ESCAPED;
   }

@@ -75,6 +75,13 @@ static void dt_stop_for_ram(DtMachine *machine, int can_collect) {
   machine->status.weakly_held = used - dreamtick_heap_used(machine->heap);
 }
 
+/* The fuel is gone. A tick that has spent most of it on collecting is short of RAM, not of CPU. */
+static void dt_stop_for_fuel(DtMachine *machine, int can_collect) {
+  if (machine->status.fault != DT_RUNNING) return;
+  if (machine->reclaim_work > machine->visit.fuel / 2) dt_stop_for_ram(machine, can_collect);
+  else dt_stop(machine, DT_OUT_OF_CPU);
+}
+
 /* Answers a request that has been refused `refusals` times. Returns 1 if it is worth asking again, and otherwise stops
    the machine. */
 static int dt_reclaim(DtMachine *machine, int refusals) {
@@ -82,9 +89,7 @@ static int dt_reclaim(DtMachine *machine, int refusals) {
   int can_collect = machine->main && !G(machine->main)->gcstopem;
   int can_let_go = machine->weak_tables_let_go && machine->has_weak_tables;
   if (machine->status.fuel < 0) {
-    /* A tick that has spent most of its time collecting is short of RAM, not of CPU. */
-    if (machine->reclaim_work > machine->visit.fuel / 2) dt_stop_for_ram(machine, can_collect);
-    else dt_stop(machine, DT_OUT_OF_CPU);
+    dt_stop_for_fuel(machine, can_collect);
     return 0;
   }
   if (!can_collect || refusals > 1 + can_let_go) {
@@ -94,7 +99,8 @@ static int dt_reclaim(DtMachine *machine, int refusals) {
   if (refusals == 1) machine->reclaim_work += dt_collect(machine, 0);
   if (can_let_go && (refusals == 2 || !dreamtick_heap_has_room(machine->heap, DT_NEARLY_FULL)))
     machine->reclaim_work += dt_collect(machine, 1);
-  return 1;
+  if (machine->status.fuel < 0) dt_stop_for_fuel(machine, can_collect);
+  return machine->status.fault == DT_RUNNING;
 }
 
 /* For those who cannot collect in the middle of their allocation: a stack that grows, and Rust. Returns 0 after a
