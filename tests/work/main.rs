@@ -22,9 +22,9 @@ use calls::Call;
 use common::Game;
 use dreamtick::{Cartridge, Console, Input};
 
-/// A tick faults after 80 million units. At this rate that is 12 billion instructions of a test build, and takes a release
-/// build a little over a second.
-const MOST_INSTRUCTIONS_PER_UNIT: u64 = 150;
+/// A tick faults after 80 million units. At 150 instructions of a test build for each, a release build takes a little
+/// over a second. The rest is room for another compiler or processor.
+const MOST_INSTRUCTIONS_PER_UNIT: u64 = 175;
 
 /// A call is repeated until it has cost this much, or for so many ticks, so that the rest of a tick hardly counts.
 const ENOUGH_UNITS: u64 = 10_000;
