@@ -7,6 +7,10 @@ setmetatable({}, { __mode = "k" })
 collectgarbage()
 
 function update()
+  if ENDS_THE_GAME and sys.tick() == 1 then
+    rounds = 2000
+    return
+  end
   if prepare then prepare() end
   repeat_call(input.down("a") and math.maxinteger or rounds)
   rounds = 2 * rounds

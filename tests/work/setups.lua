@@ -70,6 +70,11 @@ function setups.weak_keys()
   FIRST_KEY = keys[1]
 end
 
+-- The call gets one tick, so it goes without a warm-up and is repeated often at once.
+function setups.ending()
+  ENDS_THE_GAME = true
+end
+
 function setups.card()
   for index = 1, 100 do save.set("slot" .. index, index) end
   save.set("record", RECORD)
