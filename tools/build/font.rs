@@ -20,6 +20,8 @@ struct Bitmap {
 pub fn from_art(art: &str) -> Font {
     let mut bitmaps = BTreeMap::new();
     let mut kerning = Vec::new();
+    // Git may have checked it out with Windows' line ends.
+    let art = art.replace("\r\n", "\n");
     for paragraph in art.split("\n\n") {
         let lines: Vec<Vec<&str>> =
             paragraph.lines().filter(|line| !line.starts_with("--")).map(|line| line.split(' ').collect()).collect();
