@@ -107,14 +107,21 @@ pub fn newest_first(folder: &Path) -> Vec<(PathBuf, u64)> {
     files.into_iter().map(|(_, path, size)| (path, size)).collect()
 }
 
+/// A folder that takes the place of all the system's own. On Windows, no other variable can move those.
+pub fn chosen_home() -> Option<PathBuf> {
+    std::env::var_os("DREAMTICK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from)
+}
+
 /// Where the user's own files of one kind are kept. `None` if there is no home folder.
 pub fn data_folder(name: &str) -> Option<PathBuf> {
-    dirs::data_dir().map(|data| data.join("dreamtick").join(name))
+    let folder = chosen_home().or_else(|| Some(dirs::data_dir()?.join("dreamtick")))?;
+    Some(folder.join(name))
 }
 
 /// The same, for files that can be made again.
 pub fn cache_folder(name: &str) -> Option<PathBuf> {
-    dirs::cache_dir().map(|cache| cache.join("dreamtick").join(name))
+    let folder = chosen_home().map(|home| home.join("cache")).or_else(|| Some(dirs::cache_dir()?.join("dreamtick")))?;
+    Some(folder.join(name))
 }
 
 /// Renames a file that cannot be used, so that it is never overwritten, and returns its new name.

@@ -41,8 +41,7 @@ impl Selection {
             items.extend(replays.is_empty().then(|| Item { game: game.clone(), replay: None }));
             let is_wanted = |path: &PathBuf| {
                 let name = path.strip_prefix(tests_of(&game)).unwrap_or(path).with_extension("");
-                self.filter.is_empty()
-                    || self.filter.iter().any(|text| name.to_string_lossy().contains(text.trim_end_matches(".replay")))
+                self.filter.is_empty() || self.filter.iter().any(|text| is_match(&name, text))
             };
             items.extend(
                 replays.into_iter().filter(is_wanted).map(|path| Item { game: game.clone(), replay: Some(path) }),
@@ -138,6 +137,12 @@ pub fn game_of(replay: &Path) -> PathBuf {
     plays::game_of(replay).or_else(inside).unwrap_or_else(|| ".".into())
 }
 
+/// Either slash parts folders, so that one filter serves on every system.
+fn is_match(name: &Path, filter: &str) -> bool {
+    let with_slashes = |text: &str| text.replace('\\', "/");
+    with_slashes(&name.to_string_lossy()).contains(&with_slashes(filter.trim_end_matches(".replay")))
+}
+
 fn is_replay(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("replay"))
 }
@@ -150,5 +155,17 @@ fn find_replays(folder: &Path, found: &mut Vec<PathBuf>) {
         } else if is_replay(&entry.path()) {
             found.push(entry.path());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_filter_takes_either_slash() {
+        assert!(is_match(Path::new(r"boss\win"), "boss/win.replay"));
+        assert!(is_match(Path::new("boss/win"), r"boss\w"));
+        assert!(!is_match(Path::new("boss-win"), "boss/win"));
     }
 }

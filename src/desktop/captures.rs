@@ -17,7 +17,8 @@ pub struct Captures {
 }
 
 fn free_path(deck: &Deck, extension: &str) -> PathBuf {
-    let folder = dirs::picture_dir().map(|pictures| pictures.join("Dreamtick")).or(disk::data_folder("captures"));
+    let pictures = dirs::picture_dir().filter(|_| disk::chosen_home().is_none());
+    let folder = pictures.map(|pictures| pictures.join("Dreamtick")).or(disk::data_folder("captures"));
     let title: String = deck.cartridge.title().chars().filter(char::is_ascii_alphanumeric).take(40).collect();
     let (folder, title) = (folder.unwrap_or_default(), if title.is_empty() { "game" } else { &title });
     let mut paths = (1..).map(|number| folder.join(format!("{title}-{number:03}.{extension}")));

@@ -6,7 +6,8 @@ use crate::player::Settings;
 use crate::{disk, import};
 
 fn path() -> Option<PathBuf> {
-    dirs::config_dir().map(|folder| folder.join("dreamtick").join("settings.toml"))
+    let folder = disk::chosen_home().or_else(|| Some(dirs::config_dir()?.join("dreamtick")))?;
+    Some(folder.join("settings.toml"))
 }
 
 /// A file that cannot be used is set aside, and `warn` is told.

@@ -75,10 +75,7 @@ impl Game {
     pub fn dreamtick(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dreamtick"));
         command.args(arguments.split_whitespace().map(|word| word.replace('_', " "))).current_dir(self.root());
-        ["DISPLAY", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"]
-            .iter()
-            .for_each(|name| _ = command.env_remove(name));
-        command.env("HOME", self.path(".home"));
+        command.env_remove("DISPLAY").env("DREAMTICK_HOME", self.path(".home"));
         command
     }
 

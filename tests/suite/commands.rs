@@ -102,7 +102,8 @@ fn an_exported_game_is_one_executable() {
     game.command("export . -o out/game", 0);
     fs::remove_file(game.path("main.lua")).unwrap();
     let mut exported = std::process::Command::new(game.path("out/game"));
-    let output = exported.args(["--headless", "--ticks", "2"]).env("HOME", game.path(".home")).output().unwrap();
+    let output =
+        exported.args(["--headless", "--ticks", "2"]).env("DREAMTICK_HOME", game.path(".home")).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout), "2\t1\n2\t2\n");
 }
 

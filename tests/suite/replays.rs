@@ -122,7 +122,7 @@ fn the_last_play_is_kept_as_a_test_and_nothing_is_overwritten() {
 #[test]
 fn a_fault_leaves_its_replay_and_the_store_stays_bounded() {
     let game = Game::new("function update() test.never('b', input.down('b')) end");
-    (0..300).for_each(|old| game.write(&format!(".home/.local/share/dreamtick/plays/old-{old}.replay"), ""));
+    (0..300).for_each(|old| game.write(&format!(".home/plays/old-{old}.replay"), ""));
     let said = game.command("run . --headless --ticks 999 --bot 1", 1);
     let replay = said.split_whitespace().find(|word| word.ends_with(".replay.")).unwrap().trim_end_matches('.');
     assert_has(&game.command(&format!("shot . --tick 999 -o x.png --replay {replay}"), 1), &["\"b\" happened"]);
