@@ -7,7 +7,7 @@ use super::output::{say, warn};
 use super::session::{Options, Session};
 use super::{Outcome, bundled};
 use crate::cart::Cartridge;
-use crate::desktop::{CardFile, Desktop, PlayOptions, Shelf};
+use crate::desktop::{CardFile, Desktop, PlayOptions, Shelf, leave_terminal};
 use crate::disk;
 use crate::input::Input;
 use crate::player::{self, Audience, Game};
@@ -40,6 +40,10 @@ pub fn run(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bool
     let title = title(cart, &cartridge) + if has_tools { " - Dreamtick" } else { "" };
     let mut desktop =
         open_desktop(&title, cartridge.manifest().screen, "To run without one, add --headless --ticks N")?;
+    // Not before the window is open, or there would be nowhere to say why it is not.
+    if !has_tools {
+        leave_terminal();
+    }
     let audience = if has_tools { Audience::Author } else { Audience::Owner };
     let how = PlayOptions {
         beats: options.ticks,

@@ -2,14 +2,13 @@
 
 mod captures;
 mod cards;
-#[cfg(target_os = "linux")]
-mod clicks;
 mod keyboard;
 mod pads;
 mod play;
 mod settings_file;
 mod shelf;
 mod sound;
+mod terminal;
 mod watcher;
 pub mod window;
 
@@ -21,17 +20,17 @@ pub use self::cards::CardFile;
 use self::pads::Pads;
 pub use self::play::PlayOptions;
 pub use self::shelf::Shelf;
+pub use self::terminal::leave_terminal;
 use self::window::Window;
 use crate::player::{Devices, Event, Pacer};
 
-/// Between ticks, events are fetched this often, so that even a short click is seen.
+/// Between ticks, events are fetched this often, so that a captured pointer never reaches the window's edge.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 pub struct Desktop {
     window: Window,
-    title: String,
     screen: IVec2,
-    /// The one that the window was opened with.
+    /// The one that the window was last sized by.
     scale: u8,
     pads: Pads,
     /// A player has them while it plays.
@@ -43,14 +42,14 @@ pub struct Desktop {
 impl Desktop {
     /// `warn` is told if the user's settings cannot be used.
     pub fn open(title: &str, (width, height): (u32, u32), warn: impl Fn(&str)) -> Result<Self, String> {
-        let settings = settings_file::load(warn);
+        let settings = settings_file::load(&warn);
         let screen = IVec2::new(width as i32, height as i32);
+        window::refuse_stretching();
         Ok(Self {
-            window: Window::open(title, screen, settings.scale)?,
-            title: title.into(),
+            window: Window::open(title, window::size_at_scale(screen, settings.scale))?,
             screen,
             scale: settings.scale,
-            pads: Pads::open(),
+            pads: Pads::open(warn),
             devices: Devices::new(settings),
             start: Instant::now(),
             pacer: Pacer::default(),
@@ -58,7 +57,6 @@ impl Desktop {
     }
 
     pub fn retitle(&mut self, title: &str) {
-        self.title = title.into();
         self.window.retitle(title);
     }
 
@@ -84,10 +82,11 @@ impl Desktop {
         let heard = self.window.events();
         self.pads.poll(|device, event| events.push(Event::Pad(device, event)));
         events.push(Event::Resized(self.window.size()));
-        events.extend(self.window.pointer().map(|at| Event::Pointer(at.as_ivec2())));
         events.extend(heard.into_iter().filter_map(|event| {
             Some(match event {
-                window::Event::Key(key, down) => Event::Key(keyboard::key_of(key)?, down),
+                window::Event::Key { place, down, .. } => Event::Key(keyboard::key_of(place)?, down),
+                window::Event::Pointer(at) => Event::Pointer(at.as_ivec2()),
+                window::Event::Motion(by) => Event::Motion(by),
                 window::Event::Typed(character) => Event::Typed(character),
                 window::Event::Click(button, down) => Event::Click(button, down),
                 window::Event::Wheel(notches) => Event::Wheel(notches),

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use super::captures::Captures;
 use super::sound::Speakers;
 use super::watcher::Watcher;
-use super::window::Window;
-use super::{Desktop, settings_file};
-use crate::player::{self, Event, Game, Player, Request};
+use super::{Desktop, settings_file, window};
+use crate::player::{self, Game, Player, Request};
 
 #[derive(Default)]
 pub struct PlayOptions {
@@ -23,7 +22,13 @@ pub struct PlayOptions {
 impl Desktop {
     /// Plays until the user quits. `say` writes to the terminal.
     pub fn play<G: Game>(&mut self, mut game: G, options: PlayOptions, say: impl Fn(&str)) -> G {
-        let speakers = Speakers::open().inspect_err(|why| say(&format!("playing without sound: {why}"))).ok();
+        let (speakers, silence) = Speakers::open();
+        if let Some(why) = silence {
+            say(&format!("playing without sound: {why}"));
+        }
+        if let Some(icon) = &game.deck().cartridge.manifest().icon {
+            self.window.set_icon(&icon.enlarged());
+        }
         let watcher = options.source.map(Watcher::new);
         let mut captures = Captures::default();
         let mut beats_left = options.beats.unwrap_or(u64::MAX);
@@ -45,7 +50,7 @@ impl Desktop {
             if let Some(build) = watcher.as_ref().and_then(Watcher::latest) {
                 player.reload(build);
             }
-            if let Some(news) = captures.finished(false) {
+            if let Some(news) = captures.finished(false).or_else(|| speakers.news()) {
                 player.tell(&news);
             }
             if !self.serve(&mut player, &mut captures, &say) {
@@ -55,13 +60,17 @@ impl Desktop {
             beats_left -= beats;
             player.step(beats, &|| self.start.elapsed());
             for tick in player.sound.drain(..) {
-                if let Some(speakers) = &speakers {
-                    speakers.play(&tick);
-                }
+                speakers.play(&tick);
             }
+            self.window.set_fullscreen(player.is_fullscreen());
+            self.window.capture_mouse(player.wants_mouse());
+            self.pads.rumble(|device| player.rumble(device));
             let (frame, viewport) = player.picture();
             self.window.show(frame, viewport);
         }
+        self.window.set_fullscreen(false);
+        self.window.capture_mouse(false);
+        self.pads.rumble(|_| 0.0);
         if let Some(news) = captures.finished(true) {
             say(&news);
         }
@@ -89,8 +98,8 @@ impl Desktop {
                     player.tell(&news);
                 }
                 Request::ApplySettings => {
-                    let followed = self.follow_scale(player);
-                    if let Err(problem) = followed.and(settings_file::save(&player.devices.settings)) {
+                    self.follow_scale(player.devices.settings.scale);
+                    if let Err(problem) = settings_file::save(&player.devices.settings) {
                         player.tell(&problem);
                     }
                 }
@@ -99,14 +108,10 @@ impl Desktop {
         true
     }
 
-    /// A window cannot be given a new size, so this opens another.
-    fn follow_scale(&mut self, player: &mut Player<impl Game>) -> Result<(), String> {
-        let scale = player.devices.settings.scale;
-        if scale != self.scale {
-            self.window = Window::open(&self.title, self.screen, scale)?;
-            self.scale = scale;
-            player.hear(Event::FocusLost);
+    /// Only a change resizes the window, since the user may have dragged it to a size.
+    fn follow_scale(&mut self, scale: u8) {
+        if std::mem::replace(&mut self.scale, scale) != scale {
+            self.window.resize(window::size_at_scale(self.screen, scale));
         }
-        Ok(())
     }
 }

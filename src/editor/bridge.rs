@@ -21,13 +21,19 @@ pub fn input(events: Vec<Event>, size: IVec2, time: f64) -> RawInput {
     RawInput { screen_rect: Some(screen), time: Some(time), events, focused: true, ..RawInput::default() }
 }
 
-fn key_of(key: Key) -> Option<egui::Key> {
-    let name = format!("{key:?}");
-    egui::Key::from_name(match key {
+/// A shortcut goes by what is printed on a key, and by the key's place if that is no Latin letter or known sign.
+fn key_of(place: Key, label: Option<char>) -> Option<egui::Key> {
+    let by_label = label.and_then(|label| egui::Key::from_name(&label.to_string()));
+    let name = format!("{place:?}");
+    let by_place = match place {
         Key::Equal | Key::NumPadPlus => "Plus",
         Key::NumPadMinus => "Minus",
         _ => name.trim_start_matches("Key").trim_start_matches("NumPad"),
-    })
+    };
+    match by_label.or(egui::Key::from_name(by_place))? {
+        egui::Key::Equals => Some(egui::Key::Plus),
+        key => Some(key),
+    }
 }
 
 impl Bridge {
@@ -40,24 +46,23 @@ impl Bridge {
     }
 
     pub fn listen(&mut self, window: &mut Window) {
-        let events = window.events();
-        if let Some(at) = window.pointer().map(|at| egui::pos2(at.x, at.y)).filter(|&at| at != self.pointer) {
-            self.pointer = at;
-            self.events.push(Event::PointerMoved(at));
+        for event in window.events() {
+            self.translate(event);
         }
-        events.into_iter().for_each(|event| self.translate(event));
     }
 
     fn translate(&mut self, event: window::Event) {
         let modifiers = self.modifiers;
         match event {
-            window::Event::Key(Key::LeftShift | Key::RightShift, down) => self.modifiers.shift = down,
-            window::Event::Key(Key::LeftAlt, down) => self.modifiers.alt = down,
-            window::Event::Key(Key::LeftCtrl | Key::RightCtrl | Key::LeftSuper, down) => {
-                (self.modifiers.ctrl, self.modifiers.command) = (down, down)
-            }
-            window::Event::Key(key, pressed) => {
-                self.events.extend(key_of(key).map(|key| Event::Key {
+            window::Event::Key { place: Key::LeftShift | Key::RightShift, down, .. } => self.modifiers.shift = down,
+            window::Event::Key { place: Key::LeftAlt, down, .. } => self.modifiers.alt = down,
+            window::Event::Key {
+                place: Key::LeftCtrl | Key::RightCtrl | Key::LeftSuper | Key::RightSuper,
+                down,
+                ..
+            } => (self.modifiers.ctrl, self.modifiers.command) = (down, down),
+            window::Event::Key { place, label, down: pressed } => {
+                self.events.extend(key_of(place, label).map(|key| Event::Key {
                     key,
                     physical_key: None,
                     pressed,
@@ -68,6 +73,14 @@ impl Bridge {
             window::Event::Typed(letter) => {
                 self.events.extend((!letter.is_control() && !modifiers.ctrl).then(|| Event::Text(letter.into())))
             }
+            window::Event::Pointer(at) => {
+                let at = egui::pos2(at.x, at.y);
+                if std::mem::replace(&mut self.pointer, at) != at {
+                    self.events.push(Event::PointerMoved(at));
+                }
+            }
+            // The editor never captures the mouse.
+            window::Event::Motion(_) => {}
             window::Event::Click(button, pressed) => {
                 let button = match button {
                     MouseButton::Left => PointerButton::Primary,
@@ -99,5 +112,20 @@ impl Bridge {
             size,
             self.start.elapsed().as_secs_f64(),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn undo_is_the_key_that_says_z_or_else_the_one_in_its_place() {
+        let [german, french, russian] = [(Key::Y, Some('z')), (Key::W, Some('z')), (Key::Z, None)];
+        for (place, label) in [german, french, russian] {
+            assert_eq!(key_of(place, label), Some(egui::Key::Z));
+        }
+        assert_eq!(key_of(Key::Key0, Some('à')), Some(egui::Key::Num0));
+        assert_eq!(key_of(Key::Equal, Some('=')), Some(egui::Key::Plus));
     }
 }

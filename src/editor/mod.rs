@@ -49,7 +49,7 @@ impl Screen {
 pub fn run(path: &Path) -> Result<(), String> {
     let mut screen = Screen::new(Editor::open(path, disk::data_folder("unsaved"))?);
     let (mut window, mut bridge, mut shown) =
-        (Window::open(&screen.editor.title(), FIRST_SIZE, 1)?, Bridge::new(), Instant::now());
+        (Window::open(&screen.editor.title(), FIRST_SIZE)?, Bridge::new(), Instant::now());
     let mut title = String::new();
     while window.is_open() && !screen.editor.is_closing {
         bridge.listen(&mut window);

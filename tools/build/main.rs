@@ -4,7 +4,10 @@
 mod bundle;
 mod font;
 mod lua;
+#[cfg(feature = "desktop")]
+mod pads;
 mod truetype;
+mod windows;
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -20,4 +23,9 @@ fn main() {
     let package = env::current_dir().expect("cargo starts us in the package");
     fs::write(out.join("bundled.rs"), bundle::listing(&package.join("roms"))).expect("OUT_DIR is writable");
     lua::compile(&out);
+    #[cfg(feature = "desktop")]
+    fs::write(out.join("pads.txt"), pads::table()).expect("OUT_DIR is writable");
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        windows::link();
+    }
 }

@@ -3,55 +3,44 @@
 #![expect(unsafe_code)]
 
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
+use std::sync::OnceLock;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use libloading::Library;
+use rodio::mixer::MixerSource;
 
-use super::{CHANNELS, DEVICE_FRAMES, RATE, Stream};
+use super::{CHANNELS, DEVICE_FRAMES, Output, RATE, Stream};
 
 const PLAYBACK: c_int = 0;
 const S16: c_int = if cfg!(target_endian = "little") { 2 } else { 3 };
 const INTERLEAVED: c_int = 3;
 const BLOCK_FRAMES: usize = 240;
+const BLOCK_TIME: Duration = Duration::from_micros(BLOCK_FRAMES as u64 * 1_000_000 / RATE.get() as u64);
+
+/// How far writing may run ahead of the clock, or make up for falling behind it.
+const SLACK: Duration = BLOCK_TIME.saturating_mul(4);
 
 pub struct Device {
-    stop: Arc<AtomicBool>,
-    pump: Option<JoinHandle<()>>,
+    pcm: Pcm,
+    mixed: MixerSource,
+    /// When the next block should be written.
+    due: Instant,
 }
 
-impl Device {
-    pub(super) fn open(stream: Stream) -> Result<Self, String> {
-        let (pcm, stop) = (Pcm::open()?, Arc::new(AtomicBool::new(false)));
-        let (mixer, mut mixed) = rodio::mixer::mixer(CHANNELS, RATE);
+impl Output for Device {
+    fn open(stream: Stream) -> Result<Self, String> {
+        let (mixer, mixed) = rodio::mixer::mixer(CHANNELS, RATE);
         mixer.add(stream);
-        let stopped = stop.clone();
-        let pump = thread::spawn(move || {
-            let (block_time, mut due) = (Duration::from_secs(BLOCK_FRAMES as u64) / RATE.get(), Instant::now());
-            while !stopped.load(Ordering::Relaxed) {
-                let block = std::array::from_fn(|_| (mixed.next().unwrap_or(0.0) * 32768.0) as i16);
-                if !pcm.write(&block) {
-                    return;
-                }
-                // A real device sets the pace by blocking. This slightly faster one holds back those that never do.
-                due = (due + block_time * 999 / 1000).max(Instant::now() - 4 * block_time);
-                thread::sleep(due.saturating_duration_since(Instant::now() + 4 * block_time));
-            }
-        });
-        Ok(Self { stop, pump: Some(pump) })
+        Ok(Self { pcm: Pcm::open()?, mixed, due: Instant::now() })
     }
-}
 
-impl Drop for Device {
-    fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
-        // A device that has hung must not hang the exit too.
-        let (start, pump) = (Instant::now(), self.pump.take());
-        while pump.as_ref().is_some_and(|pump| !pump.is_finished()) && start.elapsed() < Duration::from_millis(200) {
-            thread::sleep(Duration::from_millis(2));
-        }
+    fn play(&mut self) -> bool {
+        // A real device sets the pace by blocking. This slightly faster one holds back those that never do.
+        self.due = (self.due + BLOCK_TIME * 999 / 1000).max(Instant::now() - SLACK);
+        thread::sleep(self.due.saturating_duration_since(Instant::now() + SLACK));
+        let block = std::array::from_fn(|_| (self.mixed.next().unwrap_or(0.0) * 32768.0) as i16);
+        self.pcm.write(&block)
     }
 }
 
@@ -62,9 +51,6 @@ struct Pcm {
     close: unsafe extern "C" fn(*mut c_void) -> c_int,
 }
 
-// SAFETY: an ALSA handle may be used from any one thread at a time.
-unsafe impl Send for Pcm {}
-
 /// Stands in for ALSA's error printer. It reads no arguments, so it is sound however many it is called with.
 extern "C" fn say_nothing() {}
 
@@ -73,11 +59,13 @@ impl Pcm {
         type Open = unsafe extern "C" fn(*mut *mut c_void, *const c_char, c_int, c_int) -> c_int;
         type Configure = unsafe extern "C" fn(*mut c_void, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int;
         type SetPrinter = unsafe extern "C" fn(extern "C" fn()) -> c_int;
-        let missing = |_| String::from("libasound.so.2 is not installed");
+        const MISSING: &str = "libasound.so.2 is not installed";
+        static LIBRARY: OnceLock<Option<Library>> = OnceLock::new();
+        let missing = |_| MISSING;
         // SAFETY: loading ALSA has no side effects, and it is never unloaded. Each symbol has the type that
         // alsa/pcm.h and alsa/error.h give it, and gets a handle only once that is open.
         unsafe {
-            let library = Box::leak(Box::new(Library::new("libasound.so.2").map_err(missing)?));
+            let library = LIBRARY.get_or_init(|| Library::new("libasound.so.2").ok()).as_ref().ok_or(MISSING)?;
             library.get::<SetPrinter>("snd_lib_error_set_handler").map_err(missing)?(say_nothing);
             let mut handle = std::ptr::null_mut();
             if library.get::<Open>("snd_pcm_open").map_err(missing)?(&mut handle, c"default".as_ptr(), PLAYBACK, 0) < 0
