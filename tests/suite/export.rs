@@ -41,7 +41,7 @@ fn a_zip_for_this_system_unpacks_to_an_unchanged_player_that_plays_its_game() {
     assert!(fs::read(&player).unwrap() == fs::read(env!("CARGO_BIN_EXE_dreamtick")).unwrap());
 
     let mut command = std::process::Command::new(player);
-    command.args(["--headless", "--ticks", "1"]).env("HOME", game.path(".home")).env_remove("XDG_DATA_HOME");
+    command.args(["--headless", "--ticks", "1"]).env("DREAMTICK_HOME", game.path(".home"));
     assert_eq!(command.output().unwrap().stdout, b"hello\n");
 }
 
