@@ -14,7 +14,7 @@ const MODULE: &[u8] = include_bytes!("../web/console.wasm.gz");
 /// As large as a tab ever shows it.
 const ICON_SIDE: u32 = 64;
 
-/// In base64 this stays within the 200 MB that itch.io allows a file.
+/// As text this stays within the 200 MB that itch.io allows a file.
 const MAX_CARTRIDGE_BYTES: usize = 128 << 20;
 
 /// Joins modules of `web/page` into one, since a page that is opened from a file cannot import any. So each comes
@@ -27,6 +27,21 @@ macro_rules! joined {
 
 fn without_imports(source: &str) -> String {
     source.lines().filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
+}
+
+/// Five characters for four bytes, where base64 would make the page a fifteenth larger. They count up from `(`, with `~`
+/// in the place of `<`, so that none is markup. `takeEmbedded` in the page reads them.
+fn base85(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len() / 4 * 5 + 5);
+    for group in bytes.chunks(4) {
+        let word = group.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+        // The lowest digit comes first, so a short last group can leave out the digits that are 0.
+        for place in 0..=group.len() as u32 {
+            let character = char::from(b'(' + (word / 85_u32.pow(place) % 85) as u8);
+            text.push(if character == '<' { '~' } else { character });
+        }
+    }
+    text
 }
 
 fn html(game: &Game) -> Result<String, String> {
@@ -42,8 +57,8 @@ fn html(game: &Game) -> Result<String, String> {
         key = escape(if manifest.id.is_empty() { &game.title } else { &manifest.id }),
         icon = BASE64_STANDARD.encode(icon::png(&icon::own_or_portrait(&game.cartridge).shrunk_to(ICON_SIDE))),
         style = include_str!("../web/page/style.css"),
-        module = BASE64_STANDARD.encode(MODULE),
-        cartridge = BASE64_STANDARD.encode(&game.bytes),
+        module = base85(MODULE),
+        cartridge = base85(&game.bytes),
         worklet = joined!("queue", "worklet"),
         old_browser = joined!("old-browser"),
         script = joined!(

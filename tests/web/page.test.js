@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { PNG } from "pngjs";
-import { dreamtick, freshPath, game, launchChromium, pageOf } from "./support.js";
+import { cartridgeOf, dreamtick, freshPath, game, launchChromium, pageOf } from "./support.js";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -116,6 +116,20 @@ test("the author's text stays text, and the page is small and fetches nothing", 
     [url],
   );
   assert.ok(fs.statSync(fileURLToPath(url)).size < 1_500_000);
+});
+
+test("a cartridge of any length comes out of the page whole", async (t) => {
+  const context = await newContext(t);
+  const lengths = new Map();
+  for (let count = 0; lengths.size < 4; count++) {
+    const folder = game(`print("whole") --${Math.PI.toFixed(count)}`);
+    lengths.set(cartridgeOf(folder).length % 4, folder);
+  }
+  for (const folder of lengths.values()) {
+    const { tab, hears } = await play(context, pageOf(folder));
+    await hears("whole");
+    await tab.close();
+  }
 });
 
 test("the card and a rebound key last between visits", async (t) => {

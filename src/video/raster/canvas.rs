@@ -11,7 +11,7 @@ use crate::video::{Frame, Rect, SCREEN};
 /// Pixels in a vector.
 pub const LANES: usize = 16;
 
-/// From one row to the next, in both screen modes. As a constant it frees inner loops of bounds checks.
+/// From one row to the next, whatever the size of the screen. As a constant it frees inner loops of bounds checks.
 pub const STRIDE: usize = SCREEN.0 as usize;
 
 /// Kernels read and write whole vectors, and put back the pixels that are not theirs. At the sides those belong to

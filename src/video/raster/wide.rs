@@ -3,7 +3,7 @@
 //! The first eight lanes are for the low halves of a `u16x16` seen as `u32x8`, and the others for the high halves.
 //! Going between the two widths then takes no shuffles.
 
-use fearless_simd::{i32x16, prelude::*, u16x16, u32x8, u32x16};
+use fearless_simd::{i32x16, prelude::*, u16x16, u32x8};
 
 pub type Wide<S> = i32x16<S>;
 
@@ -47,11 +47,19 @@ pub fn gather<S: Simd>(words: &[u32], indices: Wide<S>) -> Wide<S> {
         let (first, second) = indices.cast_unsigned().split();
         return eight(first).combine(eight(second)).cast_signed();
     }
-    let mut lanes = indices.cast_unsigned().to_array();
-    for lane in &mut lanes {
-        *lane = words[(*lane as usize).min(words.len() - 1)];
+    let last = u32::try_from(words.len().checked_sub(1).expect("a texture has a word")).unwrap_or(u32::MAX);
+    let (first, second) = indices.cast_unsigned().min(last).split();
+    #[expect(unsafe_code, reason = "a check of each lane is a large part of texturing")]
+    // SAFETY: each index has been brought within 0..=last, which is inside `words`.
+    let word = |index: u32| unsafe { *words.get_unchecked(index as usize) };
+    // Spelled out, since a loop that is not unrolled would pass the lanes through memory.
+    macro_rules! eight {
+        ($indices:expr) => {{
+            let [a, b, c, d, e, f, g, h] = $indices.to_array();
+            u32x8::load_array(simd, [word(a), word(b), word(c), word(d), word(e), word(f), word(g), word(h)])
+        }};
     }
-    u32x16::load_array(simd, lanes).cast_signed()
+    eight!(first).combine(eight!(second)).cast_signed()
 }
 
 #[cfg(target_arch = "x86_64")]

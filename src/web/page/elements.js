@@ -6,15 +6,19 @@ export function element(id) {
 }
 
 /**
- * Takes a file out of the page, where it lies in base64.
+ * Takes a file out of the page, where it lies as `base85` in export/page.rs wrote it.
  * @param {string} id
  */
 export function takeEmbedded(id) {
-  const characters = atob(element(id).textContent);
+  const text = element(id).textContent.trim().replaceAll("~", "<");
   element(id).remove();
-  const bytes = new Uint8Array(characters.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
-  return bytes;
+  const zero = "(".charCodeAt(0);
+  const words = new Uint32Array(Math.ceil(text.length / 5));
+  for (let index = text.length - 1; index >= 0; index--) {
+    const group = Math.floor(index / 5);
+    words[group] = words[group] * 85 + text.charCodeAt(index) - zero;
+  }
+  return new Uint8Array(words.buffer, 0, text.length - words.length);
 }
 
 /**
