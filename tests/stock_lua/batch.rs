@@ -14,7 +14,7 @@ const PRELUDE: &str = include_str!("prelude.lua");
 const END: &str = "-- end\n";
 
 /// A `cart.toml` for each edition.
-const EDITIONS: [&str; 1] = [""];
+const EDITIONS: [&str; 2] = ["edition = 1", "edition = 2"];
 
 pub struct Difference<'a> {
     pub program: &'a Program,

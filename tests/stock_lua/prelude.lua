@@ -61,6 +61,14 @@ function helpers.no_carry(number)
   return ("%e"):format(number):find("^%-?9") and 1.5 or helpers.tame(number)
 end
 
+-- Cuts a plain table off at its first hole, past which `#` may give any border.
+function helpers.unholed(value)
+  if type(value) ~= "table" or getmetatable(value) then return value end
+  local sequence = {}
+  for index, item in ipairs(value) do sequence[index] = item end
+  return sequence
+end
+
 -- Makes enough garbage that the collector has to work.
 function helpers.churn(count)
   for index = 1, count do local _ = { ("x"):rep(500 + index), function() return index end } end
