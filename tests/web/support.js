@@ -21,7 +21,7 @@ export function freshPath(name) {
  * @param {(string | number)[]} args
  */
 export function dreamtick(...args) {
-  const env = { ...process.env, XDG_DATA_HOME: scratch, XDG_CACHE_HOME: scratch };
+  const env = { ...process.env, DREAMTICK_HOME: scratch };
   const binary = process.env.DREAMTICK ?? "target/debug/dreamtick";
   return execFileSync(binary, args.map(String), { env, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
 }
