@@ -29,10 +29,31 @@ static WEIGHTS: LazyLock<Vec<[i16; TAPS]>> = LazyLock::new(|| {
     (0..1 << PHASE_BITS).map(weights).collect()
 });
 
-/// `position` has 32 bits of fraction, and counts from `samples[HISTORY]`.
-pub fn sample_at(samples: &[i16], position: u64) -> i32 {
-    let weights = &WEIGHTS[(position as u32 >> (32 - PHASE_BITS)) as usize];
-    let taps = &samples[(position >> 32) as usize..][..TAPS];
-    let sum: i32 = taps.iter().zip(weights).map(|(&sample, &weight)| i32::from(sample) * i32::from(weight)).sum();
-    (sum + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS
+/// Fills `out` with every `step`th place of `samples`, from `position`. Those two have 32 bits of fraction, and count
+/// from `samples[HISTORY]`.
+pub fn resample(samples: &[i16], mut position: u64, step: u64, out: &mut [i32]) {
+    let phases = WEIGHTS.as_slice();
+    for sample in out {
+        let weights = &phases[(position as u32 >> (32 - PHASE_BITS)) as usize];
+        let taps = samples[(position >> 32) as usize..].first_chunk().expect("the window holds every tap");
+        *sample = (dot(taps, weights) + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
+        position += step;
+    }
+}
+
+#[cfg(not(target_feature = "simd128"))]
+#[inline(always)]
+fn dot(a: &[i16; TAPS], b: &[i16; TAPS]) -> i32 {
+    a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
+}
+
+/// The compiler finds this instruction by itself for other processors, and not for WebAssembly.
+#[cfg(target_feature = "simd128")]
+#[inline(always)]
+fn dot(a: &[i16; TAPS], b: &[i16; TAPS]) -> i32 {
+    use std::arch::wasm32::{i16x8, i32x4_add, i32x4_dot_i16x8, i32x4_extract_lane as lane};
+
+    let eight = |s: &[i16]| i16x8(s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]);
+    let sums = i32x4_add(i32x4_dot_i16x8(eight(a), eight(b)), i32x4_dot_i16x8(eight(&a[8..]), eight(&b[8..])));
+    lane::<0>(sums) + lane::<1>(sums) + lane::<2>(sums) + lane::<3>(sums)
 }

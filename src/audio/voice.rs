@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::interpolation::{HISTORY, TAPS, sample_at};
+use super::interpolation::{HISTORY, TAPS, resample};
 use super::source::Source;
 use super::{FRAMES_PER_TICK, SAMPLE_RATE};
 
@@ -117,6 +117,7 @@ impl Voice {
     /// Adds this tick's samples to `out`. `scratch` is for one channel's window.
     pub fn mix(&self, out: &mut [[i32; 2]; FRAMES_PER_TICK], scratch: &mut Vec<i16>) {
         let (stereo, step, after) = (self.source.layout().channels == 2, self.step(), self.gains_after_tick());
+        let mut resampled = [0; FRAMES_PER_TICK];
         for side in 0..2 {
             if side == 0 || stereo {
                 scratch.clear();
@@ -124,12 +125,11 @@ impl Voice {
                     let samples = self.frame_at(index).map_or(&[][..], |frame| self.source.samples_from(frame));
                     samples.get(side).copied().unwrap_or(0)
                 }));
+                resample(scratch, self.position & u64::from(u32::MAX), step, &mut resampled);
             }
-            let mut position = self.position & u64::from(u32::MAX);
-            for (elapsed, frame) in (0..).zip(out.iter_mut()) {
+            for (elapsed, (frame, &sample)) in (0..).zip(out.iter_mut().zip(&resampled)) {
                 let gain = self.gains[side] + (after[side] - self.gains[side]) * elapsed / FRAMES_PER_TICK as i32;
-                frame[side] += ((i64::from(sample_at(scratch, position)) * i64::from(gain)) >> GAIN_BITS) as i32;
-                position += step;
+                frame[side] += ((i64::from(sample) * i64::from(gain)) >> GAIN_BITS) as i32;
             }
         }
     }

@@ -121,3 +121,11 @@ fn two_consoles_spend_equal_units_on_each_game() {
         }
     }
 }
+
+#[test]
+fn strings_that_have_been_shown_as_pointers_do_not_fill_ram() {
+    let source = "local function shown(i) return ('%p'):format(('x'):rep(100000) .. i) end
+        function update() for i = 1, 20 do shown(sys.tick() * 100 + i) end end
+        print(('%p %p'):format('a', {}), shown(1) == shown(1), shown(1) == shown(2))";
+    assert_eq!(Game::new(source).says(20), "0x00000001 0x00000002 true false");
+}

@@ -7,7 +7,7 @@ import { cartridgeOf, dreamtick, launchChromium, pageOf, shippedModule } from ".
 
 /** @import { Browser } from "playwright-core" */
 
-const RUNS = 3;
+const RUNS = 7;
 
 /** @typedef {{ folder: string, file: string, text: string, ticks: number }} Play */
 

@@ -72,6 +72,7 @@ typedef struct {
 
   /* sandbox.c */
   lua_Integer objects_shown;
+  size_t string_bytes_shown;
   const Table *shown_metatable;
   int warnings_are_off;
 } DtMachine;

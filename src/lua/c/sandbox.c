@@ -5,6 +5,27 @@
 #define DT_SHOWN "shown"
 #define DT_WARNING "warning"
 
+/* A weak table never lets go of a string. So only this many bytes of them get numbers, each with its entry. */
+#define DT_SHOWN_STRING_BYTES 65536
+#define DT_SHOWN_ENTRY_BYTES 64
+
+/* For an object that has none yet, or 0 for a string that there is no room to keep. */
+static lua_Integer dt_new_number(lua_State *L, int index) {
+  DtMachine *machine = dt_machine(L);
+  if (lua_type(L, index) == LUA_TSTRING) {
+    size_t bytes = machine->string_bytes_shown + DT_SHOWN_ENTRY_BYTES + lua_rawlen(L, index);
+    if (bytes > DT_SHOWN_STRING_BYTES) return 0;
+    machine->string_bytes_shown = bytes;
+  }
+  return ++machine->objects_shown;
+}
+
+/* Its top bit keeps it apart from the numbers. */
+static uint32_t dt_string_hash(lua_State *L, int index) {
+  TString *string = tsvalue(index2value(L, index));
+  return (uint32_t)1 << 31 | (strisshr(string) ? string->hash : luaS_hashlongstr(string));
+}
+
 /* Stands in for an object's address in tostring and %p. */
 static const void *dt_shown_as(lua_State *L, int index) {
   if (!lua_topointer(L, index)) return NULL;
@@ -12,7 +33,11 @@ static const void *dt_shown_as(lua_State *L, int index) {
   index = lua_absindex(L, index);
   lua_getfield(L, LUA_REGISTRYINDEX, DT_SHOWN);
   lua_pushvalue(L, index);
-  lua_Integer number = lua_rawget(L, -2) == LUA_TNIL ? ++dt_machine(L)->objects_shown : lua_tointeger(L, -1);
+  lua_Integer number = lua_rawget(L, -2) == LUA_TNIL ? dt_new_number(L, index) : lua_tointeger(L, -1);
+  if (number == 0) {
+    lua_pop(L, 2);
+    return (const void *)(uintptr_t)dt_string_hash(L, index);
+  }
   lua_pushvalue(L, index);
   lua_pushinteger(L, number);
   lua_rawset(L, -4);

@@ -26,20 +26,23 @@ pub fn draw<S: Simd>(
         #[inline(always)]
         || {
             let ambient = each_channel!(|index| u16x16::splat(simd, ambient[index].into()));
+            let dither_rows = DITHER.map(|row| std::array::from_fn(|lane| row[lane % 4]));
             let mut sums = [ambient; VECTORS];
             for y in bounds.top..bounds.bottom {
                 sums[..usize::from(bounds.right).div_ceil(LANES)].fill(ambient);
                 for light in lights.iter().filter(|light| (i32::from(y) - light.center.y).abs() <= light.radius) {
                     add(simd, &mut sums, light, shadows, y.into());
                 }
-                let dither = load(simd, &std::array::from_fn(|lane| DITHER[usize::from(y) % 4][lane % 4]));
+                let dither = load(simd, &dither_rows[usize::from(y) % 4]);
                 for (x, lanes) in vectors_across(bounds, usize::from(bounds.left) % LANES) {
                     let (sum, pixels) = (sums[x as usize / LANES], canvas.vector(x, y.into()));
-                    let (old, channels) = (load(simd, pixels), unpack(load(simd, pixels)));
-                    let lit = each_channel!(|index| {
+                    let old = load(simd, pixels);
+                    let channels = unpack(old);
+                    let lit = pack(each_channel!(|index| {
                         ((channels[index] * sum[index].min(BRIGHTEST) + dither) >> ONE.ilog2()).min(CHANNEL_MAX[index])
-                    });
-                    lane_mask(simd, lanes).select(pack(lit), old).store_array(pixels);
+                    }));
+                    let new = if lanes == u16::MAX { lit } else { lane_mask(simd, lanes).select(lit, old) };
+                    new.store_array(pixels);
                 }
             }
         },

@@ -73,19 +73,24 @@ pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, bounds: Bounds, strips: &Stri
         let (first, last) = (v + band, v + bounds.height().min(band + BAND));
         for (strip, (x, lanes)) in (u / LANES..).zip(vectors_across(bounds, u % LANES)) {
             let start = strip * usize::from(strips.height);
-            if paint == Paint::PLAIN && strips.opacity != Opacity::Translucent {
+            if paint == Paint::PLAIN && strips.opacity == Opacity::Opaque {
                 let screen = canvas.column(x, usize::from(bounds.top) + band);
-                let key = (strips.opacity == Opacity::Keyed).then_some(strips.key);
-                copy(simd, screen, &strips.colors[start + first..start + last], key, lanes);
+                copy(simd, screen, &strips.colors[start + first..start + last], None, lanes);
                 continue;
             }
             let used = &strips.transparency.used_rows[strip];
             let (first, last) = (first.max(used.start.into()), last.min(used.end.into()));
-            if first < last {
-                let screen = canvas.column(x, usize::from(bounds.top) + first - v);
+            if first >= last {
+                continue;
+            }
+            let screen = canvas.column(x, usize::from(bounds.top) + first - v);
+            let rows = start + first..start + last;
+            if paint == Paint::PLAIN && strips.opacity == Opacity::Keyed {
+                copy(simd, screen, &strips.colors[rows], Some(strips.key), lanes);
+            } else {
                 simd.vectorize(
                     #[inline(always)]
-                    || blend(simd, screen, strips, start + first..start + last, lanes, paint),
+                    || blend(simd, screen, strips, rows, lanes, paint),
                 );
             }
         }
@@ -101,7 +106,12 @@ fn copy<'a, S: Simd>(
     lanes: u16,
 ) {
     let (rows, inside) = (screen.zip(colors), lane_mask(simd, lanes));
-    if let Some(key) = key {
+    if let (Some(key), u16::MAX) = (key, lanes) {
+        for (pixels, Row(colors)) in rows {
+            let colors = load(simd, colors);
+            colors.simd_eq(key).select(load(simd, pixels), colors).store_array(pixels);
+        }
+    } else if let Some(key) = key {
         for (pixels, Row(colors)) in rows {
             let colors = load(simd, colors);
             (colors.simd_eq(key) | !inside).select(load(simd, pixels), colors).store_array(pixels);
