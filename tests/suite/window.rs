@@ -243,6 +243,6 @@ fn a_game_starts_fullscreen_with_its_icon_and_alt_enter_goes_back_and_forth() {
         display.xdotool("key alt+Return");
     }
     let window = display.xdotool("getwindowfocus");
-    let icon = display.run(&format!("xprop -id {} -len 12 -f _NET_WM_ICON 32x _NET_WM_ICON", window.trim()));
+    let icon = display.run(&format!("xprop -id {} -len 32 -f _NET_WM_ICON 32x _NET_WM_ICON", window.trim()));
     assert_has(&icon, &["0x100, 0x100, 0xff102030"]);
 }
