@@ -54,7 +54,7 @@ fn html(game: &Game) -> Result<String, String> {
         include_str!("../web/page/index.html"),
         title = escape(&game.title),
         author = escape(one_line(&manifest.author)),
-        key = escape(if manifest.id.is_empty() { &game.title } else { &manifest.id }),
+        key = escape(if manifest.key().is_empty() { &game.title } else { manifest.key() }),
         icon = BASE64_STANDARD.encode(icon::png(&icon::own_or_portrait(&game.cartridge).shrunk_to(ICON_SIDE))),
         style = include_str!("../web/page/style.css"),
         module = base85(MODULE),

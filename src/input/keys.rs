@@ -17,6 +17,7 @@ const NAMES: [&str; 84] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(u8);
 
+#[cfg_attr(not(feature = "desktop"), allow(dead_code, reason = "only a player names keys in its code"))]
 impl Key {
     pub const ESCAPE: Self = Self::known("escape");
 
@@ -28,7 +29,9 @@ impl Key {
         }
         Self(index as u8)
     }
+}
 
+impl Key {
     pub fn all() -> impl Iterator<Item = Self> {
         (0..NAMES.len() as u8).map(Self)
     }

@@ -66,7 +66,7 @@ pub enum Switch {
 
 impl Switch {
     pub fn all() -> impl Iterator<Item = Self> {
-        let pads = (0..PLAYERS as u8).flat_map(|pad| Button::NAMES.map(|(_, button)| Self::Pad(pad, button)));
+        let pads = (0..PLAYERS as u8).flat_map(|pad| Button::all().map(move |button| Self::Pad(pad, button)));
         pads.chain(MouseButton::NAMES.map(|(_, button)| Self::Mouse(button))).chain(Key::all().map(Self::Key))
     }
 
