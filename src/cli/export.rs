@@ -82,7 +82,9 @@ impl Form {
 impl Arguments {
     pub fn run(self) -> Outcome {
         let source = self.cart.canonicalize().unwrap_or_default();
-        let name = source.file_stem().unwrap_or_default().to_string_lossy();
+        // A single executable goes by the stem even of a folder, since scripts count on its name.
+        let is_whole = source.is_dir() && self.target.is_some();
+        let name = if is_whole { source.file_name() } else { source.file_stem() }.unwrap_or_default().to_string_lossy();
         let path = self.output.clone().unwrap_or_else(|| self.usual_output(&name).into());
         let form = Form::of(self.target, &path).map_err(|problem| format!("{}: {problem}", path.display()))?;
         let player = match form {

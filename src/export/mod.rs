@@ -39,7 +39,10 @@ impl Game {
 
     /// The title, as every system takes it for a file. It has no dot, so that it is its own stem.
     fn file_name(&self) -> String {
-        let is_plain = |character: char| character.is_alphanumeric() || "-_'".contains(character);
+        let is_plain = |character: char| match character {
+            ' '..='~' => character.is_alphanumeric() || "-_'".contains(character),
+            _ => !character.is_whitespace(),
+        };
         let words: Vec<&str> =
             self.title.split(|character| !is_plain(character)).filter(|word| !word.is_empty()).collect();
         let name: String = words.join(" ").chars().take(LONGEST_NAME).collect();

@@ -78,6 +78,7 @@ fn any_title_gives_a_name_that_windows_can_unpack() {
         ("Dreamtick", "Dreamtick game"),
         ("?!", "game"),
         ("夢 Été", "夢 Été"),
+        ("नमस्ते ไม้", "नमस्ते ไม้"),
     ] {
         let game = titled(title).with(".player", "MZ");
         assert_has(
@@ -86,6 +87,13 @@ fn any_title_gives_a_name_that_windows_can_unpack() {
         );
         assert_eq!(names(&game, "w.zip"), [format!("{name}/{name}.exe"), format!("{name}/{name}.cart")]);
     }
+}
+
+#[test]
+fn a_dot_in_a_folders_name_stays_in_its_page() {
+    let game = Game::new("").with("space.v2/main.lua", "");
+    game.command("export space.v2 --for web", 0);
+    assert_has(&fs::read_to_string(game.path("space.v2.html")).unwrap(), &["<title>space.v2</title>"]);
 }
 
 #[test]

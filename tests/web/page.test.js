@@ -283,8 +283,14 @@ test("fullscreen comes from cart.toml and from the keys", async (t) => {
   await tab.waitForFunction(() => document.fullscreenElement);
 });
 
-test("a game that quits can be played again", async (t) => {
-  const { tab, hears } = await play(await newContext(t), pageOf(game(`${VISITS} world.after(5, sys.quit)`)));
-  await tab.getByText("The game has ended").click();
+test("a game that quits can be played again, but not by a key that is still held", async (t) => {
+  const url = pageOf(game(`${VISITS} function update() if input.pressed("a") then sys.quit() end end`));
+  const { tab, hears } = await play(await newContext(t), url);
+  await tab.keyboard.down("KeyX");
+  await tab.getByText("The game has ended").waitFor();
+  await tab.keyboard.down("KeyX");
+  assert.ok(await tab.getByText("The game has ended").isVisible());
+  await tab.keyboard.up("KeyX");
+  await tab.keyboard.press("KeyC");
   await hears("visit\t1");
 });

@@ -17,6 +17,8 @@ export function showPicture(rgba, width, place) {
     canvas.height = image.height;
   }
   canvas.getContext("2d", { alpha: false })?.putImageData(image, 0, 0);
+  // Shrinking by whole pixels would drop strokes of the letters.
+  canvas.style.imageRendering = place.width < image.width ? "auto" : "pixelated";
   canvas.style.left = `${place.x / devicePixelRatio}px`;
   canvas.style.top = `${place.y / devicePixelRatio}px`;
   canvas.style.width = `${place.width / devicePixelRatio}px`;

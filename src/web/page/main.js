@@ -13,6 +13,14 @@ import { hearTouch } from "./touch.js";
 
 const CONTROLS = "Arrows, X, C, S, D and Enter, or a gamepad. Escape is the menu.";
 
+/**
+ * Not a key that is still held from before, nor one of the browser's own.
+ * @param {KeyboardEvent} event
+ */
+function isPlainPress(event) {
+  return !event.repeat && !event.ctrlKey && !event.metaKey && !event.altKey && !/^F\d/.test(event.code);
+}
+
 /** Resolves after a click, a key or a gamepad's button. */
 function nextPress() {
   return new Promise((resolve) => {
@@ -26,6 +34,7 @@ function nextPress() {
     }, 50);
     /** @param {Event} [event] */
     const finish = (event) => {
+      if (event instanceof KeyboardEvent && !isPlainPress(event)) return;
       event?.stopImmediatePropagation();
       event?.preventDefault();
       listening.abort();
@@ -164,6 +173,8 @@ class Page {
       display.ask();
     };
     for (const name of ["pointerup", "keydown"]) addEventListener(name, useGesture, { capture: true });
+    // A touch is kept from the browser, which then does not give an embedded page the keyboard by itself.
+    addEventListener("pointerdown", () => focus(), { capture: true });
     document.addEventListener("visibilitychange", () => {
       this.lastRefresh = undefined;
       machine.call("lose_focus");
