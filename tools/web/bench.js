@@ -7,7 +7,9 @@ import { cartridgeOf, dreamtick, launchChromium, pageOf, shippedModule } from ".
 
 /** @import { Browser } from "playwright-core" */
 
-const RUNS = 7;
+/** Each game is timed at least this often, and for at least this many milliseconds. */
+const LEAST_RUNS = 3;
+const LEAST_TIME = 25_000;
 
 /** @typedef {{ folder: string, file: string, text: string, ticks: number }} Play */
 
@@ -35,40 +37,45 @@ function nativeTick({ folder, file, ticks }) {
     dreamtick("bench", folder, "--replay", file, "--ticks", count, "--json");
     return performance.now() - start;
   };
-  const least = (/** @type {number} */ count) => Math.min(...Array.from({ length: RUNS }, () => time(count)));
-  return (least(ticks) - least(1)) / (ticks - 1);
+  return (time(ticks) - Math.min(time(1), time(1), time(1))) / (ticks - 1);
 }
 
 /**
- * The same through the module's player, with no wait between ticks.
+ * The same through the module's player, with no wait between ticks. This runs in the browser.
+ * @param {{ script: string, files: string[], text: string, ticks: number }} play
+ */
+async function browserTick({ script, files, text, ticks }) {
+  const { GameConsole } = await import(script);
+  const [bytes, cartridge] = files.map((file) => Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0)));
+  // It is kept from run to run, as in a long play, since the browser optimizes a function only once it is hot.
+  const tab = /** @type {{ compiled?: WebAssembly.Module }} */ (/** @type {unknown} */ (window));
+  tab.compiled ??= await WebAssembly.compile(bytes);
+  const host = { print() {}, warn() {}, play: (/** @type {Int16Array} */ samples) => samples.slice() };
+  const machine = await GameConsole.open(tab.compiled, host, { cartridge, card: "", settings: "" });
+  machine.call("follow", text);
+  machine.call("step", 1000 / 60);
+  const start = performance.now();
+  for (let tick = 2; tick <= ticks; tick++) machine.call("step", (tick * 1000) / 60);
+  return (performance.now() - start) / (ticks - 1);
+}
+
+/**
+ * The least time of each. They take turns, so that a busy minute of the machine falls on both.
  * @param {Browser} browser
  * @param {Play} play
  */
-async function browserTick(browser, { folder, text, ticks }) {
+async function tickTimes(browser, play) {
   const tab = await browser.newPage();
   const script = `data:text/javascript,${encodeURIComponent(fs.readFileSync("src/web/page/console.js", "utf8"))}`;
-  const files = [shippedModule(), cartridgeOf(folder)].map((bytes) => bytes.toString("base64"));
-  const times = await tab.evaluate(
-    async ({ script, files, text, ticks, runs }) => {
-      const { GameConsole } = await import(script);
-      const [bytes, cartridge] = files.map((file) => Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0)));
-      const module = await WebAssembly.compile(bytes);
-      const host = { print() {}, warn() {}, play: (/** @type {Int16Array} */ samples) => samples.slice() };
-      const times = [];
-      while (times.length < runs) {
-        const machine = await GameConsole.open(module, host, { cartridge, card: "", settings: "" });
-        machine.call("follow", text);
-        machine.call("step", 1000 / 60);
-        const start = performance.now();
-        for (let tick = 2; tick <= ticks; tick++) machine.call("step", (tick * 1000) / 60);
-        times.push((performance.now() - start) / (ticks - 1));
-      }
-      return times;
-    },
-    { script, files, text, ticks, runs: RUNS },
-  );
+  const files = [shippedModule(), cartridgeOf(play.folder)].map((bytes) => bytes.toString("base64"));
+  const least = { native: Infinity, web: Infinity };
+  const start = performance.now();
+  for (let runs = 0; runs < LEAST_RUNS || performance.now() - start < LEAST_TIME; runs++) {
+    least.native = Math.min(least.native, nativeTick(play));
+    least.web = Math.min(least.web, await tab.evaluate(browserTick, { script, files, ...play }));
+  }
   await tab.close();
-  return Math.min(...times);
+  return least;
 }
 
 /**
@@ -108,8 +115,7 @@ for (const name of process.argv.length > 2
   ? process.argv.slice(2)
   : ["glimmerwood", "saltlight", "showcase", "sunspear"]) {
   const play = longestPlay(`roms/${name}`);
-  const native = nativeTick(play);
-  const web = await browserTick(browser, play);
+  const { native, web } = await tickTimes(browser, play);
   const { rate, gaps } = await realTime(browser, play);
   const cells = [name, native.toFixed(2), web.toFixed(2), (web / native).toFixed(2), rate.toFixed(1), gaps];
   console.log(`| ${cells.join(" | ")} |`);
