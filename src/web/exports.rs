@@ -3,7 +3,6 @@
 //! A `Box` or a reference crosses as a number. Bytes cross in a [`Buffer`], which the side that gets it then owns.
 // SAFETY: the `page_` prefix keeps these symbols from clashing with another.
 #![expect(unsafe_code)]
-#![expect(clippy::box_collection, clippy::boxed_local, reason = "a Vec alone cannot cross")]
 
 use std::time::Duration;
 
