@@ -97,12 +97,16 @@ async function realTime(browser, { folder, text, ticks }) {
           Reflect.apply(show, context, values);
         },
       });
+      // Starting again holds the page up, as no play does. So the count begins when that is over.
       window.dreamtick.follow(text);
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      const earlierGaps = window.dreamtick.soundGaps();
+      frames = 0;
       const start = performance.now();
       await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
-      return { rate: frames / ((performance.now() - start) / 1000), gaps: window.dreamtick.soundGaps() };
+      return { rate: frames / ((performance.now() - start) / 1000), gaps: window.dreamtick.soundGaps() - earlierGaps };
     },
-    { text, seconds: ticks / 60 },
+    { text, seconds: ticks / 60 - 0.5 },
   );
   await tab.close();
   return result;

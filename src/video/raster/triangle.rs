@@ -11,7 +11,7 @@ use super::canvas::{Canvas, LANES, STRIDE, load_block, store_block};
 use super::forms::{Opacity, Row, Texels};
 use super::ink::{Ink, each_channel, load, rounded};
 use super::sampler::sample;
-use super::wide::{Wide, highs, lane_numbers, lows, widened};
+use super::wide::{Wide, highs, lane_numbers, lows, nearest_whole, widened};
 use crate::video::color::ONE;
 use crate::video::command::Bounds;
 use crate::video::triangle::{COLOR_WEIGHT_BITS, Plane, Planes, SUBPIXEL_BITS, Triangle, WEIGHT_BITS};
@@ -147,11 +147,11 @@ impl<S: Simd> Weights<S> {
 }
 
 /// `(part << WEIGHT_BITS) / total`, exactly. Vectors cannot divide integers, so floats make a guess that is either
-/// right or one too low, and the remainder says which.
+/// right or one too high, and the remainder says which.
 #[inline(always)]
-fn share<S: Simd>(part: Wide<S>, total: Wide<S>, low_reciprocal: f32x16<S>) -> Wide<S> {
-    let guess: Wide<S> = (part.to_float::<f32x16<S>>() * low_reciprocal).to_int();
-    guess + 1 + (((part << WEIGHT_BITS) - guess * total - total) >> 31)
+fn share<S: Simd>(part: Wide<S>, total: Wide<S>, reciprocal: f32x16<S>) -> Wide<S> {
+    let guess = nearest_whole(part.to_float::<f32x16<S>>() * reciprocal);
+    guess + (((part << WEIGHT_BITS) - guess * total) >> 31)
 }
 
 struct Shader<'a, S: Simd> {
@@ -217,9 +217,8 @@ impl<'a, S: Simd> Shader<'a, S> {
         // Either would take a weight out of range, and wrap a colour or a texel round to its other end.
         let of_b = self.parts[0].at(x, y).max(0).min(total);
         let of_c = self.parts[1].at(x, y).max(0).min(total - of_b);
-        // A quarter less outweighs the rounding of three float operations, so that `share` never guesses too high.
-        let low_reciprocal = f32x16::splat(simd, (1 << WEIGHT_BITS) as f32 - 0.25) / total.to_float::<f32x16<S>>();
-        let weights = Weights(share(of_b, total, low_reciprocal), share(of_c, total, low_reciprocal));
+        let reciprocal = f32x16::splat(simd, (1 << WEIGHT_BITS) as f32) / total.to_float::<f32x16<S>>();
+        let weights = Weights(share(of_b, total, reciprocal), share(of_c, total, reciprocal));
 
         let mut ink = match self.triangle.sampling.zip(self.texels) {
             Some((sampling, texels)) => {

@@ -3,7 +3,7 @@
 //! The first eight lanes are for the low halves of a `u16x16` seen as `u32x8`, and the others for the high halves.
 //! Going between the two widths then takes no shuffles.
 
-use fearless_simd::{i32x16, prelude::*, u16x16, u32x8};
+use fearless_simd::{f32x16, i32x16, prelude::*, u16x16, u32x8};
 
 pub type Wide<S> = i32x16<S>;
 
@@ -32,6 +32,14 @@ pub fn lows<S: Simd>(wide: Wide<S>) -> u16x16<S> {
 pub fn highs<S: Simd>(wide: Wide<S>) -> u16x16<S> {
     let (first, second) = wide.cast_unsigned().split();
     ((first >> 16) | (second & 0xffff_0000)).bitcast()
+}
+
+/// For numbers from 0 to 2^22. Adding 2^23 leaves no bits for a fraction, so the sum's low bits are the answer. A true
+/// conversion takes seven instructions in a browser, since it must saturate.
+#[inline(always)]
+pub fn nearest_whole<S: Simd>(numbers: f32x16<S>) -> Wide<S> {
+    const SHIFTER: f32 = (1 << 23) as f32;
+    (numbers + SHIFTER).bitcast::<Wide<S>>() - SHIFTER.to_bits().cast_signed()
 }
 
 /// An index past the end reads the last word. There must be one.
