@@ -89,6 +89,13 @@ pub fn shortened(text: &str) -> String {
     }
 }
 
+/// A title or a name as a window, a page or a property list can take it.
+#[cfg(not(target_family = "wasm"))]
+pub fn one_line(text: &str) -> String {
+    let is_unfit = |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+    text.chars().take(200).map(|character| if is_unfit(character) { ' ' } else { character }).collect()
+}
+
 pub fn bytes(count: usize) -> String {
     match count {
         ..1024 => format!("{count} B"),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use twox_hash::XxHash3_64;
@@ -49,6 +50,16 @@ impl MemoryCard {
         let mut file = [MAGIC, &VERSION.to_le_bytes(), &values].concat();
         file.extend(XxHash3_64::oneshot(&file).to_le_bytes());
         file
+    }
+
+    /// The card as it stands in a replay, and in a browser's storage.
+    pub(crate) fn to_text(&self) -> String {
+        BASE64_STANDARD.encode(self.to_bytes())
+    }
+
+    pub(crate) fn from_text(text: &str) -> Result<Self, String> {
+        let bytes = BASE64_STANDARD.decode(text).map_err(|_| "the memory card is not base64")?;
+        Self::from_bytes(&bytes).map_err(|error| error.to_string())
     }
 
     pub(crate) fn bytes(&self) -> usize {

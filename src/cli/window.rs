@@ -24,8 +24,14 @@ struct Play<'a> {
 }
 
 fn title(cart: &Path, cartridge: &Cartridge) -> String {
-    let file_name = || cart.canonicalize().unwrap_or_default().file_stem().unwrap_or_default().to_string_lossy().into();
-    if cartridge.title().is_empty() { file_name() } else { cartridge.title().into() }
+    or_file_name(cartridge.title(), cart)
+}
+
+fn or_file_name(name: &str, cart: &Path) -> String {
+    if name.is_empty() {
+        return cart.canonicalize().unwrap_or_default().file_stem().unwrap_or_default().to_string_lossy().into();
+    }
+    name.into()
 }
 
 fn open_desktop(title: &str, screen: (u32, u32), remedy: &str) -> Result<Desktop, String> {
@@ -61,8 +67,7 @@ fn play_on(
     options: &Options,
     mut how: PlayOptions,
 ) -> Outcome {
-    let id = Some(cartridge.manifest().id.clone()).filter(|id| !id.is_empty());
-    let card = CardFile::open(&id.unwrap_or_else(|| title(cart, &cartridge)), |problem| {
+    let card = CardFile::open(&or_file_name(cartridge.manifest().key(), cart), |problem| {
         warn(problem);
         how.notice = Some("the saved game could not be read, and has been set aside".into());
     })?;

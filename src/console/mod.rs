@@ -139,6 +139,15 @@ impl Console {
         self.machine.state.watches.get(name)
     }
 
+    /// A console whose frame can stand for the game: what it shows by itself after a second and a half.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn for_cover(cartridge: &Cartridge) -> Self {
+        let mut console = Self::new(cartridge, 0);
+        // A game that fails still has a frame.
+        _ = (0..TICKS_PER_SECOND * 3 / 2).try_for_each(|_| console.tick(Input::NONE));
+        console
+    }
+
     /// What tools may know of it.
     pub(crate) fn view(&self) -> View<'_> {
         View { state: &self.machine.state, output: &self.machine.output }

@@ -10,7 +10,7 @@ use super::Desktop;
 use crate::cart::Cartridge;
 use crate::console::Console;
 use crate::error::LoadError;
-use crate::input::{Button, Input};
+use crate::input::Button;
 use crate::player::pen::{DIM, DUSK, GOLD, NIGHT, PALE, Pen, RED};
 use crate::player::{HostKey, Press, Viewport};
 use crate::video::{Align, Frame, Image, Orientation, Paint, Rasterizer, Rect, SCREEN, TextStyle, Texture};
@@ -19,9 +19,6 @@ const SIZE: IVec2 = IVec2::new(SCREEN.0 as i32, SCREEN.1 as i32);
 const COVER: IVec2 = IVec2::new(192, 144);
 const COLUMNS: usize = 3;
 const PER_PAGE: usize = 2 * COLUMNS;
-
-/// A game's picture is what it shows by itself after this many ticks.
-const COVER_TICK: u32 = 90;
 
 struct Slot {
     path: PathBuf,
@@ -40,8 +37,7 @@ pub struct Shelf {
 
 fn open(path: &Path) -> Contents {
     let cartridge = Cartridge::open(path)?;
-    let mut console = Console::new(&cartridge, 0);
-    _ = (0..COVER_TICK).try_for_each(|_| console.tick(Input::NONE));
+    let mut console = Console::for_cover(&cartridge);
     Ok((cartridge, Arc::new(cover(console.frame()))))
 }
 

@@ -4,18 +4,12 @@ use glam::IVec2;
 
 use crate::cart::{Cartridge, Icon};
 use crate::console::Console;
-use crate::input::Input;
-
-/// A game without an icon gets what it shows by itself after this many ticks.
-const PORTRAIT_TICK: u32 = 90;
 
 pub fn own_or_portrait(cartridge: &Cartridge) -> Icon {
     if let Some(icon) = &cartridge.manifest().icon {
         return icon.clone();
     }
-    let mut console = Console::new(cartridge, 0);
-    // A game that fails still has a frame.
-    _ = (0..PORTRAIT_TICK).try_for_each(|_| console.tick(Input::NONE));
+    let mut console = Console::for_cover(cartridge);
     let frame = console.frame();
     let size = IVec2::new(frame.width() as i32, frame.height() as i32);
     let square = IVec2::splat(size.min_element());

@@ -12,6 +12,7 @@ use std::path::Path;
 use self::archive::Entry;
 pub use self::system::System;
 use crate::cart::Cartridge;
+use crate::wording;
 
 /// The names that Windows keeps for devices, without their numbers. Ours is here too, since it plays no game.
 const RESERVED_NAMES: [&str; 7] = ["con", "prn", "aux", "nul", "com", "lpt", "dreamtick"];
@@ -33,7 +34,7 @@ impl Game {
             cartridge.bundle(level).map_err(|error| error.to_string())?;
         }
         let bytes = cartridge.to_bytes().map_err(|error| format!("the cartridge cannot be read: {error}"))?;
-        let title = one_line(if cartridge.title().is_empty() { source_name } else { cartridge.title() });
+        let title = wording::one_line(if cartridge.title().is_empty() { source_name } else { cartridge.title() });
         Ok(Self { cartridge, bytes, title })
     }
 
@@ -64,8 +65,4 @@ impl Game {
         let executable = Entry::executable(format!("{name}/{name}{extension}"), player);
         archive::write(path, &[executable, Entry::file(format!("{name}/{name}.cart"), &self.bytes)])
     }
-}
-
-fn one_line(text: &str) -> String {
-    text.replace(|character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'), " ")
 }

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use quick_xml::escape::escape;
 
 use super::archive::{self, Entry};
-use super::{Game, icon, one_line};
+use super::{Game, icon};
 use crate::{disk, wording};
 
 const MODULE: &[u8] = include_bytes!("../web/console.wasm.gz");
@@ -53,7 +53,7 @@ fn html(game: &Game) -> Result<String, String> {
     Ok(format!(
         include_str!("../web/page/index.html"),
         title = escape(&game.title),
-        author = escape(one_line(&manifest.author)),
+        author = escape(wording::one_line(&manifest.author)),
         key = escape(if manifest.key().is_empty() { &game.title } else { manifest.key() }),
         icon = BASE64_STANDARD.encode(icon::png(&icon::own_or_portrait(&game.cartridge).shrunk_to(ICON_SIDE))),
         style = include_str!("../web/page/style.css"),

@@ -14,7 +14,6 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
@@ -121,10 +120,7 @@ impl Replay {
         let words = || value.split([' ', '\t', ',']).filter(|word| !word.is_empty());
         match name {
             "seed" => self.seed = value.parse().map_err(|_| "the seed must be a whole number, 0 or more")?,
-            "card" => {
-                let bytes = BASE64_STANDARD.decode(value).map_err(|_| "the memory card is not base64")?;
-                self.card = MemoryCard::from_bytes(&bytes).map_err(|error| error.to_string())?;
-            }
+            "card" => self.card = MemoryCard::from_text(value)?,
             "start" => {
                 let stored = serde_json::from_str(value).map_err(|error| format!("the start is damaged: {error}"))?;
                 let StoredStart { level, area, x, y } = stored;
@@ -223,7 +219,7 @@ impl Replay {
     pub fn header(&self) -> String {
         let mut text = format!("dreamtick replay {}\nseed {}\n", self.version_after(0), self.seed);
         if self.card != MemoryCard::default() {
-            _ = writeln!(text, "card {}", BASE64_STANDARD.encode(self.card.to_bytes()));
+            _ = writeln!(text, "card {}", self.card.to_text());
         }
         if let Some(Start { level, area, x, y }) = self.start.clone() {
             _ = writeln!(

@@ -15,8 +15,6 @@ mod play;
 
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
 use self::host::Stored;
 use self::play::Play;
 use crate::audio::FRAMES_PER_TICK;
@@ -80,11 +78,7 @@ impl Page {
 }
 
 fn read_card(text: &str) -> Result<MemoryCard, String> {
-    if text.is_empty() {
-        return Ok(MemoryCard::default());
-    }
-    let bytes = BASE64_STANDARD.decode(text).map_err(|error| error.to_string())?;
-    MemoryCard::from_bytes(&bytes).map_err(|error| error.to_string())
+    if text.is_empty() { Ok(MemoryCard::default()) } else { MemoryCard::from_text(text) }
 }
 
 fn read_settings(text: &str) -> Result<Settings, String> {

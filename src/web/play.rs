@@ -1,7 +1,5 @@
 //! One game in a page: its recording, what it prints, and its memory card.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
 use super::host::{self, Stored};
 use crate::cart::{Cartridge, MemoryCard};
 use crate::game::Severity;
@@ -39,7 +37,7 @@ impl Play {
         let card = self.deck.console.card();
         if !self.is_following && !card.is_unchanged_from(&self.card) {
             self.card = card.clone();
-            host::keep(Stored::Card, &BASE64_STANDARD.encode(card.to_bytes()));
+            host::keep(Stored::Card, &card.to_text());
         }
     }
 }

@@ -27,6 +27,7 @@ use crate::cart::Icon;
 use crate::input::MouseButton;
 use crate::player::Viewport;
 use crate::video::Frame;
+use crate::wording;
 
 /// Set this to leave the mouse to minifb, as happens where a system refuses to send us its events.
 const POLL_MOUSE: &str = "DREAMTICK_POLL_MOUSE";
@@ -134,7 +135,7 @@ impl Window {
     pub fn open(title: &str, size: IVec2) -> Result<Self, String> {
         System::prepare();
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..Default::default() };
-        let mut host = minifb::Window::new(&one_line(title), size.x as usize, size.y as usize, options)
+        let mut host = minifb::Window::new(&wording::one_line(title), size.x as usize, size.y as usize, options)
             .map_err(|error| format!("cannot open a window: is there a display? ({error:?})"))?;
         // minifb's own pacing drifts, and sleeps after reading input.
         host.set_target_fps(0);
@@ -162,7 +163,7 @@ impl Window {
 
     /// Keeps the window, for another game.
     pub fn retitle(&mut self, title: &str) {
-        self.host.set_title(&one_line(title));
+        self.host.set_title(&wording::one_line(title));
     }
 
     pub fn set_icon(&mut self, icon: &Icon) {
@@ -269,8 +270,4 @@ impl Drop for Window {
     fn drop(&mut self) {
         self.capture_mouse(false);
     }
-}
-
-fn one_line(title: &str) -> String {
-    title.chars().filter(|character| !character.is_control()).take(200).collect()
 }
