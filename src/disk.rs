@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use tempfile::NamedTempFile;
 
@@ -122,6 +123,16 @@ pub fn data_folder(name: &str) -> Option<PathBuf> {
 pub fn cache_folder(name: &str) -> Option<PathBuf> {
     let folder = chosen_home().map(|home| home.join("cache")).or_else(|| Some(dirs::cache_dir()?.join("dreamtick")))?;
     Some(folder.join(name))
+}
+
+/// Changes whenever the console is built again. What one build has cached means nothing to another.
+pub fn console_identity() -> Option<&'static str> {
+    static IDENTITY: LazyLock<Option<String>> = LazyLock::new(|| {
+        let path = std::env::current_exe().ok()?;
+        let about = path.metadata().ok()?;
+        Some(format!("{path:?} {} {:?}", about.len(), about.modified().ok()?))
+    });
+    IDENTITY.as_deref()
 }
 
 /// Renames a file that cannot be used, so that it is never overwritten, and returns its new name.

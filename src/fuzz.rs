@@ -55,7 +55,7 @@ pub fn fuzz(bytes: &[u8]) {
         "bundle" => {
             for bundle in cart::bundles_in(bytes) {
                 let empty = import::open(folder, &()).unwrap();
-                let mut writer = Writer::new(empty.manifest().clone(), empty.shared()).unwrap();
+                let mut writer = Writer::new(empty.manifest().clone(), empty.shared(), cart::Purpose::Run).unwrap();
                 writer.add_level("map", &bundle).unwrap();
                 play(&Cartridge::from_bytes(writer.finish().unwrap()).unwrap());
             }

@@ -3,8 +3,7 @@
 use super::registry;
 use super::{Lua, Native};
 use crate::error::{Error, Result};
-use crate::game::Owner;
-use crate::game::Script;
+use crate::game::{Owner, Script, State};
 use crate::lua::{Reply, Stack, Table, Value};
 use crate::wording::shortened;
 
@@ -49,15 +48,15 @@ pub fn require_module<'f>(lua: &mut Lua<'f>, name: &str) -> Result<Value<'f>> {
     let (stack, machine) = lua.split();
     stack.charge(WORK_TO_FIND_MODULE + name.len());
     let stem = name.replace(['.', '\\'], "/");
-    let found = [format!("{stem}.lua"), format!("{stem}/init.lua")].into_iter().find_map(|path| {
-        machine
-            .state
-            .library
-            .loaded()
-            .find_map(|(owner, assets)| Some((owner, assets.scripts.get(&path)?, path.clone())))
-    });
-    let Some((owner, source, path)) = found else {
-        let scripts = machine.state.library.loaded().flat_map(|(_, assets)| assets.scripts.names());
+    let State { library, test, .. } = &machine.state;
+    let in_cartridge =
+        |path: &str| library.loaded().find_map(|(owner, assets)| Some((owner, assets.scripts.get(path)?.as_slice())));
+    let in_tests = |path: &str| Some((Owner::SHARED, test.as_ref()?.script.files.get(path)?.as_bytes()));
+    let found = [format!("{stem}.lua"), format!("{stem}/init.lua")]
+        .into_iter()
+        .find_map(|path| Some((in_cartridge(&path).or_else(|| in_tests(&path))?, path)));
+    let Some(((owner, source), path)) = found else {
+        let scripts = library.loaded().flat_map(|(_, assets)| assets.scripts.names());
         return Err(Error::unknown(
             "module",
             name,
@@ -72,7 +71,7 @@ pub fn require_module<'f>(lua: &mut Lua<'f>, name: &str) -> Result<Value<'f>> {
     }
     // The compiler pays for reading it, but only after it has been copied.
     stack.fuel().spend(source.len() / BYTES_COPIED_PER_UNIT, 1)?;
-    let source = source.clone();
+    let source = source.to_vec();
     let chunk = lua.compile(&format!("@{path}"), &source)?;
     lua.set(modules, path.as_str(), false);
     let result = lua.call(chunk, &[Value::Text(name.as_bytes()), Value::Text(path.as_bytes())])?;

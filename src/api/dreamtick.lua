@@ -1135,3 +1135,36 @@ function test.watch(name, value) end
 ---@param name string
 ---@param condition any
 function test.never(name, condition) end
+
+---Fails unless two values are equal. Tables are compared by their contents, and the message names the field.
+---@param actual any
+---@param wanted any
+function test.equal(actual, wanted) end
+
+---In a scripted test: presses for one tick, beside what is held, and returns after that tick. What is down already is
+---first let go for a tick.
+---@param ... string In the words of a replay: `"a"`, `"2:start"`, `"key:space"`, `"mouse=10,20 mouse:left"`.
+function test.press(...) end
+
+---In a scripted test: exactly this is held from now on. It does not wait. With no argument, it lets go.
+---@param ... string In the words of a replay: `"right"`, `"stick=0,-127"`.
+function test.hold(...) end
+
+---In a scripted test: types a character a tick.
+---@param text string
+function test.type(text) end
+
+---In a scripted test: lets ticks pass.
+---@param ticks? integer Default 1.
+function test.wait(ticks) end
+
+---In a scripted test: asks now and after each tick, until the function gives a true value, and returns that.
+---@generic T
+---@param condition fun(): T
+---@param ticks? integer The test fails after this many. Default 600.
+---@return T
+function test.wait_until(condition, ticks) end
+
+---In a scripted test: checks this tick's frame against the picture of that name.
+---@param name string
+function test.golden(name) end

@@ -24,6 +24,7 @@ mod light;
 mod log;
 mod save;
 mod script;
+mod scripted;
 mod space;
 mod sprite;
 mod sys;
@@ -97,7 +98,8 @@ pub fn tick(lua: &mut Lua) -> Result<()> {
     if lua.state().tick.is_multiple_of(TICKS_BETWEEN_LETTING_GO) {
         lua.let_weak_tables_go();
     }
-    game::tick(lua)
+    game::tick(lua)?;
+    scripted::resume(lua)
 }
 
 fn install(lua: &mut Lua) -> Result<()> {
@@ -113,7 +115,8 @@ fn install(lua: &mut Lua) -> Result<()> {
     lua.send_warnings_to(lua.new_function(&Native { name: "warn", run: log::warn }));
     assets::install(lua);
     world::install(lua)?;
-    ui::install(lua)
+    ui::install(lua)?;
+    scripted::install(lua)
 }
 
 impl Host for Machine {

@@ -20,13 +20,16 @@ impl Script for Lua<'_> {
 
     fn run(&mut self, callback: Callback) -> Result<()> {
         self.scope(|lua| match callback {
-            Callback::ChangeScene => call_prelude(lua, "change_scene"),
+            Callback::ChangeScene => change_scene(lua),
             Callback::Update => call_global(lua, "update"),
-            Callback::SceneUpdate => call_prelude(lua, "update"),
-            Callback::Timers => call_prelude(lua, "run_tasks"),
-            Callback::SceneDraw => call_prelude(lua, "draw"),
+            Callback::SceneUpdate => call_prelude(lua, "update").map(drop),
+            Callback::Timers => call_prelude(lua, "run_tasks").map(drop),
+            Callback::SceneDraw => call_prelude(lua, "draw").map(drop),
             Callback::Draw => call_global(lua, "draw"),
-            Callback::Dialogue => call_prelude(lua, ui::END_TICK),
+            Callback::Dialogue => {
+                lua.state().has_dialogue = call_prelude(lua, ui::END_TICK)?.is_truthy();
+                Ok(())
+            }
         })
     }
 
@@ -81,9 +84,18 @@ pub fn call_global(lua: &mut Lua, name: &str) -> Result<()> {
     }
 }
 
-fn call_prelude(lua: &mut Lua, name: &str) -> Result<()> {
+fn change_scene(lua: &mut Lua) -> Result<()> {
+    /// Tools show the name, and a game may make one of any length.
+    const LONGEST: usize = 256;
+    if let Value::Text(name) = call_prelude(lua, "change_scene")? {
+        lua.state().scene = Some(String::from_utf8_lossy(&name[..name.len().min(LONGEST)]).into());
+    }
+    Ok(())
+}
+
+fn call_prelude<'f>(lua: &mut Lua<'f>, name: &str) -> Result<Value<'f>> {
     let Value::Function(function) = lua.get(lua.registry(registry::PRELUDE), name) else {
         unreachable!("the console's own Lua defines it")
     };
-    lua.call(function, &[]).map(drop)
+    lua.call(function, &[])
 }

@@ -328,4 +328,5 @@ return function()
     is_in_dialogue = false
   end
   move_focus()
+  return dialogues[1] ~= nil
 end

@@ -10,12 +10,14 @@ use std::sync::Arc;
 
 const SOURCE: &str = include_str!("ui.lua");
 
-/// The name of its function that ends a tick.
+/// The name of its function that ends a tick, and returns whether a dialogue is open.
 pub const END_TICK: &str = "end_ui";
+
+pub const REFUSE: Native = Native { name: "", run: refuse };
 
 pub fn install(lua: &mut Lua) -> Result<()> {
     let chunk = lua.compile("=dreamtick", SOURCE.as_bytes())?;
-    let refuse = lua.new_function(&Native { name: "", run: refuse });
+    let refuse = lua.new_function(&REFUSE);
     let check_sound = lua.new_function(&Native { name: "", run: check_sound });
     let can_wait = lua.get(lua.registry(registry::PRELUDE), "can_wait");
     let end_tick = lua.call(chunk, &[Value::Function(refuse), Value::Function(check_sound), can_wait])?;

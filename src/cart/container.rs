@@ -108,16 +108,28 @@ impl Packer {
         self.file
     }
 
-    pub fn append(&mut self, bytes: &[u8], effort: Compression) -> Result<Section, String> {
+    pub fn append(&mut self, Packed { bytes, data }: &Packed) -> Section {
+        let offset = self.file.len() as u64;
+        self.file.extend_from_slice(data);
+        Section { offset, packed_bytes: data.len() as u64, bytes: *bytes, checksum: XxHash3_64::oneshot(data) }
+    }
+}
+
+/// A section that has no place in a file yet.
+pub struct Packed {
+    /// Unpacked.
+    pub bytes: u64,
+    pub data: Vec<u8>,
+}
+
+impl Packed {
+    pub fn new(bytes: &[u8], effort: Compression) -> Result<Self, String> {
         if bytes.len() as u64 > MAX_SECTION_BYTES {
             let (size, limit) = (wording::bytes(bytes.len()), wording::bytes(MAX_SECTION_BYTES as usize));
             return Err(format!("scripts, fonts and other assets come to {size}, and one bundle holds {limit}"));
         }
-        let offset = self.file.len();
-        let mut encoder = DeflateEncoder::new(&mut self.file, effort);
-        encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any write");
-        let packed = &self.file[offset..];
-        let checksum = XxHash3_64::oneshot(packed);
-        Ok(Section { offset: offset as u64, packed_bytes: packed.len() as u64, bytes: bytes.len() as u64, checksum })
+        let mut encoder = DeflateEncoder::new(Vec::new(), effort);
+        let data = encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any write");
+        Ok(Self { bytes: bytes.len() as u64, data })
     }
 }

@@ -24,7 +24,9 @@ const OUTLINE_BYTE: usize = 8;
 
 pub fn of_unpacking(section: &Section) -> usize {
     // The packed bytes may be the more, since DEFLATE can hold blocks of nothing. Past the limit, nothing is read.
-    let bytes = section.bytes.max(section.packed_bytes).min(2 * MAX_SECTION_BYTES);
+    // A section that is stored as it is grows by a few bytes a block, and must cost what a compressed one does.
+    let packed_bytes = section.packed_bytes.saturating_sub(section.bytes / 1024 + 64);
+    let bytes = section.bytes.max(packed_bytes).min(2 * MAX_SECTION_BYTES);
     SECTION + bytes as usize / BYTES_PER_UNIT
 }
 

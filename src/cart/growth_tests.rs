@@ -39,7 +39,9 @@ impl Draft {
     /// Only the shared assets and "maps" can be read from the result.
     fn open(mut self) -> Result<Cartridge, LoadError> {
         let mut packer = Packer::new();
-        let mut append = |value: &Cbor| packer.append(&cbor::encode(value), Compression::fast()).unwrap();
+        let mut append = |value: &Cbor| {
+            packer.append(&super::container::Packed::new(&cbor::encode(value), Compression::fast()).unwrap())
+        };
         for (path, value) in [("shared", &self.shared), ("levels/maps", &self.maps)] {
             *at(&mut self.directory, path) = Cbor::serialized(&v2::Section::from(&append(value))).unwrap();
         }

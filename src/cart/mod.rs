@@ -11,6 +11,7 @@ mod cost;
 mod directory;
 mod icon;
 mod nesting;
+mod part;
 mod v1;
 mod v2;
 mod version;
@@ -32,9 +33,10 @@ use self::container::{Header, damaged, read_header};
 use self::directory::Directory;
 pub use self::directory::Manifest;
 pub use self::icon::Icon;
+pub use self::part::Part;
 use self::v2::Load;
 use self::version::Version;
-pub use self::writer::Writer;
+pub use self::writer::{PackedMusic, Purpose, Writer};
 use crate::audio::Track;
 use crate::error::{self, LoadError};
 use crate::fuel::Fuel;
@@ -58,6 +60,7 @@ impl Storage for Vec<u8> {
 struct Contents {
     storage: Box<dyn Storage>,
     version: Version,
+    checksum: u64,
     directory: Directory,
     shared: Assets,
     shared_footprint: Footprint,
@@ -79,6 +82,7 @@ impl Cartridge {
     /// Reads the directory and the shared assets. Levels and music stay in `storage` until a game asks for them.
     pub(crate) fn from_storage(storage: Box<dyn Storage>) -> Result<Self, LoadError> {
         let Header { version, directory } = read_header(&*storage)?;
+        let checksum = directory.checksum;
         let directory = version.directory(&directory.read(&*storage, "its directory")?)?;
         let directory = directory.load().ok_or_else(|| damaged("its directory makes no sense"))?;
 
@@ -90,7 +94,7 @@ impl Cartridge {
         if !shared_footprint.fits() {
             return Err(senseless());
         }
-        Ok(Self(Arc::new(Contents { storage, version, directory, shared, shared_footprint })))
+        Ok(Self(Arc::new(Contents { storage, version, checksum, directory, shared, shared_footprint })))
     }
 
     /// The title in `cart.toml`, or an empty string.
@@ -105,6 +109,11 @@ impl Cartridge {
     /// The version of the format that its file is in.
     pub(crate) fn format_version(&self) -> u64 {
         self.0.version.number()
+    }
+
+    /// Of its directory, which holds the checksums of all the rest.
+    pub(crate) fn checksum(&self) -> u64 {
+        self.0.checksum
     }
 
     pub(crate) fn size(&self) -> u64 {

@@ -3,50 +3,78 @@
 use flate2::Compression;
 use serde::Serialize;
 
-use super::container::{Packer, Section};
+use super::container::{Packed, Packer, Section};
 use super::directory::{Directory, Music};
 use super::v2::{self, cbor};
 use super::version::Version;
 use super::{Assets, Bundle, Catalog, Manifest};
-use crate::audio::{Sound, codec};
+use crate::audio::{Layout, Sound, codec};
 
-/// Beyond this, DEFLATE takes much longer and saves little.
-const EFFORT: Compression = Compression::new(5);
+/// What a cartridge is made for. A game cannot tell which it was.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Ship,
+    /// It is run once and dropped, so its bundles are not worth compressing.
+    Run,
+}
+
+impl Purpose {
+    fn effort(self) -> Compression {
+        match self {
+            // Beyond this, DEFLATE takes much longer and saves little.
+            Self::Ship => Compression::new(5),
+            Self::Run => Compression::none(),
+        }
+    }
+}
+
+/// Music, encoded and compressed.
+pub struct PackedMusic {
+    pub(super) layout: Layout,
+    pub(super) pages: Vec<Packed>,
+}
+
+impl PackedMusic {
+    pub fn new(music: &Sound) -> Self {
+        let pages = codec::encode(&music.samples, music.layout.channels.into());
+        let pages = pages.map(|page| Packed::new(&page, Compression::fast()).expect("a page is small"));
+        Self { layout: music.layout, pages: pages.collect() }
+    }
+}
 
 /// Lays out a cartridge. The same calls give the same bytes.
 pub struct Writer {
     packer: Packer,
     directory: Directory,
+    purpose: Purpose,
 }
 
 impl Writer {
-    pub fn new(manifest: Manifest, shared: &Assets) -> Result<Self, String> {
+    pub fn new(manifest: Manifest, shared: &Assets, purpose: Purpose) -> Result<Self, String> {
         let mut packer = Packer::new();
-        let shared = append(&mut packer, &v2::Assets::from(shared))?;
+        let shared = append(&mut packer, &v2::Assets::from(shared), purpose)?;
         let directory = Directory { manifest, shared, levels: Catalog::default(), music: Catalog::default() };
-        Ok(Self { packer, directory })
+        Ok(Self { packer, directory, purpose })
     }
 
     pub fn add_level(&mut self, name: &str, bundle: &Bundle) -> Result<(), String> {
-        let section = append(&mut self.packer, &v2::Bundle::from(bundle))?;
+        let section = append(&mut self.packer, &v2::Bundle::from(bundle), self.purpose)?;
         self.directory.levels.insert(name.into(), section);
         Ok(())
     }
 
-    pub fn add_music(&mut self, name: &str, music: &Sound) -> Result<(), String> {
-        let pages = codec::encode(&music.samples, music.layout.channels.into());
-        let pages = pages.map(|page| self.packer.append(&page, Compression::fast())).collect::<Result<_, _>>()?;
+    pub fn add_music(&mut self, name: &str, music: &PackedMusic) {
+        let pages = music.pages.iter().map(|page| self.packer.append(page)).collect();
         self.directory.music.insert(name.into(), Music { layout: music.layout, pages });
-        Ok(())
     }
 
     pub fn finish(mut self) -> Result<Vec<u8>, String> {
-        let directory = append(&mut self.packer, &v2::Directory::from(&self.directory))?;
+        let directory = append(&mut self.packer, &v2::Directory::from(&self.directory), self.purpose)?;
         Ok(self.packer.finish(Version::LATEST, directory))
     }
 }
 
-fn append(packer: &mut Packer, stored: &impl Serialize) -> Result<Section, String> {
+fn append(packer: &mut Packer, stored: &impl Serialize, purpose: Purpose) -> Result<Section, String> {
     let bytes = cbor::encode(stored);
     let items = cbor::count_items(&bytes);
     if items > cbor::MAX_ITEMS {
@@ -55,5 +83,5 @@ fn append(packer: &mut Packer, stored: &impl Serialize) -> Result<Section, Strin
             cbor::MAX_ITEMS
         ));
     }
-    packer.append(&bytes, EFFORT)
+    Ok(packer.append(&Packed::new(&bytes, purpose.effort())?))
 }

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::output::print;
-use super::{Failure, Outcome, open};
+use super::{Failure, Outcome, open, play_or_none};
 use crate::replay::{Bot, MAX_TICKS};
-use crate::verify::read_replay;
 
 /// Time a game's ticks, and show the most that it uses of the hardware
 ///
@@ -33,8 +32,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let replay = self.replay.as_deref().map(read_replay).transpose()?.unwrap_or_default();
-        let (mut console, mut bot) = (replay.console(&open(&self.cart)?), self.bot.map(Bot::new));
+        let cartridge = open(&self.cart)?;
+        let replay = play_or_none(self.replay.as_deref(), &cartridge)?;
+        let (mut console, mut bot) = (replay.console(&cartridge), self.bot.map(Bot::new));
         let (mut times, mut peaks): ([Vec<f64>; 3], _) = (Default::default(), console.meters().named());
         for tick in 1..=self.ticks.unwrap_or(if self.replay.is_some() { replay.end } else { 600 }) {
             let (input, start) = (bot.as_mut().map_or(replay.input_at(tick), Bot::next_input), Instant::now());

@@ -1,22 +1,24 @@
 //! `dreamtick explore`.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::output::{Progress, file_of_kind, say};
-use super::{Failure, Outcome, open};
+use super::{Failure, Outcome, open, play_or_none};
 use crate::console::TICKS_PER_SECOND;
 use crate::disk;
 use crate::replay::{self, Condition, When};
-use crate::verify::explore::{Ending, Expedition, Search};
+use crate::verify::explore::{Ending, Find, Search, Status};
 use crate::verify::plays;
-use crate::verify::read_replay;
-use crate::wording::{counted, unknown};
+use crate::wording::counted;
 
 /// What the snapshots of all threads may take.
 const SNAPSHOT_BYTES: usize = 512 << 20;
 const MOST_THREADS: usize = 8;
+
+/// Where there is no terminal for a bar, a line tells of progress this often.
+const NEWS_PERIOD: Duration = Duration::from_secs(10);
 
 /// Let the console play a game by itself, looking for a fault or for a goal
 ///
@@ -24,7 +26,7 @@ const MOST_THREADS: usize = 8;
 /// exit status is 1 for a fault, or for a goal that is not reached.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  dreamtick explore my-game --seconds 60 -o found.replay\n  dreamtick explore my-game --goal 'score >= 30'"
+    after_help = "Example:\n  dreamtick explore my-game --seconds 60 -o found.replay\n  dreamtick explore my-game --goal 'hero.x >= 600' --goal 'hero.y <= 40'"
 )]
 pub struct Arguments {
     /// A source folder or a .cart file
@@ -35,10 +37,10 @@ pub struct Arguments {
     /// The replay to write, if anything is found [default: it becomes the last play]
     #[arg(short, long, value_name = "FILE.replay", value_parser = file_of_kind("replay"))]
     output: Option<PathBuf>,
-    /// Look for this too, such as 'score >= 30' or 'scene == "ending"'
+    /// Look for this too, such as 'score >= 30' or 'level.area == "cave"'. If it is given more than once, all must hold together
     #[arg(long, value_name = "CONDITION")]
-    goal: Option<Condition>,
-    /// Begin where this replay ends
+    goal: Vec<Condition>,
+    /// Begin where this replay or scripted test ends
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Seeds the search, and not the game
@@ -48,39 +50,34 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let (cartridge, opening) =
-            (open(&self.cart)?, self.from.as_deref().map(read_replay).transpose()?.unwrap_or_default());
+        let cartridge = open(&self.cart)?;
+        let opening = play_or_none(self.from.as_deref(), &cartridge)?;
         let time = Duration::from_secs(self.seconds.into());
-        let search = Search {
-            cartridge: &cartridge,
-            opening: &opening,
-            goal: self.goal.as_ref(),
-            deadline: Instant::now() + time,
-        };
-        let mut expeditions = self.search_on_each_core(&search);
-        let (ticks, reached) =
-            expeditions.iter().fold((0, 0), |(ticks, most), one| (ticks + one.ticks, one.novelties.max(most)));
-        say(&format!(
-            "played {ticks} ticks, or {}, and reached {reached} values and places",
-            counted((ticks / u64::from(60 * TICKS_PER_SECOND)) as usize, "minute")
-        ));
-        let Some(find) = expeditions.iter_mut().filter_map(|one| one.find.take()).min_by_key(|find| find.inputs.len())
-        else {
-            let (Some(goal), names) = (&self.goal, &expeditions[0].names) else {
+        let (status, is_over) = Default::default();
+        let deadline = Instant::now() + time;
+        let search = Search { cartridge: &cartridge, opening: &opening, goals: &self.goal, deadline, status, is_over };
+        let find = self.search_on_each_core(&search);
+        let status = std::mem::take(&mut *search.status.lock().expect("no search panics"));
+        say(&news(&status));
+        let goals = self.goal.iter().map(Condition::to_string).collect::<Vec<_>>().join(" and ");
+        let Some(find) = find else {
+            let Some(nearest) = status.nearest else {
                 say("no fault was found");
                 return Ok(());
             };
-            let is_known = names.contains(&goal.name) || goal.name.contains('.');
-            let hint =
-                if is_known { String::new() } else { format!(": {}", unknown("watched value", &goal.name, names)) };
-            return Err(Failure::Game(format!("no fault was found, and {goal} was not reached{hint}")));
+            return Err(Failure::Game(format!(
+                "no fault was found, and {goals} was not reached. At the nearest, {}",
+                nearest.text
+            )));
         };
 
         let (length, find) =
             (find.inputs.len(), search.shrink(find, Instant::now() + (time / 2).max(Duration::from_secs(2))));
         let mut replay = search.to_replay(&find);
-        if let (Ending::Goal, Some(condition)) = (&find.ending, self.goal.clone()) {
-            replay.outcomes.push(replay::Outcome { condition, when: When::By(replay.end) });
+        if let Ending::Goal = find.ending {
+            let outcomes =
+                self.goal.iter().map(|goal| replay::Outcome { condition: goal.clone(), when: When::By(replay.end) });
+            replay.outcomes = outcomes.collect();
         }
         let path = self.output.clone().or_else(|| plays::begin(&self.cart)).unwrap_or("found.replay".into());
         disk::write(&path, replay.to_string().as_bytes())?;
@@ -88,25 +85,41 @@ impl Arguments {
         match &find.ending {
             Ending::Fault(fault) => Err(Failure::of(fault, &self.cart)),
             Ending::Goal => {
-                say(&format!("reached {}", replay.outcomes[0]));
+                say(&format!("reached {goals} by {}", replay.end));
                 Ok(())
             }
         }
     }
 
-    fn search_on_each_core(&self, search: &Search) -> Vec<Expedition> {
+    /// Gives the shortest that any has found.
+    fn search_on_each_core(&self, search: &Search) -> Option<Find> {
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-        let (stop, progress, start) = (&AtomicBool::new(false), Progress::new(), Instant::now());
+        let (progress, start) = (Progress::new(), Instant::now());
         std::thread::scope(|scope| {
             let begin = |index: usize| {
-                scope.spawn(move || search.explore(self.seed ^ (index as u64) << 56, SNAPSHOT_BYTES / threads, stop))
+                scope.spawn(move || search.explore(self.seed ^ (index as u64) << 56, SNAPSHOT_BYTES / threads))
             };
             let searches: Vec<_> = (0..threads).map(begin).collect();
+            let mut next_news = NEWS_PERIOD;
             while !searches.iter().all(|search| search.is_finished()) {
-                progress.set(start.elapsed().as_secs() as usize, self.seconds as usize, "exploring");
+                let status = search.status.lock().expect("no search panics");
+                let nearest = status.nearest.as_ref().map(|nearest| format!(". At the nearest, {}", nearest.text));
+                let line = news(&status) + &nearest.unwrap_or_default();
+                drop(status);
+                progress.set(start.elapsed().as_secs() as usize, self.seconds as usize, &line);
+                if start.elapsed() >= next_news && !std::io::stderr().is_terminal() {
+                    say(&format!("{} s: {line}", next_news.as_secs()));
+                    next_news += NEWS_PERIOD;
+                }
                 std::thread::sleep(Duration::from_millis(20));
             }
-            searches.into_iter().map(|search| search.join().expect("a search does not panic")).collect()
+            let finds = searches.into_iter().filter_map(|search| search.join().expect("no search panics"));
+            finds.min_by_key(|find| find.inputs.len())
         })
     }
+}
+
+fn news(&Status { ticks, novelties, .. }: &Status) -> String {
+    let minutes = counted((ticks / u64::from(60 * TICKS_PER_SECOND)) as usize, "minute");
+    format!("played {ticks} ticks, or {minutes}, and reached {novelties} values and places")
 }

@@ -6,7 +6,7 @@ use clap::{Parser, ValueEnum};
 
 use super::output::{file_of_kind, say, warn};
 use super::session::Options;
-use super::{Outcome, open, run};
+use super::{Outcome, open_as_built, run};
 use crate::export::{Game, System, own_game, page};
 use crate::wording::bytes;
 
@@ -94,7 +94,8 @@ impl Arguments {
             }
             _ => Vec::new(),
         };
-        let game = Game::new(open(&self.cart)?, &name).map_err(|why| format!("{}: {why}", self.cart.display()))?;
+        let game =
+            Game::new(open_as_built(&self.cart)?, &name).map_err(|why| format!("{}: {why}", self.cart.display()))?;
         match form {
             Form::Page => page::write(&path, &game)?,
             Form::ZippedPage => page::write_zip(&path, &game)?,

@@ -7,8 +7,7 @@ use super::play::locate;
 use super::{Failure, Outcome, open};
 use crate::console::TICKS_PER_SECOND;
 use crate::replay::MAX_TICKS;
-use crate::verify::read_replay;
-use crate::verify::write_gif;
+use crate::verify::{read_play, write_gif};
 
 const MOST_SECONDS: u32 = 300;
 
@@ -38,12 +37,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         let (game, replay) = locate(self.replay, self.cart)?;
-        let replay = read_replay(&replay)?;
+        let cartridge = open(&game)?;
+        let replay = read_play(&replay, &cartridge)?;
         let (from, to, most) = (self.from, self.to.unwrap_or(replay.end), u64::from(MOST_SECONDS * TICKS_PER_SECOND));
         if to < from || to - from >= most {
             return Err(format!("ticks {from} to {to} make no GIF: it takes 1 to {most}. Give --from and --to").into());
         }
-        let fault = write_gif(&self.output, &open(&game)?, &replay, from..=to, self.scale)?;
+        let fault = write_gif(&self.output, &cartridge, &replay, from..=to, self.scale)?;
         fault.map_or(Ok(()), |fault| Err(Failure::of(&fault, &game)))
     }
 }

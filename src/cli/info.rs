@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::output::print;
-use super::{Outcome, open};
+use super::{Outcome, open_as_built};
 use crate::audio::Layout;
 use crate::cart::{Assets, Usage};
 use crate::map::{Content, Layer, Level};
@@ -23,7 +23,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let cartridge = open(&self.cart)?;
+        let cartridge = open_as_built(&self.cart)?;
         let (manifest, at_path) =
             (cartridge.manifest(), |problem: String| format!("{}: {problem}", self.cart.display()));
         let title = if manifest.title.is_empty() { "(no title)" } else { &manifest.title };

@@ -2,15 +2,16 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::output::say;
-use super::suite::{tests_of, warn_if_idle};
+use super::output::{say, warn};
+use super::selection::{game_of, tests_of};
 use super::{Outcome, open};
-use crate::disk;
-use crate::verify::read_replay;
-use crate::verify::{Case, Verdict, plays};
+use crate::replay::When;
+use crate::verify::{Check, Verdict, keeping, plays, read_play};
 use crate::wording::counted;
 
 /// Turn the last play into a test
+///
+/// The scenes, areas and lasting changes of watched values that it reaches are written into it as milestones.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dreamtick run my-game\n  dreamtick keep first-level")]
 pub struct Arguments {
@@ -18,7 +19,10 @@ pub struct Arguments {
     name: String,
     /// The game [default: the one in the current folder, or else the one that was played last]
     cart: Option<PathBuf>,
-    /// Replace a test of that name
+    /// Keep this replay, and not the last play
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Replace a test of that name. Your own lines in it stay
     #[arg(long)]
     force: bool,
 }
@@ -44,21 +48,30 @@ impl Arguments {
             )
             .into());
         }
-        let (game, play) = last_play(self.cart.as_deref())?;
-        let (path, replay, cartridge) =
-            (tests_of(&game).join(format!("{name}.replay")), read_replay(&play)?, open(&game)?);
+        let (game, play) = match self.from {
+            Some(play) => (self.cart.unwrap_or_else(|| game_of(&play)), play),
+            None => last_play(self.cart.as_deref())?,
+        };
+        let (path, cartridge) = (tests_of(&game).join(format!("{name}.replay")), open(&game)?);
         if path.exists() && !self.force {
             return Err(
                 format!("{}: there is such a test already. Pick another name, or add --force", path.display()).into()
             );
         }
-        disk::write(&path, replay.to_string().as_bytes())?;
-        let case = Case { path, replay, cartridge };
-        warn_if_idle(&case);
-        say(&format!("kept {} as {}", counted(case.replay.end as usize, "tick"), case.path.display()));
-        if let Verdict::Failed(findings) = case.update(&|_| ())? {
+        let case = keeping::keep(&path, &read_play(&play, &cartridge)?, &cartridge)?;
+        case.warnings().iter().for_each(|warning| warn(warning));
+        say(&format!("kept {} as {}", counted(case.replay.end as usize, "tick"), path.display()));
+        let milestones = case.replay.outcomes.iter().filter(|outcome| outcome.when == When::Next);
+        milestones.for_each(|milestone| say(&format!("  expect {milestone}")));
+        if case.replay.outcomes.is_empty() && case.replay.has_input() {
+            warn(
+                "it has no milestones, so an update would accept it wherever it ends. Give test.watch what counts as progress",
+            );
+        }
+        if let Verdict::Failed(findings) = case.update(&|_| (), &warn)? {
+            let remedy = if findings.has(Check::Fault) { "that is mended" } else { "the play or that line is changed" };
             say(&format!(
-                "{}\nIt fails until that is mended. Then accept it with `dreamtick review`",
+                "{}\nIt fails until {remedy}. Then accept it with `dreamtick review`",
                 findings.reasons[0].text
             ));
         }

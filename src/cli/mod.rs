@@ -11,11 +11,13 @@ mod gif;
 mod info;
 mod keep;
 mod map;
+mod mend;
 mod new;
 mod output;
 mod play;
 mod review;
 mod run;
+mod selection;
 mod session;
 mod shot;
 mod suite;
@@ -35,6 +37,9 @@ use crate::cart::Cartridge;
 use crate::console::Fault;
 use crate::error::Kind;
 use crate::error::LoadError;
+use crate::import;
+use crate::replay::Replay;
+use crate::verify::read_play;
 
 /// A fantasy console in which any play-through is a test.
 ///
@@ -56,6 +61,7 @@ enum Command {
     Test(test::Arguments),
     Why(why::Arguments),
     Review(review::Arguments),
+    Mend(mend::Arguments),
     Play(play::Arguments),
     Explore(explore::Arguments),
     Shot(shot::Arguments),
@@ -82,6 +88,7 @@ impl Command {
             Self::Test(arguments) => arguments.run(),
             Self::Why(arguments) => arguments.run(),
             Self::Review(arguments) => arguments.run(),
+            Self::Mend(arguments) => arguments.run(),
             Self::Play(arguments) => arguments.run(),
             Self::Explore(arguments) => arguments.run(),
             Self::Shot(arguments) => arguments.run(),
@@ -148,9 +155,19 @@ impl Failure {
     }
 }
 
-/// Opens a cartridge, with warnings and progress on the terminal.
+/// Opens a game to run it, with warnings and progress on the terminal.
 fn open(path: &Path) -> Result<Cartridge, LoadError> {
-    crate::import::open(path, &Progress::new())
+    import::open_to_run(path, &Progress::new())
+}
+
+/// The same, as `build` would make it: compressed, and from no cache.
+fn open_as_built(path: &Path) -> Result<Cartridge, LoadError> {
+    import::open(path, &Progress::new())
+}
+
+/// A replay or a scripted test, or else a replay of no ticks.
+fn play_or_none(path: Option<&Path>, cartridge: &Cartridge) -> Result<Replay, LoadError> {
+    path.map_or_else(|| Ok(Replay::default()), |path| read_play(path, cartridge))
 }
 
 /// Runs the command in the process's arguments. This is for the `dreamtick` binary, and is not part of the API.

@@ -57,7 +57,9 @@ impl Arguments {
         for (name, bytes) in GAME.iter().copied().chain(generated.map(|(name, text)| (name, text.as_bytes()))) {
             disk::write(&self.dir.join(name), bytes)?;
         }
-        if let Verdict::Failed(findings) = Case::open(&self.dir.join(REPLAY), &open(&self.dir)?)?.update(&|_| ())? {
+        if let Verdict::Failed(findings) =
+            Case::open(&self.dir.join(REPLAY), &open(&self.dir)?)?.update(&|_| (), &|_| ())?
+        {
             return Err(Failure::Game(findings.to_string()));
         }
         say(&format!(

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::keep::last_play;
-use super::suite::game_of;
+use super::selection::game_of;
 use super::{Outcome, open, window};
 use crate::replay::MAX_TICKS;
-use crate::verify::read_replay;
+use crate::verify::read_play;
 
-/// Watch a replay in a window, seek in it, and take over
+/// Watch a replay or a scripted test in a window, seek in it, and take over
 ///
 /// Space pauses, the arrows and the mouse seek, and Enter takes over. The replay and your memory card never change.
 #[derive(clap::Args)]
@@ -35,7 +35,8 @@ pub fn locate(replay: Option<PathBuf>, cart: Option<PathBuf>) -> Result<(PathBuf
 impl Arguments {
     pub fn run(self) -> Outcome {
         let (game, replay) = locate(self.replay, self.cart)?;
-        let replay = read_replay(&replay)?;
-        window::watch(&game, open(&game)?, replay, self.tick)
+        let cartridge = open(&game)?;
+        let replay = read_play(&replay, &cartridge)?;
+        window::watch(&game, cartridge, replay, self.tick)
     }
 }

@@ -33,7 +33,8 @@ pub fn start(cart: &Path, cartridge: Cartridge, options: &Options, has_tools: bo
     if !options.headless {
         return window::run(cart, cartridge, options, has_tools);
     }
-    let replay = options.opening()?.unwrap_or_else(|| Replay::new(options.seed.unwrap_or(0), MemoryCard::default()));
+    let replay =
+        options.opening(&cartridge)?.unwrap_or_else(|| Replay::new(options.seed.unwrap_or(0), MemoryCard::default()));
     let last = replay.end + options.ticks.unwrap_or(0);
     let mut session = Session::begin(cart, options, Deck::new(cartridge, replay, 0))?;
     session.catch_up();

@@ -9,13 +9,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::output::{file_of_kind, print, say};
 use super::wav::WavFile;
 use super::{Failure, Outcome};
+use crate::cart::Cartridge;
 use crate::disk::cannot_write;
 use crate::error::LoadError;
 use crate::game::Severity;
 use crate::input::Input;
-use crate::replay::{Bot, Deck, MAX_TICKS, Replay};
-use crate::verify::read_replay;
-use crate::verify::{Recorder, plays};
+use crate::replay::{Bot, Checks, Deck, MAX_TICKS, Replay};
+use crate::verify::{Recorder, plays, read_play};
 use crate::wording::{choose, printable};
 
 /// A headless run is far faster than a write for each tick would be.
@@ -26,7 +26,7 @@ pub struct Options {
     /// Seeds math.random [default: 0 if headless, otherwise a new one each time]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Go on from the end of a replay, with its seed and its memory card
+    /// Go on from the end of a replay or a scripted test, with its seed and its memory card
     #[arg(long, value_name = "FILE", conflicts_with = "seed")]
     from: Option<PathBuf>,
     /// Write the play to this replay file too
@@ -53,8 +53,8 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn opening(&self) -> Result<Option<Replay>, LoadError> {
-        self.from.as_deref().map(read_replay).transpose()
+    pub fn opening(&self, cartridge: &Cartridge) -> Result<Option<Replay>, LoadError> {
+        self.from.as_deref().map(|path| read_play(path, cartridge)).transpose()
     }
 }
 
@@ -109,6 +109,7 @@ impl<'a> Session<'a> {
         let input = self.bot.as_mut().map_or(input, Bot::next_input);
         if !std::mem::replace(&mut self.has_begun, true) {
             self.deck.replay.outcomes.clear();
+            self.deck.replay.checks = Checks::all();
             self.recorders[0] = plays::begin(self.cart).map(Recorder::new);
         }
         if self.deck.record(input) {

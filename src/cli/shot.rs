@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::output::{file_of_kind, print};
-use super::{Failure, Outcome, open};
+use super::{Failure, Outcome, open, play_or_none};
 use crate::disk;
 use crate::replay::MAX_TICKS;
-use crate::verify::read_replay;
 
 /// Save one tick's frame as a PNG
 #[derive(clap::Args)]
@@ -27,8 +26,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let replay = self.replay.as_deref().map(read_replay).transpose()?.unwrap_or_default();
-        let mut console = replay.console(&open(&self.cart)?);
+        let cartridge = open(&self.cart)?;
+        let replay = play_or_none(self.replay.as_deref(), &cartridge)?;
+        let mut console = replay.console(&cartridge);
         for tick in 1..=self.tick {
             let result = console.tick(replay.input_at(tick));
             print(console.printed());

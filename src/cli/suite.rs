@@ -1,171 +1,163 @@
-//! Finds the replays that a command means, and runs them side by side.
+//! Runs tests side by side, and tells each cause of failure once.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::open;
-use super::output::{Progress, warn};
+use super::output::{Progress, say, warn};
+use super::selection::{Item, Subject};
+use super::{Failure, Outcome, open};
 use crate::cart::Cartridge;
 use crate::error::LoadError;
 use crate::verify::report::Entry;
-use crate::verify::{Case, Findings, Verdict, plays};
+use crate::verify::{Case, Check, Detail, Findings, Verdict};
+use crate::wording::counted;
 
-#[derive(clap::Args)]
-pub struct Selection {
-    /// A source folder, a .cart file with a tests folder beside it, or one .replay in a game's tests folder
-    #[arg(default_value = ".")]
-    cart: Vec<PathBuf>,
-    /// Only the replays whose path under tests/ has this text in it. It can be given more than once
-    #[arg(long, value_name = "TEXT")]
-    filter: Vec<String>,
-}
+/// Only the first causes get pictures, and fewer a film strip. That keeps a report small, however much has failed.
+const MOST_PICTURED: usize = 10;
+const MOST_FILMED: usize = 3;
 
-/// A replay, or a game that has none.
-pub struct Item {
-    game: PathBuf,
-    replay: Option<PathBuf>,
-}
-
-impl Selection {
-    pub fn items(&self) -> Result<Vec<Item>, String> {
-        let mut items = Vec::new();
-        for given in &self.cart {
-            let (game, mut replays) =
-                if is_replay(given) { (game_of(given), vec![given.clone()]) } else { (given.clone(), Vec::new()) };
-            if replays.is_empty() {
-                find_replays(&tests_of(&game), &mut replays);
-                replays.sort();
+/// Does some work on each core at a time, and gives the results to `done` in the order of the jobs.
+pub fn side_by_side<Job: Send, Done: Send>(
+    jobs: Vec<Job>,
+    work: impl Fn(usize, Job) -> Done + Sync,
+    mut done: impl FnMut(Done),
+) {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+    let queue = Mutex::new(jobs.into_iter().enumerate());
+    let next = || queue.lock().expect("no test thread panics").next();
+    let (sender, results) = std::sync::mpsc::channel();
+    std::thread::scope(|scope| {
+        for sender in std::iter::repeat_n(sender, threads) {
+            let (next, work) = (&next, &work);
+            scope.spawn(move || {
+                std::iter::from_fn(next).try_for_each(|(index, job)| sender.send((index, work(index, job))).ok())
+            });
+        }
+        let (mut early, mut due) = (BTreeMap::new(), 0);
+        for (index, result) in results {
+            early.insert(index, result);
+            while let Some(result) = early.remove(&due) {
+                done(result);
+                due += 1;
             }
-            items.extend(replays.is_empty().then(|| Item { game: game.clone(), replay: None }));
-            let is_wanted = |path: &PathBuf| {
-                let name = path.strip_prefix(tests_of(&game)).unwrap_or(path).with_extension("");
-                self.filter.is_empty() || self.filter.iter().any(|text| is_match(&name, text))
-            };
-            items.extend(
-                replays.into_iter().filter(is_wanted).map(|path| Item { game: game.clone(), replay: Some(path) }),
-            );
         }
-        if items.is_empty() {
-            Err(format!("no replay has \"{}\" in its name", self.filter.join("\" or \"")))
-        } else {
-            Ok(items)
-        }
-    }
+    });
 }
 
-/// Runs one replay on each core at a time, and tells `done` of each as it ends. The results are in the items' order.
-pub fn run_all(
-    items: &[Item],
-    run: &(dyn Fn(&Case, &Progress) -> Result<Verdict, LoadError> + Sync),
-    done: &(dyn Fn(&Entry) + Sync),
-) -> Vec<(Option<Case>, Entry)> {
+/// Each item with its game. Of a game that cannot be opened, only the first item is left, to tell of it.
+pub fn with_games(items: &[Item]) -> Vec<(&Item, Result<Cartridge, LoadError>)> {
     let mut jobs = Vec::new();
     for items in items.chunk_by(|a, b| a.game == b.game) {
         let cartridge = open(&items[0].game);
-        jobs.extend(
-            items.iter().take(if cartridge.is_ok() { items.len() } else { 1 }).map(|item| (item, cartridge.clone())),
-        );
+        let count = if cartridge.is_ok() { items.len() } else { 1 };
+        jobs.extend(items[..count].iter().map(|item| (item, cartridge.clone())));
     }
+    jobs
+}
+
+/// `done` hears of each in order. The first failure of each cause has been explained by then, in this much `detail`.
+pub fn run_all(
+    items: &[Item],
+    detail: Detail,
+    run: &(dyn Fn(&Case, &Progress) -> Result<Verdict, LoadError> + Sync),
+    done: &dyn Fn(&Entry),
+) -> Vec<(Option<Case>, Entry)> {
+    let jobs = with_games(items);
     let (count, progress) = (jobs.len(), Progress::new());
-    let (queue, results) = (Mutex::new(jobs.into_iter().enumerate()), Mutex::new(Vec::new()));
-    let next = || queue.lock().expect("no test thread panics").next();
-    let work = || {
-        while let Some((index, (item, cartridge))) = next() {
-            let (start, name) = (Instant::now(), item.replay.as_ref().unwrap_or(&item.game).display().to_string());
-            progress.set(index, count, &name);
-            let (case, result) = item.run(cartridge, &progress, run);
-            let entry = Entry { game: item.game.display().to_string(), name, time: start.elapsed(), result };
-            progress.around(|| done(&entry));
-            results.lock().expect("no test thread panics").push((index, (case, entry)));
-        }
+    let work = |index, (item, cartridge): (&Item, _)| {
+        let (start, name) = (Instant::now(), item.path().display().to_string());
+        progress.set(index, count, &name);
+        let (case, result) = run_one(item, cartridge, &progress, run);
+        (case, Entry { game: name_of(&item.game), name, time: start.elapsed(), result, leader: None })
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(count);
-    std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
-    let mut results = results.into_inner().expect("no test thread panics");
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
+    let (mut results, mut leaders) = (Vec::<(Option<Case>, Entry)>::new(), Vec::<usize>::new());
+    side_by_side(jobs, work, |(case, mut entry)| {
+        let mut known = leaders.iter().map(|&leader| &results[leader].1);
+        entry.leader = known.find(|leader| leader.fails_like(&entry)).map(|leader| leader.name.clone());
+        if let (Ok(Verdict::Failed(findings)), None) = (&mut entry.result, &entry.leader) {
+            let detail = if leaders.len() < MOST_FILMED { detail } else { Detail::Pictures };
+            if let Some(Err(error)) =
+                case.as_ref().filter(|_| leaders.len() < MOST_PICTURED).map(|case| case.explain(findings, detail))
+            {
+                progress.around(|| warn(&error.to_string()));
+            }
+            leaders.push(results.len());
+        }
+        progress.around(|| done(&entry));
+        results.push((case, entry));
+    });
+    results
 }
 
-impl Item {
-    fn run(
-        &self,
-        cartridge: Result<Cartridge, LoadError>,
-        progress: &Progress,
-        run: &dyn Fn(&Case, &Progress) -> Result<Verdict, LoadError>,
-    ) -> (Option<Case>, Result<Verdict, LoadError>) {
-        match cartridge.and_then(|cartridge| self.replay.as_ref().map(|path| Case::open(path, &cartridge)).transpose())
-        {
-            Err(error) => (None, Err(error)),
-            Ok(None) => {
-                let mut findings = Findings::of(Vec::new());
-                findings.add(
-                    "replay",
-                    0,
-                    format!(
-                        "it has no replays. Play it with `dreamtick run {}`, and then `dreamtick keep NAME`",
-                        self.game.display()
-                    ),
-                );
-                (None, Ok(Verdict::Failed(findings)))
-            }
-            Ok(Some(case)) => {
-                progress.around(|| warn_if_idle(&case));
-                let result = run(&case, progress);
-                (Some(case), result)
-            }
+fn run_one(
+    item: &Item,
+    cartridge: Result<Cartridge, LoadError>,
+    progress: &Progress,
+    run: &dyn Fn(&Case, &Progress) -> Result<Verdict, LoadError>,
+) -> (Option<Case>, Result<Verdict, LoadError>) {
+    let failed = |text: String, cause| (None, Ok(Verdict::Failed(Findings::of(Check::Test, text, cause))));
+    let opened = cartridge.and_then(|cartridge| match &item.subject {
+        Subject::Test(path) => Case::open(path, &cartridge).map(Some),
+        _ => Ok(None),
+    });
+    match (opened, &item.subject) {
+        (Err(error), _) => (None, Err(error)),
+        (Ok(Some(case)), _) => {
+            case.warnings().iter().for_each(|warning| progress.around(|| warn(warning)));
+            let result = run(&case, progress);
+            (Some(case), result)
+        }
+        (Ok(None), Subject::Orphan(_)) => failed(
+            "no test has these expectations. Put it back beside them, or delete the folder".into(),
+            "a test has gone",
+        ),
+        (Ok(None), _) => {
+            let remedy =
+                format!("Play it with `dreamtick run {}`, and then `dreamtick keep NAME`", item.game.display());
+            failed(format!("it has no replays. {remedy}"), "there are no tests")
         }
     }
 }
 
-pub fn warn_if_idle(case: &Case) {
-    if !case.replay.has_input() {
-        warn(&format!("{}: it has no input, so it tests only what the game does by itself", case.path.display()));
+/// As it was given, unless that is only dots.
+pub fn name_of(game: &Path) -> String {
+    let own = || Some(game.canonicalize().ok()?.file_name()?.display().to_string());
+    game.file_name().is_none().then(own).flatten().unwrap_or_else(|| game.display().to_string())
+}
+
+pub fn announce(entry: &Entry) {
+    say(&match (&entry.result, &entry.leader) {
+        (Ok(Verdict::Passed), _) => format!("ok       {}", entry.name),
+        (Ok(Verdict::Updated), _) => format!("updated  {}", entry.name),
+        (Ok(Verdict::Failed(_)), Some(leader)) => format!("FAILED   {}, as {leader} did", entry.name),
+        (Ok(Verdict::Failed(findings)), None) => format!("FAILED   {}\n{findings}", entry.name).replace('\n', "\n    "),
+        (Err(error), _) => format!("error: {error}"),
+    });
+}
+
+/// Lists the causes of several failures, and says what to do next.
+pub fn advise(entries: &[&Entry]) {
+    let failures: Vec<(&Entry, &Findings)> =
+        entries.iter().filter_map(|&entry| Some((entry, entry.findings()?))).collect();
+    for (leader, findings) in failures.iter().filter(|(entry, _)| entry.leader.is_none() && failures.len() > 1) {
+        let count = failures.iter().filter(|(entry, _)| entry.fails_like(leader)).count();
+        let bar = if findings.can_be_accepted() { "" } else { ", which cannot be accepted" };
+        say(&format!("  {}{bar}: {}", counted(count, "failure"), findings.cause));
+    }
+    if failures.iter().any(|(_, findings)| findings.can_be_accepted()) {
+        say("`dreamtick why` says more, and `dreamtick review` accepts or rejects each change");
+    }
+    if failures.iter().any(|(_, findings)| findings.has(Check::Outcome) && !findings.has(Check::Fault)) {
+        say("No update can accept a missed outcome. If the game is right, `dreamtick mend` repairs the input");
     }
 }
 
-pub fn tests_of(game: &Path) -> PathBuf {
-    if game.is_dir() { game.join("tests") } else { game.with_file_name("tests") }
-}
-
-/// The game that a replay was recorded from, or else is inside of, or else the current folder.
-pub fn game_of(replay: &Path) -> PathBuf {
-    let whole = std::path::absolute(replay).unwrap_or_default();
-    let mut folders = replay.ancestors().chain(whole.ancestors()).filter(|folder| !folder.as_os_str().is_empty());
-    let inside = || folders.find(|folder| folder.join("main.lua").exists()).map(Into::into);
-    plays::game_of(replay).or_else(inside).unwrap_or_else(|| ".".into())
-}
-
-/// Either slash parts folders, so that one filter serves on every system.
-fn is_match(name: &Path, filter: &str) -> bool {
-    let with_slashes = |text: &str| text.replace('\\', "/");
-    with_slashes(&name.to_string_lossy()).contains(&with_slashes(filter.trim_end_matches(".replay")))
-}
-
-fn is_replay(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("replay"))
-}
-
-fn find_replays(folder: &Path, found: &mut Vec<PathBuf>) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            find_replays(&entry.path(), found);
-        } else if is_replay(&entry.path()) {
-            found.push(entry.path());
-        }
+/// For results that have been announced.
+pub fn status<'a>(mut entries: impl Iterator<Item = &'a Entry> + Clone) -> Outcome {
+    if entries.clone().any(|entry| entry.result.is_err()) {
+        return Err(Failure::Unusable(String::new()));
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_filter_takes_either_slash() {
-        assert!(is_match(Path::new(r"boss\win"), "boss/win.replay"));
-        assert!(is_match(Path::new("boss/win"), r"boss\w"));
-        assert!(!is_match(Path::new("boss-win"), "boss/win"));
-    }
+    if entries.any(Entry::has_failed) { Err(Failure::Game(String::new())) } else { Ok(()) }
 }

@@ -1,15 +1,19 @@
 //! `dreamtick test`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use super::output::{Progress, print, say};
-use super::suite::{Selection, run_all};
-use super::{Failure, Outcome};
+use super::output::{Progress, print, say, warn};
+use super::selection::{Item, Selection, Subject};
+use super::suite::{advise, announce, name_of, run_all, status};
+use super::{Outcome, open};
+use crate::console::Console;
 use crate::disk;
+use crate::input::Input;
 use crate::verify::report::{self, Entry};
-use crate::verify::{Case, Depth, Verdict};
+use crate::verify::{Case, Check, Detail, Findings, Verdict};
 
-/// Replay the play-throughs in a game's tests folder, and check their frames, sound, state and outcomes
+/// Run the replays and scripted tests in a game's tests folder, and check their frames, sound, state and outcomes
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  dreamtick test my-game --report report\n  dreamtick test my-game --update    accept what the replays show now"
@@ -20,7 +24,7 @@ pub struct Arguments {
     /// Accept what the replays show as what is expected
     #[arg(long)]
     update: bool,
-    /// Also test the console: restore and rerun every tick, and rerun with another collector, heap and rasterizer
+    /// Also test the console: draw every frame, restore and rerun every tick, and rerun with another collector, heap and rasterizer
     #[arg(long, conflicts_with = "update")]
     heavy: bool,
     /// Write the results as JUnit XML
@@ -29,7 +33,7 @@ pub struct Arguments {
     /// Write index.html, with pictures of each failure, to this folder
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
-    /// Run only the Ith of every N replays
+    /// Run only the Ith of every N tests
     #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1", hide_default_value = true)]
     shard: (usize, usize),
 }
@@ -43,13 +47,18 @@ fn shard(text: &str) -> Result<(usize, usize), &'static str> {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let items: Vec<_> = self.selection.items()?.into_iter().skip(self.shard.0 - 1).step_by(self.shard.1).collect();
-        let depth = Depth { heavy: self.heavy, film: self.report.is_some() };
+        let (items, left_out) = self.split_by_shard(self.selection.items()?);
+        let detail = if self.report.is_some() { Detail::Film } else { Detail::Pictures };
         let run = |case: &Case, progress: &Progress| {
             let show = |text: &str| _ = (!text.is_empty()).then(|| progress.around(|| print(text)));
-            if self.update { case.update(&show) } else { case.verify(depth, &show) }
+            match self.update {
+                true => case.update(&show, &|warning| progress.around(|| warn(warning))),
+                false => case.verify(self.heavy, &show),
+            }
         };
-        let entries: Vec<Entry> = run_all(&items, &run, &announce).into_iter().map(|(_, entry)| entry).collect();
+        let mut entries: Vec<Entry> =
+            run_all(&items, detail, &run, &announce).into_iter().map(|(_, entry)| entry).collect();
+        entries.extend(left_out.iter().map(|game| start_only(game)).inspect(announce));
         let count = |is_counted: fn(&Entry) -> bool| entries.iter().filter(|entry| is_counted(entry)).count();
         let (failed, updated) = (count(Entry::has_failed), count(|entry| matches!(entry.result, Ok(Verdict::Updated))));
         let passed = entries.len() - failed - updated;
@@ -57,13 +66,7 @@ impl Arguments {
             "{passed} passed, {failed} failed{}",
             if self.update { format!(", {updated} updated") } else { String::new() }
         ));
-        if entries
-            .iter()
-            .filter_map(Entry::findings)
-            .any(|findings| !findings.pixels.is_empty() || !findings.changes.is_empty())
-        {
-            say("`dreamtick why` says more, and `dreamtick review` accepts or rejects each change");
-        }
+        advise(&entries.iter().collect::<Vec<_>>());
         self.junit.map(|path| disk::write(&path, report::junit(&entries).as_bytes())).transpose()?;
         if let Some(path) = self.report.map(|folder| folder.join("index.html")) {
             disk::write(&path, report::html(&entries).as_bytes())?;
@@ -71,21 +74,27 @@ impl Arguments {
         }
         status(entries.iter())
     }
-}
 
-pub fn announce(entry: &Entry) {
-    say(&match &entry.result {
-        Ok(Verdict::Passed) => format!("ok       {}", entry.name),
-        Ok(Verdict::Updated) => format!("updated  {}", entry.name),
-        Ok(Verdict::Failed(findings)) => format!("FAILED   {}\n{findings}", entry.name).replace('\n', "\n    "),
-        Err(error) => format!("error: {error}"),
-    });
-}
-
-/// For results that have been announced.
-pub fn status<'a>(mut entries: impl Iterator<Item = &'a Entry> + Clone) -> Outcome {
-    if entries.clone().any(|entry| entry.result.is_err()) {
-        return Err(Failure::Unusable(String::new()));
+    /// This shard's items, and the games that it has none of. A game with no tests fails in every shard.
+    fn split_by_shard(&self, all: Vec<Item>) -> (Vec<Item>, Vec<PathBuf>) {
+        let (index, count) = self.shard;
+        let mut games: Vec<PathBuf> = all.iter().map(|item| item.game.clone()).collect();
+        let is_own =
+            |(number, item): &(usize, Item)| number % count == index - 1 || matches!(item.subject, Subject::Nothing);
+        let items: Vec<Item> = all.into_iter().enumerate().filter(is_own).map(|(_, item)| item).collect();
+        games.dedup();
+        games.retain(|game| items.iter().all(|item| item.game != *game));
+        (items, games)
     }
-    if entries.any(Entry::has_failed) { Err(Failure::Game(String::new())) } else { Ok(()) }
+}
+
+/// A shard that has none of a game's tests must not pass a game that does not even start.
+fn start_only(game: &Path) -> Entry {
+    let start = Instant::now();
+    let result = open(game).map(|cartridge| match Console::new(&cartridge, 0).tick(Input::NONE) {
+        Ok(()) => Verdict::Passed,
+        Err(fault) => Verdict::Failed(Findings::of(Check::Fault, fault.to_string(), fault.message())),
+    });
+    let name = format!("{} (this shard has none of its tests, so it was only started)", game.display());
+    Entry { game: name_of(game), name, time: start.elapsed(), result, leader: None }
 }

@@ -4,16 +4,16 @@ use std::fmt::Write;
 
 use super::Outcome;
 use super::output::print;
-use super::suite::{Selection, run_all};
-use super::test::{announce, status};
+use super::selection::Selection;
+use super::suite::{announce, run_all, status};
 use crate::cart::Cartridge;
 use crate::replay::Replay;
-use crate::verify::{Case, Depth, Findings};
+use crate::verify::{Case, Detail, Findings};
 
 /// How many changes of input are shown before a failure, and how many of the calls that drew a difference.
 const LISTED: usize = 5;
 
-/// Explain in full why replays fail
+/// Explain in full why tests fail, once for each cause
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dreamtick why my-game/tests/win.replay")]
 pub struct Arguments {
@@ -23,9 +23,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let results = run_all(&self.selection.items()?, &|case, _| case.verify(Depth::default(), &|_| ()), &|_| ());
+        let results =
+            run_all(&self.selection.items()?, Detail::Pictures, &|case, _| case.verify(false, &|_| ()), &|_| ());
         for (case, entry) in &results {
-            match case.as_ref().zip(entry.findings()) {
+            match case.as_ref().zip(entry.findings()).filter(|_| entry.leader.is_none()) {
                 Some((case, findings)) => print(&explanation(case, findings)),
                 None => announce(entry),
             }

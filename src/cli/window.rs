@@ -71,7 +71,7 @@ fn play_on(
         warn(problem);
         how.notice = Some("the saved game could not be read, and has been set aside".into());
     })?;
-    let opening = options.opening()?;
+    let opening = options.opening(&cartridge)?;
     let is_own_progress = options.bot.is_none() && opening.is_none();
     let replay = opening.unwrap_or_else(|| Replay::new(new_seed(options), card.card().clone()));
     let deck = Deck::new(cartridge, replay, if how.player.audience == Audience::Author { REWIND_BYTES } else { 0 });
@@ -146,7 +146,8 @@ impl Game for Play<'_> {
     fn restart(&mut self) {
         let Session { deck, options, .. } = &mut self.session;
         let card = self.card.as_ref().map_or(&deck.replay.card, CardFile::card).clone();
-        let replay = options.opening().ok().flatten().unwrap_or_else(|| Replay::new(new_seed(options), card));
+        let replay =
+            options.opening(&deck.cartridge).ok().flatten().unwrap_or_else(|| Replay::new(new_seed(options), card));
         deck.load(deck.cartridge.clone(), replay);
         self.session.rewrite(true);
         self.session.catch_up();

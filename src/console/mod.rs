@@ -9,6 +9,7 @@ mod meters;
 mod view;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use self::fault::Fault;
 pub use self::meters::{Meter, Meters};
@@ -17,7 +18,7 @@ use crate::api;
 use crate::audio::FRAMES_PER_TICK;
 use crate::cart::{Cartridge, MemoryCard};
 use crate::error::{Diagnostic, Kind};
-use crate::game::{Machine, Output, Start, State};
+use crate::game::{Machine, Output, ScriptedTest, Start, State, TestScript};
 use crate::input::Input;
 use crate::lua::{Collector, Failure, Settings, Vm, VmSnapshot};
 use crate::video::{Frame, Rasterizer};
@@ -161,6 +162,11 @@ impl Console {
         self.machine.state.start = start;
     }
 
+    /// Only before the first tick.
+    pub(crate) fn run_script(&mut self, script: Option<Arc<TestScript>>) {
+        self.machine.state.test = script.map(ScriptedTest::new);
+    }
+
     /// The author's own plain fields of each kind, its bases' included.
     #[cfg(feature = "editor")]
     pub(crate) fn kind_fields(&mut self) -> Vec<crate::value::Properties> {
@@ -172,9 +178,9 @@ impl Console {
         fields
     }
 
-    /// From the next tick on, notes which line draws each command.
-    pub(crate) fn trace_drawing(&mut self) {
-        self.machine.output.origins = Some(Box::default());
+    /// Whether the ticks from now on note which line draws each command.
+    pub(crate) fn trace_drawing(&mut self, traces: bool) {
+        self.machine.output.origins = traces.then(Box::default);
     }
 
     /// Runs differently in a way that no game should be able to tell. Only before the first tick.

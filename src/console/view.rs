@@ -1,11 +1,18 @@
 //! What tools may know of a console between ticks.
 
-use glam::{DVec2, IVec2};
+use std::sync::Arc;
+
+use glam::IVec2;
 
 use crate::fuel::Fuel;
 use crate::game::{Entity, Kinds, LogEntry, Look, Output, State, Watches};
 use crate::input::{Controls, Input};
+use crate::map::Area;
+use crate::physics::{Aabb, Convex, EntityId};
 use crate::video::DisplayList;
+
+/// A few frames' worth, so that a huge map cannot stall a tool.
+const TOOL_FUEL: u64 = 8_000_000;
 
 /// It only reads, so no tool can change a run by looking at it.
 #[derive(Clone, Copy)]
@@ -36,9 +43,58 @@ impl<'a> View<'a> {
         self.state.world.iter().map(|(_, entity)| entity)
     }
 
-    /// Where the entity is that the camera follows.
-    pub fn followed_position(self) -> Option<DVec2> {
-        self.state.followed().map(|entity| entity.body.position)
+    pub fn entity(self, id: EntityId) -> Option<&'a Entity> {
+        Some(&self.state.world[self.state.world.slot_of(id)?])
+    }
+
+    pub fn kind_of(self, entity: &Entity) -> &'a Arc<str> {
+        &self.state.kinds[entity.actor.kind].name
+    }
+
+    /// The entity that the camera follows.
+    pub fn followed(self) -> Option<&'a Entity> {
+        self.state.followed()
+    }
+
+    /// Visits the terrain and the solid entities near a region, but for `walker` itself and one-way platforms.
+    pub fn for_each_obstacle(self, region: &Aabb, walker: EntityId, mut visit: impl FnMut(Convex)) {
+        if let Some(ground) = self.state.ground() {
+            ground.for_each_piece(region, &Fuel::new(TOOL_FUEL), |piece| {
+                if !piece.one_way {
+                    visit(piece.figure);
+                }
+            });
+        }
+        let is_obstacle =
+            |entity: &&Entity| entity.id != walker && entity.body.solidity.solid && !entity.body.solidity.one_way;
+        self.entities().filter(is_obstacle).flat_map(|entity| entity.body.placed_figures()).for_each(visit);
+    }
+
+    pub fn area(self) -> Option<&'a Area> {
+        self.state.library.stage.as_ref().map(|stage| stage.area())
+    }
+
+    pub fn scene(self) -> Option<&'a str> {
+        self.state.scene.as_deref()
+    }
+
+    /// What `ui.busy` gives.
+    pub fn has_dialogue(self) -> bool {
+        self.state.has_dialogue
+    }
+
+    /// What a scripted test wants for the next tick, while it runs.
+    pub fn scripted_input(self) -> Option<Input> {
+        self.state.test.as_ref()?.wanted
+    }
+
+    /// The name that a scripted test has given to the latest frame.
+    pub fn golden(self) -> Option<&'a str> {
+        self.output.golden.as_deref()
+    }
+
+    pub fn display_list(self) -> &'a DisplayList {
+        &self.output.list
     }
 
     /// The names of the level and of the area.
@@ -92,26 +148,19 @@ impl<'a> View<'a> {
 impl<'a> View<'a> {
     /// The outlines of all that collides, to go over the frame.
     pub fn collision_shapes(self) -> DisplayList {
-        /// A few frames' worth, so that a huge map cannot stall the window.
-        const FUEL: u64 = 8_000_000;
         let mut list = DisplayList::new(self.state.library.cartridge.manifest().screen);
         list.camera = self.output.drawn_from;
-        self.state.world.draw_shapes(self.state.ground(), &mut list, &Fuel::new(FUEL));
+        self.state.world.draw_shapes(self.state.ground(), &mut list, &Fuel::new(TOOL_FUEL));
         list
     }
 
     /// `None` too if its level is not loaded.
-    pub fn image_of(self, look: &Look) -> Option<&'a std::sync::Arc<crate::video::Image>> {
+    pub fn image_of(self, look: &Look) -> Option<&'a Arc<crate::video::Image>> {
         self.state.library.image_of(look).ok()?.map(|(_, image)| image)
     }
 
     /// Whether a replay's start is still waiting for a player.
     pub fn awaits_start(self) -> bool {
         self.state.start.is_some()
-    }
-
-    #[cfg(test)]
-    pub fn area(self) -> Option<&'a crate::map::Area> {
-        self.state.library.stage.as_ref().map(|stage| stage.area())
     }
 }

@@ -1,12 +1,14 @@
 //! All of the console that is outside Lua, in three parts by how long each matters.
 
+use std::sync::Arc;
+
 use glam::IVec2;
 
 use super::camera::Camera;
 use super::draw_order::Drawable;
 use super::log::Log;
 use super::proxies::Proxies;
-use super::{Entity, Groups, Hook, Kinds, Library, Origins, Start, Subject, Warp, Watches, World};
+use super::{Entity, Groups, Hook, Kinds, Library, Origins, ScriptedTest, Start, Subject, Warp, Watches, World};
 use crate::audio::{Cues, Mixer};
 use crate::cart::{Cartridge, MemoryCard};
 use crate::effects::Effects;
@@ -47,6 +49,10 @@ pub struct State {
     pub log_depth: usize,
     /// `sys.quit` has been called, so later ticks do nothing.
     pub has_quit: bool,
+    /// This and the next are copies, for tools. Lua has the scenes and the dialogues themselves.
+    pub scene: Option<Arc<str>>,
+    pub has_dialogue: bool,
+    pub test: Option<ScriptedTest>,
 }
 
 /// What the latest tick made for the host. No later tick reads it. A snapshot keeps it, so that a restored console
@@ -61,6 +67,8 @@ pub struct Output {
     pub printed: String,
     pub log: Log,
     pub cues: Cues,
+    /// The name under which a scripted test wants the frame kept.
+    pub golden: Option<String>,
     /// The CPU that the tick took.
     pub work: u64,
 }
@@ -85,6 +93,7 @@ impl Machine {
             printed: String::new(),
             log: Log::default(),
             cues: Cues::default(),
+            golden: None,
             work: 0,
         };
         let state = State {
@@ -106,6 +115,9 @@ impl Machine {
             watches: Watches::default(),
             log_depth: 0,
             has_quit: false,
+            scene: None,
+            has_dialogue: false,
+            test: None,
         };
         Self { state, output, scratch: Scratch::default() }
     }
@@ -118,6 +130,9 @@ impl Machine {
         }
         self.state.tick += 1;
         self.state.controls.advance(input);
+        if let Some(test) = &mut self.state.test {
+            test.begin_tick(input);
+        }
         self.output.list.reset();
         if let Some(origins) = &mut self.output.origins {
             **origins = Origins::default();
@@ -139,6 +154,7 @@ impl Output {
         self.printed.clear();
         self.log.clear();
         self.cues.clear();
+        self.golden = None;
     }
 }
 

@@ -2,26 +2,29 @@
 
 use std::sync::Arc;
 
+use super::cache::Cache;
 use super::config::Config;
 use super::files::Files;
 use super::folder::{AssetSources, Folder, Named};
 use super::{Result, font, model, sound, sprite};
 use crate::cart::{Assets, Catalog, Usage, VIDEO_RAM};
 
-pub fn read(files: &Files, folder: &Folder, sources: &AssetSources, config: &Config) -> Result<Assets> {
+pub fn read(files: &Files, cache: &Cache, folder: &Folder, sources: &AssetSources, config: &Config) -> Result<Assets> {
     let mut assets = Assets {
         scripts: shelve(files, &sources.scripts, |_, path| script(files, path))?,
         sounds: shelve(files, &sources.sounds, |name, path| {
-            sound::read(files, path, config.sound(name)).map(Arc::new)
+            let settings = config.sound(name).map(|entry| entry.settings);
+            cache.import(files, path, settings, || sound::read(files, path, config.sound(name))).map(Arc::new)
         })?,
         fonts: shelve(files, &sources.fonts, |name, path| font::read(files, folder, path, config.font(name)))?,
-        models: shelve(files, &sources.models, |_, path| model::read(files, path))?,
+        models: shelve(files, &sources.models, |_, path| cache.import(files, path, (), || model::read(files, path)))?,
         images: Catalog::default(),
     };
     let mut video_bytes = 0;
     for (name, path) in &sources.sprites {
         files.begin(path);
-        let image = sprite::read(files, path, config.sprite(name))?;
+        let settings = config.sprite(name).map(|entry| entry.settings);
+        let image = cache.import(files, path, settings, || sprite::read(files, path, config.sprite(name)))?;
         video_bytes += image.video_bytes();
         assets.images.insert(name.clone(), Arc::new(image));
         // The build is going to be refused, and this much is enough to say why.

@@ -47,7 +47,7 @@ struct Settings {
 }
 
 /// `[16, 24]`, `"16x24"`, or `16` for a square.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Size(pub u32, pub u32);
 
 impl<'de> Deserialize<'de> for Size {
@@ -65,7 +65,7 @@ impl<'de> Deserialize<'de> for Size {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SpriteSettings {
     pub frame: Option<Size>,
@@ -79,7 +79,7 @@ pub struct SpriteSettings {
     pub slices: BTreeMap<String, SliceSettings>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AnimationSettings {
     /// Counted from 1. Left out, they are those of the Aseprite tag of the same name.
@@ -90,7 +90,7 @@ pub struct AnimationSettings {
     pub mode: Mode,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
     #[default]
@@ -100,7 +100,7 @@ pub enum Mode {
     PingPong,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SliceSettings {
     pub rect: Option<[u16; 4]>,
@@ -109,7 +109,7 @@ pub struct SliceSettings {
 }
 
 /// In seconds.
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SoundSettings {
     pub loop_start: Option<f64>,

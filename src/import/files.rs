@@ -1,12 +1,15 @@
 //! Finds and reads source files, alike on every system, and reports on them.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_64;
 
 use super::text::{self, Source};
 use super::{Observer, Result};
@@ -45,6 +48,18 @@ pub fn read_file(path: &Path) -> std::result::Result<Vec<u8>, String> {
     Ok(bytes)
 }
 
+/// All that an import has looked at, each with its hash, and the warnings that came of it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Trail {
+    files: BTreeMap<PathBuf, u64>,
+    folders: BTreeMap<PathBuf, u64>,
+    warnings: BTreeSet<String>,
+}
+
+fn hash_of_names(names: &[String]) -> u64 {
+    XxHash3_64::oneshot(names.join("/").as_bytes())
+}
+
 pub struct Files<'a> {
     pub root: &'a Path,
     /// The text of files that an editor has not saved. They are read in place of those on the disk.
@@ -52,14 +67,16 @@ pub struct Files<'a> {
     observer: &'a dyn Observer,
     listings: RefCell<HashMap<PathBuf, Rc<[String]>>>,
     warnings: RefCell<BTreeSet<String>>,
+    /// Only during [`Self::trace`].
+    trail: RefCell<Option<Trail>>,
     /// Files begun, and files in all.
     progress: Cell<(usize, usize)>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(root: &'a Path, observer: &'a dyn Observer) -> Self {
-        let (listings, warnings) = Default::default();
-        Self { root, unsaved: HashMap::new(), observer, listings, warnings, progress: Cell::new((0, 1)) }
+        let (listings, warnings, trail) = Default::default();
+        Self { root, unsaved: HashMap::new(), observer, listings, warnings, trail, progress: Cell::new((0, 1)) }
     }
 
     pub fn expect(&self, total: usize) {
@@ -72,9 +89,41 @@ impl<'a> Files<'a> {
         self.observer.progress(done, total, &path.strip_prefix(self.root).unwrap_or(path).to_string_lossy());
     }
 
-    /// Each warning is given once.
+    /// Runs an import. There is no trail if the result may depend on more than a trail can hold.
+    pub fn trace<T>(&self, import: impl FnOnce() -> T) -> (T, Option<Trail>) {
+        self.trail.replace(Some(Trail::default()));
+        let result = import();
+        (result, self.trail.take().filter(|_| self.warnings.borrow().len() <= MAX_WARNINGS))
+    }
+
+    pub fn is_unchanged(&self, trail: &Trail) -> bool {
+        trail.folders.iter().all(|(folder, &hash)| hash_of_names(&self.list(folder)) == hash)
+            && trail
+                .files
+                .iter()
+                .all(|(path, &hash)| self.read(path).is_ok_and(|bytes| XxHash3_64::oneshot(&bytes) == hash))
+    }
+
+    pub fn warn_again(&self, trail: &Trail) {
+        trail.warnings.iter().for_each(|warning| self.give(warning.clone()));
+    }
+
+    fn note(&self, add: impl FnOnce(&mut Trail)) {
+        if let Some(trail) = self.trail.borrow_mut().as_mut() {
+            add(trail);
+        }
+    }
+
     pub fn warn(&self, place: impl Display, message: impl Display) {
-        let (mut given, warning) = (self.warnings.borrow_mut(), format!("{place}: {message}"));
+        self.give(format!("{place}: {message}"));
+    }
+
+    /// Each warning is given once.
+    fn give(&self, warning: String) {
+        let mut given = self.warnings.borrow_mut();
+        if given.len() <= MAX_WARNINGS {
+            self.note(|trail| _ = trail.warnings.insert(warning.clone()));
+        }
         if given.len() <= MAX_WARNINGS && given.insert(warning.clone()) {
             self.observer.warn(if given.len() > MAX_WARNINGS {
                 "there are more; mend these to see them"
@@ -95,7 +144,13 @@ impl<'a> Files<'a> {
         if let Some(text) = self.unsaved.get(path) {
             return Ok(text.clone().into_bytes());
         }
-        let bytes = read_file(path).map_err(|problem| error_in(path, problem))?;
+        let bytes = read_file(path);
+        match &bytes {
+            Ok(bytes) => self.note(|trail| _ = trail.files.insert(path.into(), XxHash3_64::oneshot(bytes))),
+            // An import may go on without the file.
+            Err(_) => _ = self.trail.take(),
+        }
+        let bytes = bytes.map_err(|problem| error_in(path, problem))?;
         if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
             return Err(error_in(path, "this is only a Git LFS pointer. Fetch the file with `git lfs pull`"));
         }
@@ -121,7 +176,9 @@ impl<'a> Files<'a> {
             names.dedup();
             names.into()
         };
-        self.listings.borrow_mut().entry(folder.into()).or_insert_with(list).clone()
+        let names = self.listings.borrow_mut().entry(folder.into()).or_insert_with(list).clone();
+        self.note(|trail| _ = trail.folders.entry(folder.into()).or_insert_with(|| hash_of_names(&names)));
+        names
     }
 
     /// The file that `from` means by `reference`. Folders are listed, and not just tried, so that a name in the wrong
@@ -129,6 +186,10 @@ impl<'a> Files<'a> {
     pub fn resolve(&self, from: &Path, place: &dyn Fn() -> Location, reference: &str) -> Result<PathBuf> {
         let (slashed, beside) = (reference.replace('\\', "/"), from.parent().unwrap_or(Path::new("")));
         let is_absolute = slashed.starts_with('/') || slashed.get(1..3) == Some(":/");
+        if is_absolute {
+            // Whether that file exists is in no listing.
+            self.trail.take();
+        }
         if is_absolute && Path::new(&slashed).is_file() {
             self.warn(
                 place(),

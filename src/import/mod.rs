@@ -4,6 +4,7 @@
 
 mod aseprite;
 mod assets;
+mod cache;
 mod config;
 mod files;
 mod folder;
@@ -26,9 +27,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use self::cache::Cache;
 use self::config::Config;
-pub use self::files::read_file;
 use self::files::{Files, error_in};
+pub use self::files::{open_regular, read_file};
 #[cfg(feature = "editor")]
 pub use self::folder::sources;
 use self::folder::{Folder, LevelSource};
@@ -37,7 +39,7 @@ pub use self::picture::Picture;
 pub use self::text::decode as decode_text;
 #[cfg(feature = "editor")]
 pub use self::tiled::draft;
-use crate::cart::{Assets, Bundle, Cartridge, Storage, Usage, VIDEO_RAM, Writer};
+use crate::cart::{Assets, Bundle, Cartridge, PackedMusic, Purpose, Storage, Usage, VIDEO_RAM, Writer};
 use crate::error::LoadError;
 use crate::map::Level;
 
@@ -70,8 +72,16 @@ pub fn open(path: &Path, observer: &dyn Observer) -> Result<Cartridge> {
     if path.is_dir() {
         return Cartridge::from_bytes(build(path, observer)?);
     }
-    let (file, size) = files::open_regular(path).map_err(|problem| error_in(path, problem))?;
+    let (file, size) = open_regular(path).map_err(|problem| error_in(path, problem))?;
     Cartridge::from_storage(Box::new(CartFile { file: Mutex::new(file), size })).map_err(|error| error.in_file(path))
+}
+
+/// The same, for a game that is only to be run. A source folder imports only what has changed since the last time.
+pub fn open_to_run(path: &Path, observer: &dyn Observer) -> Result<Cartridge> {
+    if path.is_dir() {
+        return Cartridge::from_bytes(pack(path, observer, &Cache::of_user(), Purpose::Run)?);
+    }
+    open(path, observer)
 }
 
 /// Changes when any file that a cartridge is made from does.
@@ -102,6 +112,10 @@ impl Storage for CartFile {
 
 /// The bytes of the `.cart` for a source folder. The same source gives the same bytes.
 pub fn build(root: &Path, observer: &dyn Observer) -> Result<Vec<u8>> {
+    pack(root, observer, &Cache::none(), Purpose::Ship)
+}
+
+fn pack(root: &Path, observer: &dyn Observer, cache: &Cache, purpose: Purpose) -> Result<Vec<u8>> {
     let files = Files::new(root, observer);
     let folder = Folder::scan(&files)?;
     let config = Config::read(&files, folder.config.as_deref())?;
@@ -113,22 +127,28 @@ pub fn build(root: &Path, observer: &dyn Observer) -> Result<Vec<u8>> {
         None => Ok(()),
     };
 
-    let shared = assets::read(&files, &folder, &folder.shared, &config)?;
+    let shared = assets::read(&files, cache, &folder, &folder.shared, &config)?;
     prove("the shared assets", &shared, None)?;
-    let mut writer = Writer::new(manifest, &shared).map_err(in_root)?;
+    let mut writer = Writer::new(manifest, &shared, purpose).map_err(in_root)?;
     for (name, source) in &folder.levels {
-        let assets = assets::read(&files, &folder, &source.assets, &config)?;
+        let assets = assets::read(&files, cache, &folder, &source.assets, &config)?;
         let video_left = [&shared, &assets]
             .iter()
             .fold(VIDEO_RAM, |left, assets| left.saturating_sub(Usage::of(assets, None).video.used()));
-        let level = read_level(&files, source, config.solid_in(name))?.finish(&files, name, Some(video_left))?;
-        let bundle = Bundle { assets, level };
+        let solid = config.solid_in(name);
+        let maps = cache.import(&files, root, (name, &source.maps, solid, video_left), || {
+            let level = read_level(&files, source, solid)?.finish(&files, name, Some(video_left))?;
+            Ok(Bundle { assets: Assets::default(), level })
+        })?;
+        let bundle = Bundle { assets, ..maps };
         prove(&format!("the level \"{name}\" and the shared assets"), &shared, Some(&bundle))?;
         writer.add_level(name, &bundle).map_err(in_root)?;
     }
     for (name, path) in &folder.music {
         files.begin(path);
-        writer.add_music(name, &sound::read_music(&files, path, config.music(name))?).map_err(in_root)?;
+        let settings = config.music(name).map(|entry| entry.settings);
+        let import = || Ok(PackedMusic::new(&sound::read_music(&files, path, config.music(name))?));
+        writer.add_music(name, &cache.import(&files, path, settings, import)?);
     }
     config.warn_of_unused(&files, &folder);
     writer.finish().map_err(in_root)

@@ -9,6 +9,8 @@ pub struct Controls {
     before: Input,
     /// Holds each switch that the game has ever asked about, and is not 0 in each other part that it has read.
     pub asked: Input,
+    /// Holds each switch that it has asked about in this tick.
+    pub asked_now: Input,
     pub captures_mouse: bool,
     rumbles: [Rumble; PLAYERS],
 }
@@ -23,6 +25,7 @@ struct Rumble {
 impl Controls {
     pub fn advance(&mut self, input: Input) {
         self.before = std::mem::replace(&mut self.now, input);
+        self.asked_now = Input::NONE;
         for rumble in &mut self.rumbles {
             rumble.ticks_left = rumble.ticks_left.saturating_sub(1);
         }
@@ -39,9 +42,15 @@ impl Controls {
         if ticks_left > 0 { f64::from(percent) / 100.0 } else { 0.0 }
     }
 
+    /// Tools press only what a game has asked about.
+    pub fn note_asked(&mut self, switch: Switch) {
+        self.asked.set(switch, true);
+        self.asked_now.set(switch, true);
+    }
+
     /// In the tick before, and in this one.
     fn ask(&mut self, switch: Switch) -> [bool; 2] {
-        self.asked.set(switch, true);
+        self.note_asked(switch);
         [self.before.holds(switch), self.now.holds(switch)]
     }
 

@@ -142,6 +142,11 @@ impl Input {
         self.held[word] & bit != 0
     }
 
+    /// Those that it holds.
+    pub(crate) fn switches(self) -> impl Iterator<Item = Switch> {
+        Switch::all().filter(move |&switch| self.holds(switch))
+    }
+
     pub(crate) fn set(&mut self, switch: Switch, held: bool) {
         let (word, bit) = switch.place();
         self.held[word] = if held { self.held[word] | bit } else { self.held[word] & !bit };

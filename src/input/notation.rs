@@ -69,7 +69,7 @@ impl Input {
     /// The words that make this input out of one that has only the mouse's position.
     pub(crate) fn words(&self, mouse: [i16; 2]) -> String {
         let pad = |pad: usize| if pad == 0 { String::new() } else { format!("{}:", pad + 1) };
-        let held = Switch::all().filter(|&switch| self.holds(switch)).map(|switch| match switch {
+        let held = self.switches().map(|switch| match switch {
             Switch::Pad(index, button) => pad(index.into()) + Button::NAMES[button as usize].0,
             Switch::Mouse(button) => format!("mouse:{}", MouseButton::NAMES[button as usize].0),
             Switch::Key(key) => format!("key:{}", key.name()),

@@ -122,6 +122,10 @@ impl Convex {
         each.fold(Aabb::EMPTY, Aabb::union).grown(self.radius)
     }
 
+    pub fn overlaps(&self, other: &Self) -> bool {
+        super::sweep::sweep(self, DVec2::ZERO, other).is_some()
+    }
+
     /// Each side's ends. A segment has two sides, and a point none.
     pub fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
         let count = if self.corners.len() > 1 { self.corners.len() } else { 0 };

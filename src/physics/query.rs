@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::convex::{Aabb, Convex};
 use super::motion::{Buffers, Mover, Obstacles};
-use super::sweep::{Contact, sweep, sweep_with_slop};
+use super::sweep::{Contact, sweep_with_slop};
 use super::{Entity, Ground, Place, Slot, Touching, World};
 use crate::fuel::Fuel;
 
@@ -78,7 +78,7 @@ impl<T> World<T> {
         let bounds = region.bounds();
         let overlaps = move |figure: Convex| {
             fuel.charge(WORK_PER_SWEEP);
-            sweep(&figure, DVec2::ZERO, region).is_some()
+            figure.overlaps(region)
         };
         self.iter().filter(move |(_, Entity { body, .. })| {
             fuel.charge(body.shape_work());

@@ -30,15 +30,39 @@ pub struct Condition {
 }
 
 impl Condition {
+    /// `value` is written as watched values are. `None` if a replay could not hold the condition.
+    pub fn new(name: &str, sign: &str, value: &str) -> Option<Self> {
+        let condition: Self = format!("{name} {sign} {value}").parse().ok()?;
+        (condition.name == name && condition.value == value && !name.contains(['#', '"'])).then_some(condition)
+    }
+
+    /// How far a number is from holding, or `None` if it or the condition is not about numbers.
+    pub fn shortfall(&self, actual: &str) -> Option<f64> {
+        let distance = (actual.parse::<f64>().ok()? - self.value.parse::<f64>().ok()?).abs();
+        Some(if self.holds(Some(actual)) { 0.0 } else { distance })
+    }
+
+    /// The least and the greatest number that it can hold for.
+    pub fn range(&self) -> Option<[f64; 2]> {
+        let wanted = self.value.parse().ok()?;
+        let reach = |order, far: f64| if COMPARISONS[self.comparison].1.contains(&Some(order)) { far } else { wanted };
+        Some([reach(Ordering::Less, f64::NEG_INFINITY), reach(Ordering::Greater, f64::INFINITY)])
+    }
+
     /// `None` is a value that does not exist now, which equals only `nil`.
     pub fn holds(&self, actual: Option<&str>) -> bool {
         let actual = actual.unwrap_or("nil");
-        let order = match (actual.parse::<f64>(), self.value.parse::<f64>()) {
-            (Ok(actual), Ok(wanted)) => actual.partial_cmp(&wanted),
-            _ => (actual == self.value).then_some(Ordering::Equal),
-        };
+        // Large whole numbers, such as a hash, can differ by less than a float shows.
+        let order = order_as::<i64>(actual, &self.value)
+            .or_else(|| order_as::<f64>(actual, &self.value))
+            .unwrap_or_else(|| (actual == self.value).then_some(Ordering::Equal));
         COMPARISONS[self.comparison].1.contains(&order)
     }
+}
+
+/// `None` unless both are numbers of the type.
+fn order_as<T: FromStr + PartialOrd>(one: &str, other: &str) -> Option<Option<Ordering>> {
+    Some(one.parse::<T>().ok()?.partial_cmp(&other.parse().ok()?))
 }
 
 impl FromStr for Condition {
@@ -78,6 +102,8 @@ pub enum When {
     /// On each tick on which the value exists.
     Always,
     AtTheEnd,
+    /// A milestone: on some tick that is not before the one on which the milestone above it held.
+    Next,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,6 +123,7 @@ impl FromStr for Outcome {
         let rest = rest.trim_end().strip_suffix(" tick").unwrap_or(rest);
         let (condition, when) = match (last_word(rest), last.parse::<u64>()) {
             _ if last == "always" => (rest, When::Always),
+            _ if last == "next" => (rest, When::Next),
             ((_, "at" | "by"), Ok(0)) => return Err("ticks count from 1".into()),
             ((condition, "at"), Ok(tick)) => (condition, When::At(tick)),
             ((condition, "by"), Ok(tick)) => (condition, When::By(tick)),
@@ -112,6 +139,7 @@ impl fmt::Display for Outcome {
             When::At(tick) => write!(out, "{} at {tick}", self.condition),
             When::By(tick) => write!(out, "{} by {tick}", self.condition),
             When::Always => write!(out, "{} always", self.condition),
+            When::Next => write!(out, "{} next", self.condition),
             When::AtTheEnd => write!(out, "{}", self.condition),
         }
     }

@@ -11,8 +11,9 @@
 //! expect score >= 30 by 100
 //! ```
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,7 @@ use super::{Outcome, When, versioned_lines};
 use crate::cart::Cartridge;
 use crate::cart::MemoryCard;
 use crate::console::Console;
-use crate::game::Start;
+use crate::game::{MAX_GOLDENS, Start, TestScript};
 use crate::input::Input;
 use crate::video::Rect;
 use crate::wording::{choose, shortened, unknown};
@@ -30,9 +31,8 @@ const VERSION: u32 = 2;
 
 /// Two days of play.
 pub const MAX_TICKS: u64 = 10_368_000;
-const MAX_GOLDENS: usize = 500;
 const MAX_MASKS: usize = 64;
-const MAX_OUTCOMES: usize = 1000;
+pub const MAX_OUTCOMES: usize = 1000;
 
 bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +59,14 @@ struct StoredStart {
     y: f64,
 }
 
+/// What follows `script`, as JSON.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredScript {
+    path: String,
+    files: BTreeMap<String, String>,
+}
+
 impl Default for Checks {
     fn default() -> Self {
         Self::all()
@@ -70,6 +78,8 @@ pub struct Replay {
     pub seed: u64,
     pub card: MemoryCard,
     pub start: Option<Start>,
+    /// The scripted test that the play began with. It may have changed the game, so its input alone would not do.
+    pub script: Option<Arc<TestScript>>,
     /// Each input holds from its tick until the next one's.
     changes: Vec<(u64, Input)>,
     /// The ticks that are marked to be kept as pictures.
@@ -126,6 +136,14 @@ impl Replay {
                 let StoredStart { level, area, x, y } = stored;
                 self.start = Some(Start { level, area, x, y });
             }
+            "script" => {
+                let stored = serde_json::from_str(value).map_err(|error| format!("the script is damaged: {error}"))?;
+                let StoredScript { path, files } = stored;
+                if !files.contains_key(&path) {
+                    return Err(format!("the script is damaged: \"{}\" is not among its files", shortened(&path)));
+                }
+                self.script = Some(Arc::new(TestScript { path, files }));
+            }
             "checks" if value.is_empty() => return Err("name some of frames, sound, state and outcomes".into()),
             "checks" => {
                 self.checks = words().map(|word| choose("check", word, &Checks::NAMES)).collect::<Result<_, _>>()?
@@ -142,7 +160,7 @@ impl Replay {
             }
             "expect" => self.outcomes.push(value.parse()?),
             _ => {
-                let problem = unknown("setting", name, ["seed", "card", "start", "checks", "mask", "expect"]);
+                let problem = unknown("setting", name, ["seed", "card", "start", "script", "checks", "mask", "expect"]);
                 return Err(format!("{problem} (other lines start with a tick, as in \"600 end\")"));
             }
         }
@@ -192,14 +210,12 @@ impl Replay {
     }
 
     /// Returns `false` if the tick cannot be marked.
-    #[cfg(any(feature = "desktop", test))]
     pub fn mark(&mut self, tick: u64) -> bool {
         let can = (1..=self.end).contains(&tick) && self.goldens.len() < MAX_GOLDENS;
         self.goldens.extend(can.then_some(tick));
         can
     }
 
-    #[cfg(any(feature = "desktop", target_family = "wasm"))]
     pub fn marks(&self) -> impl Iterator<Item = u64> {
         self.goldens.iter().copied()
     }
@@ -212,7 +228,17 @@ impl Replay {
     /// The oldest version that holds the ticks after one. That is what is written, so a file changes no more than it must.
     pub fn version_after(&self, tick: u64) -> u32 {
         let later = &self.changes[self.changes.partition_point(|&(from, _)| from <= tick)..];
-        later.iter().map(|(_, input)| input.replay_version()).max().unwrap_or(1)
+        let of_header = if self.script.is_some() || self.has_milestones() { 2 } else { 1 };
+        later.iter().map(|(_, input)| input.replay_version()).fold(of_header, u32::max)
+    }
+
+    pub fn has_milestones(&self) -> bool {
+        self.outcomes.iter().any(|outcome| outcome.when == When::Next)
+    }
+
+    /// The same beginning, with no ticks and nothing that a test adds.
+    pub fn beginning(&self) -> Self {
+        Self { start: self.start.clone(), script: self.script.clone(), ..Self::new(self.seed, self.card.clone()) }
     }
 
     /// The lines before the first tick.
@@ -227,6 +253,10 @@ impl Replay {
                 "start {}",
                 serde_json::to_string(&StoredStart { level, area, x, y }).expect("it is plain data")
             );
+        }
+        if let Some(script) = &self.script {
+            let stored = StoredScript { path: script.path.clone(), files: script.files.clone() };
+            _ = writeln!(text, "script {}", serde_json::to_string(&stored).expect("it is plain data"));
         }
         if self.checks != Checks::all() {
             let chosen = Checks::NAMES.into_iter().filter(|&(_, check)| self.checks.contains(check));
@@ -248,13 +278,14 @@ impl Replay {
         let mut lines: Vec<_> =
             inputs.chain(self.goldens.range(tick + 1..).map(|&tick| (tick, "golden".into()))).collect();
         lines.sort_by_key(|&(tick, _)| tick);
-        lines.iter().fold(String::new(), |text, (tick, words)| text + &format!("{tick} {words}\n"))
+        lines.iter().map(|(tick, words)| format!("{tick} {words}\n")).collect()
     }
 
     /// A console as it was when the replay began.
     pub fn console(&self, cartridge: &Cartridge) -> Console {
         let mut console = Console::with_card(cartridge, self.seed, self.card.clone());
         console.start_at(self.start.clone());
+        console.run_script(self.script.clone());
         console
     }
 
@@ -279,13 +310,19 @@ impl fmt::Display for Replay {
     }
 }
 
-/// Only an outcome and a start have quotes, and a `#` between those is text.
-fn without_comment(line: &str) -> &str {
-    let has_strings = line.starts_with("expect") || line.starts_with("start");
-    let is_comment = |&at: &usize| {
-        !has_strings || (line[..at].matches('"').count() - line[..at].matches("\\\"").count()).is_multiple_of(2)
-    };
-    &line[..line.match_indices('#').map(|(at, _)| at).take(1024).find(is_comment).unwrap_or(line.len())]
+/// Only an outcome, a start and a script have quotes, and a `#` between those is text.
+pub fn without_comment(line: &str) -> &str {
+    let has_strings = ["expect", "start", "script"].iter().any(|setting| line.starts_with(setting));
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    for (at, byte) in line.bytes().enumerate() {
+        match byte {
+            b'#' if !is_quoted => return &line[..at],
+            b'"' if has_strings && !is_escaped => is_quoted = !is_quoted,
+            _ => {}
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    line
 }
 
 #[cfg(test)]
@@ -317,6 +354,16 @@ mod tests {
         let replay = Replay::parse(&text).unwrap();
         assert_eq!(replay.input_at(2).axes[1].right_stick, [-127, 5]);
         assert_eq!([3, 4].map(|tick| replay.input_at(tick).motion), [[12, -300], [0, 0]]);
+        assert_eq!(replay.to_string(), text);
+    }
+
+    #[test]
+    fn milestones_and_a_script_are_version_2() {
+        let text = include_str!("../../tests/frozen/2/scripted.replay").replace('\r', "");
+        let replay = Replay::parse(&text).unwrap();
+        let script = replay.script.as_ref().unwrap();
+        assert_eq!(script.files[&script.path], "local pad = { \"a\", \"\\\\\" }\ntest.press(pad[#pad - 1])\n");
+        assert_eq!(replay.outcomes.iter().map(|outcome| outcome.when).collect::<Vec<_>>(), [When::Next; 2]);
         assert_eq!(replay.to_string(), text);
     }
 

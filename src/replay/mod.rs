@@ -11,7 +11,7 @@ mod format;
 pub use self::bot::Bot;
 pub use self::condition::{Condition, Outcome, When};
 pub use self::deck::Deck;
-pub use self::format::{Checks, MAX_TICKS, Replay};
+pub use self::format::{Checks, MAX_OUTCOMES, MAX_TICKS, Replay, without_comment};
 
 /// The lines of one of our text formats, each with its number, after a first line such as `dreamtick replay 1`.
 pub fn versioned_lines<'a>(
@@ -22,15 +22,19 @@ pub fn versioned_lines<'a>(
     let mut lines =
         (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let (number, first) = lines.next().unwrap_or((1, ""));
-    match first.split_whitespace().collect::<Vec<_>>()[..] {
+    check_version(first, kind, version).map_err(|problem| (number, problem))?;
+    Ok(lines)
+}
+
+pub fn check_version(first_line: &str, kind: &str, version: u32) -> Result<(), String> {
+    match first_line.split_whitespace().collect::<Vec<_>>()[..] {
         ["dreamtick", stated_kind, stated, ..] if stated_kind == kind => match stated.parse::<u32>() {
-            Ok(stated) if (1..=version).contains(&stated) => Ok(lines),
-            Ok(stated @ 1..) => Err((
-                number,
-                format!("this is version {stated}, and this release reads up to {version}. Use a newer Dreamtick"),
-            )),
-            _ => Err((number, format!("the version must be a number, as in \"dreamtick {kind} 1\""))),
+            Ok(stated) if (1..=version).contains(&stated) => Ok(()),
+            Ok(stated @ 1..) => {
+                Err(format!("this is version {stated}, and this release reads up to {version}. Use a newer Dreamtick"))
+            }
+            _ => Err(format!("the version must be a number, as in \"dreamtick {kind} 1\"")),
         },
-        _ => Err((number, format!("the first line must be \"dreamtick {kind} 1\""))),
+        _ => Err(format!("the first line must be \"dreamtick {kind} 1\"")),
     }
 }

@@ -4,38 +4,37 @@
 //! run again. Without it a failure is the same failure, told less exactly.
 
 use std::fs;
+use std::path::Path;
 
-use twox_hash::XxHash3_64;
-
-use super::expected::Timeline;
+use super::timeline::Timeline;
 use crate::cart::Cartridge;
 use crate::disk;
 use crate::replay::Replay;
 
+const FOLDER: &str = "accepted";
 const MOST_FILES: usize = 2000;
 const MOST_BYTES: u64 = 256 << 20;
 
 /// The name of the file that names the build.
 fn key(replay: &Replay, expected: &Timeline) -> String {
-    let played = format!("{} {:?} {}{expected}", replay.seed, replay.card.to_bytes(), replay.lines_after(0));
-    format!("{:016x}.build", XxHash3_64::oneshot(played.as_bytes()))
+    format!("{:016x}.build", super::digest_of_input(replay) ^ expected.digest())
 }
 
 /// Fails in silence, since nothing depends on it.
-pub fn remember(cartridge: &Cartridge, replay: &Replay, expected: &Timeline) -> Option<()> {
-    let folder = disk::cache_folder("accepted").filter(|_| cartridge.size() <= MOST_BYTES / 4)?;
-    let bytes = cartridge.to_bytes().ok()?;
-    let (name, link) = (format!("{:016x}.cart", XxHash3_64::oneshot(&bytes)), folder.join(key(replay, expected)));
+pub fn remember(cache: &Path, cartridge: &Cartridge, replay: &Replay, expected: &Timeline) -> Option<()> {
+    let folder = cache.join(FOLDER);
+    let name = format!("{:016x}.cart", cartridge.checksum());
     if !folder.join(&name).exists() {
+        let bytes = (cartridge.size() <= MOST_BYTES / 4).then(|| cartridge.to_bytes())?.ok()?;
         disk::prune(&folder, MOST_FILES, MOST_BYTES);
         disk::write(&folder.join(&name), &bytes).ok()?;
     }
     // A torn link only names no build.
-    fs::write(link, name).ok()
+    fs::write(folder.join(key(replay, expected)), name).ok()
 }
 
-pub fn recall(replay: &Replay, expected: &Timeline) -> Option<Cartridge> {
-    let folder = disk::cache_folder("accepted")?;
+pub fn recall(cache: &Path, replay: &Replay, expected: &Timeline) -> Option<Cartridge> {
+    let folder = cache.join(FOLDER);
     let name = fs::read_to_string(folder.join(key(replay, expected))).ok()?;
     Cartridge::from_bytes(fs::read(folder.join(name)).ok()?).ok()
 }

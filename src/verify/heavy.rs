@@ -28,7 +28,7 @@ impl Output {
     fn of_tick(console: &mut Console, input: Input) -> Self {
         Self {
             fault: console.tick(input).err().map(|fault| fault.to_string()),
-            state: state::observe(console),
+            state: state::observe(console.view()),
             printed: console.printed().into(),
             samples: console.samples().into(),
             frame: console.frame().hash(),

@@ -98,9 +98,13 @@ impl Shot {
         shot
     }
 
-    /// `None` if the file is not the picture of any frame.
     pub fn read(path: &Path) -> Option<Self> {
-        let picture = Picture::from_png(&read_file(path).ok()?).ok()?;
+        Self::from_png(&read_file(path).ok()?)
+    }
+
+    /// `None` if the file is not the picture of any frame.
+    pub fn from_png(file: &[u8]) -> Option<Self> {
+        let picture = Picture::from_png(file).ok()?;
         let exact = |&[red, green, blue, _]: &[u8; 4]| {
             let color = Color::from_bytes([red, green, blue]);
             (color.to_hex() == u32::from_be_bytes([0, red, green, blue])).then_some(color.0)

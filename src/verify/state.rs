@@ -3,155 +3,205 @@
 //! The only entity of a kind goes by the kind's name, as in `player.vy`. Where there are several, their values are too
 //! many to keep, so a digest stands for them all.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use twox_hash::XxHash3_64;
 
-use crate::console::{Console, View};
-use crate::game::Entity;
+use super::timeline::{Key, Section};
+use crate::console::View;
+use crate::game::{Entity, Scalar};
 use crate::input::PLAYERS;
 
 /// Nothing here depends on art, so new art fails only frames.
-const FIELDS: [&str; 6] = ["x", "y", "vx", "vy", "angle", "health"];
+pub const FIELDS: [&str; 6] = ["x", "y", "vx", "vy", "angle", "health"];
+
+/// Where a play is. Conditions can name these, and expectations do not hold them.
+pub const PLACES: [&str; 4] = [SCENE, LEVEL, AREA, DIALOGUE];
+pub const SCENE: &str = "world.scene";
+pub const LEVEL: &str = "level.name";
+pub const AREA: &str = "level.area";
+pub const DIALOGUE: &str = "ui.busy";
+
+/// What a game asks of its host. These are checked as watched values are, and left out while they are not asked for.
+const REQUESTS: [&str; PLAYERS + 2] =
+    ["input.rumble[1]", "input.rumble[2]", "input.rumble[3]", "input.rumble[4]", "input.capture_mouse", "sys.quit"];
 
 /// What a field that is not set is kept as.
 const UNSET: i64 = i64::MIN;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    Watch,
-    Entity,
-    /// The digest of a kind.
-    Crowd,
-}
-
-impl Section {
-    pub const NAMES: [(&str, Self); 3] = [("watch", Self::Watch), ("entity", Self::Entity), ("entities", Self::Crowd)];
-}
-
-pub type Key = (Section, String);
-pub type State = BTreeMap<Key, String>;
-
 /// In thousandths, so that doing the same sums in another order seldom shows.
-fn fields(Entity { body, actor, .. }: &Entity) -> [i64; 6] {
+pub type Fields = [i64; FIELDS.len()];
+
+pub fn fields(Entity { body, actor, .. }: &Entity) -> Fields {
+    // This is `round`, without its call into the C library.
+    let thousandths = |value: f64| (value * 1000.0 + 0.5_f64.next_down().copysign(value)) as i64;
     let [x, y, vx, vy, angle] =
-        [body.position.x, body.position.y, body.velocity.x, body.velocity.y, body.angle].map(Some);
-    [x, y, vx, vy, angle, actor.health].map(|value| value.map_or(UNSET, |value| (value * 1000.0).round() as i64))
+        [body.position.x, body.position.y, body.velocity.x, body.velocity.y, body.angle].map(thousandths);
+    [x, y, vx, vy, angle, actor.health.map_or(UNSET, thousandths)]
 }
 
-fn named_fields(owner: &str, entity: &Entity) -> impl Iterator<Item = (String, String)> {
-    let set = FIELDS.into_iter().zip(fields(entity)).filter(|&(_, value)| value != UNSET);
-    set.map(move |(field, value)| (format!("{owner}.{field}"), (value as f64 / 1000.0).to_string()))
+pub fn field_text(thousandths: i64) -> Option<String> {
+    (thousandths != UNSET).then(|| (thousandths as f64 / 1000.0).to_string())
 }
+
+fn request(view: View, index: usize) -> Option<String> {
+    let controls = view.controls();
+    match index.checked_sub(PLAYERS) {
+        None => (controls.rumble(index) > 0.0).then(|| controls.rumble(index).to_string()),
+        Some(flag) => [controls.captures_mouse, view.has_quit()][flag].then(|| "true".into()),
+    }
+}
+
+/// What a name in a condition stands for. A watched value comes before all others.
+pub fn look_up<'a>(view: View<'a>, name: &str) -> Option<Cow<'a, str>> {
+    if let Some(value) = view.watches().get(name) {
+        return Some(value.into());
+    }
+    let quoted = |text: &str| Scalar::Text(text.as_bytes()).to_string().into();
+    match name {
+        SCENE => view.scene().map(quoted),
+        LEVEL => view.place().map(|[level, _]| quoted(level)),
+        AREA => view.place().map(|[_, area]| quoted(area)),
+        DIALOGUE => Some(if view.has_dialogue() { "true" } else { "false" }.into()),
+        _ => match REQUESTS.iter().position(|&known| known == name) {
+            Some(index) => request(view, index).map(Into::into),
+            None => entity_value(view, name).map(Into::into),
+        },
+    }
+}
+
+fn entity_value(view: View, name: &str) -> Option<String> {
+    let (kind, field) = name.rsplit_once('.')?;
+    let kind = view.kinds().get(kind)?;
+    let mut members = view.entities().filter(|entity| entity.actor.kind == kind);
+    if field == "count" {
+        return Some(members.count().to_string());
+    }
+    let field = FIELDS.iter().position(|&known| known == field)?;
+    let only = members.next().filter(|_| members.next().is_none())?;
+    field_text(fields(only)[field])
+}
+
+/// The names that have a value now, or might: for a hint at what a wrong one meant.
+pub fn names(view: View) -> Vec<String> {
+    let of_kinds = view
+        .kinds()
+        .all()
+        .iter()
+        .flat_map(|kind| FIELDS.into_iter().chain(["count"]).map(|field| format!("{}.{field}", kind.name)));
+    let others = view.watches().iter().map(|(name, _)| name).chain(PLACES).chain(REQUESTS);
+    others.map(String::from).chain(of_kinds).collect()
+}
+
+/// Hears of a value that is not what it was at the last look, or has gone.
+pub trait Listener: FnMut(&Key, Option<&str>) {}
+impl<F: FnMut(&Key, Option<&str>)> Listener for F {}
 
 /// Follows the state of a console, and writes out only the parts that have changed.
 #[derive(Default)]
 pub struct Observer {
-    pub state: State,
-    /// The watched values, and then each kind: a hash of it, and its keys.
-    parts: Vec<(u64, Vec<Key>)>,
+    /// In order of name.
+    watches: Vec<(Key, String)>,
+    requests: [Option<String>; REQUESTS.len()],
+    /// By kind.
+    censuses: Vec<Census>,
+    latest: Vec<Census>,
+}
+
+/// The entities of one kind.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Census {
+    count: usize,
+    last: Fields,
+    /// Of their hashes, so it does not depend on their order.
+    sum: u64,
 }
 
 impl Observer {
-    /// `changed` hears of each value that is not what it was at the last look, and of each that has gone.
-    pub fn look(&mut self, console: &Console, mut changed: impl FnMut(&Key, Option<&str>)) {
-        let view = console.view();
-        let chain = |hash, text: &str| XxHash3_64::oneshot_with_seed(hash, text.as_bytes());
-        let asked = asked_of_the_host(view);
-        let watched = || view.watches().iter().chain(asked.iter().map(|(name, value)| (name.as_str(), value.as_str())));
-        let hash = watched().fold(0, |hash, (name, value)| chain(chain(hash, name), value));
-        let watches = || watched().map(|(name, value)| ((Section::Watch, name.into()), value.into())).collect();
-        self.renew(0, hash, watches, &mut changed);
-
-        // For each kind: how many there are, the last of them, and a sum that does not depend on their order.
-        let mut kinds = vec![(0, None, 0_u64); view.kinds().all().len().max(self.parts.len() - 1)];
+    pub fn look(&mut self, view: View, mut changed: impl Listener) {
+        self.look_at_watches(view, &mut changed);
+        self.latest.clear();
+        self.latest.resize(view.kinds().all().len(), Census::default());
+        self.censuses.resize(self.latest.len(), Census::default());
         for entity in view.entities() {
-            let (count, last, sum) = &mut kinds[entity.actor.kind as usize];
-            let hash = XxHash3_64::oneshot(fields(entity).map(i64::to_le_bytes).as_flattened());
-            (*count, *last, *sum) = (*count + 1, Some(entity), sum.wrapping_add(hash));
+            let census = &mut self.latest[entity.actor.kind as usize];
+            census.count += 1;
+            census.last = fields(entity);
+            let hash = XxHash3_64::oneshot(census.last.map(i64::to_le_bytes).as_flattened());
+            census.sum = census.sum.wrapping_add(hash);
         }
-        for (index, (count, last, sum)) in kinds.into_iter().enumerate() {
-            match last.zip(view.kinds().all().get(index)) {
-                Some((last, kind)) => self.renew(
-                    index + 1,
-                    chain(sum, &kind.name),
-                    || describe_kind(&kind.name, count, last, sum),
-                    &mut changed,
-                ),
-                None => self.renew(index + 1, 0, Vec::new, &mut changed),
+        for ((before, now), kind) in self.censuses.iter().zip(&self.latest).zip(view.kinds().all()) {
+            if before != now {
+                now.tell_changes(before, &kind.name, &mut changed);
             }
         }
+        std::mem::swap(&mut self.censuses, &mut self.latest);
     }
 
-    fn renew(
-        &mut self,
-        part: usize,
-        hash: u64,
-        values: impl FnOnce() -> Vec<(Key, String)>,
-        changed: &mut impl FnMut(&Key, Option<&str>),
-    ) {
-        self.parts.resize(self.parts.len().max(part + 1), Default::default());
-        let (last_hash, keys) = &mut self.parts[part];
-        if std::mem::replace(last_hash, hash) == hash {
-            return;
-        }
-        let values = values();
-        if !keys.iter().eq(values.iter().map(|(key, _)| key)) {
-            let kept: BTreeSet<&Key> = values.iter().map(|(key, _)| key).collect();
-            for gone in keys.iter().filter(|key| !kept.contains(key)) {
-                self.state.remove(gone);
-                changed(gone, None);
+    pub fn look_at_watches(&mut self, view: View, mut changed: impl Listener) {
+        let watches = view.watches();
+        if !watches.iter().map(|(name, _)| name).eq(self.watches.iter().map(|(key, _)| &key.1)) {
+            let mut old: BTreeMap<Key, String> = self.watches.drain(..).collect();
+            for (name, _) in watches.iter() {
+                let key = (Section::Watch, name.into());
+                self.watches.push(old.remove_entry(&key).unwrap_or((key, String::new())));
             }
-            *keys = values.iter().map(|(key, _)| key.clone()).collect();
+            old.keys().for_each(|gone| changed(gone, None));
         }
-        for (key, value) in values {
-            if self.state.get(&key) != Some(&value) {
-                changed(&key, Some(&value));
-                self.state.insert(key, value);
+        for ((key, old), (_, value)) in self.watches.iter_mut().zip(watches.iter()) {
+            if old != value {
+                value.clone_into(old);
+                changed(key, Some(value));
+            }
+        }
+        for (index, old) in self.requests.iter_mut().enumerate() {
+            let value = request(view, index);
+            if *old != value {
+                changed(&(Section::Watch, REQUESTS[index].into()), value.as_deref());
+                *old = value;
             }
         }
     }
 }
 
-/// These are checked as watched values are. Each is left out while it is not asked for.
-fn asked_of_the_host(view: View) -> Vec<(String, String)> {
-    let controls = view.controls();
-    let shaking = (0..PLAYERS).filter(|&pad| controls.rumble(pad) > 0.0);
-    let rumbles = shaking.map(|pad| (format!("input.rumble[{}]", pad + 1), controls.rumble(pad).to_string()));
-    let flags = [("input.capture_mouse", controls.captures_mouse), ("sys.quit", view.has_quit())];
-    let raised = flags.into_iter().filter(|&(_, is_raised)| is_raised);
-    rumbles.chain(raised.map(|(name, _)| (name.into(), "true".into()))).collect()
-}
-
-fn describe_kind(name: &str, count: usize, last: &Entity, sum: u64) -> Vec<(Key, String)> {
-    let name = name.replace(char::is_control, " ");
-    let mut values = vec![((Section::Entity, format!("{name}.count")), count.to_string())];
-    if count == 1 {
-        values.extend(named_fields(&name, last).map(|(name, value)| ((Section::Entity, name), value)));
-    } else {
-        values.push(((Section::Crowd, name), BASE64_STANDARD.encode(&sum.to_le_bytes()[..3])));
+impl Census {
+    fn tell_changes(&self, before: &Self, kind: &str, changed: &mut impl Listener) {
+        let mut key = (Section::Crowd, kind.replace(char::is_control, " "));
+        if self.digest() != before.digest() {
+            changed(&key, self.digest().map(|digest| BASE64_STANDARD.encode(digest)).as_deref());
+        }
+        key.0 = Section::Entity;
+        let stem = key.1.len();
+        let mut tell = |field: &str, value: Option<String>| {
+            key.1.truncate(stem);
+            key.1.extend([".", field]);
+            changed(&key, value.as_deref());
+        };
+        if self.count != before.count {
+            tell("count", (self.count > 0).then(|| self.count.to_string()));
+        }
+        for ((field, is), was) in FIELDS.into_iter().zip(self.only()).zip(before.only()) {
+            if is != was {
+                tell(field, field_text(is));
+            }
+        }
     }
-    values
+
+    fn only(&self) -> Fields {
+        if self.count == 1 { self.last } else { [UNSET; FIELDS.len()] }
+    }
+
+    fn digest(&self) -> Option<[u8; 3]> {
+        self.sum.to_le_bytes().first_chunk().copied().filter(|_| self.count > 1)
+    }
 }
 
-pub fn observe(console: &Console) -> State {
-    let mut observer = Observer::default();
-    observer.look(console, |_, _| ());
-    observer.state
-}
+pub type State = BTreeMap<Key, String>;
 
-/// What a name in a condition stands for. A watched value comes before an entity's.
-pub fn look_up<'a>(console: &Console, state: &'a State, name: &str) -> Option<&'a str> {
-    let found = [Section::Watch, Section::Entity].into_iter().find_map(|section| state.get(&(section, name.into())));
-    let counts_a_kind = || name.strip_suffix(".count").is_some_and(|kind| console.view().kinds().get(kind).is_some());
-    found.map(String::as_str).or_else(|| counts_a_kind().then_some("0"))
-}
-
-/// Every value of every entity of a kind, as in `bat[2].x`. They are counted in order of spawning.
-pub fn members(console: &Console, kind: &str) -> Vec<(String, String)> {
-    let view = console.view();
-    let own = view.entities().filter(|entity| *view.kinds()[entity.actor.kind].name == *kind);
-    let named = |(number, entity)| named_fields(&format!("{kind}[{number}]"), entity).collect::<Vec<_>>();
-    (1..).zip(own).flat_map(named).collect()
+pub fn observe(view: View) -> State {
+    let mut state = State::new();
+    Observer::default().look(view, |key, value| state.extend(value.map(|value| (key.clone(), value.into()))));
+    state
 }

@@ -12,7 +12,7 @@ const MAX_SHRINK: f64 = 2048.0;
 
 /// The pixel `(x, y)` from the top left of the command's bounds shows the texel at `origin + x * across + y * down`,
 /// if that is inside `window`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct AffineMap {
     pub texture: TextureId,
     pub window: Rect,

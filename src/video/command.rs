@@ -6,7 +6,7 @@ use super::raster::Opacity;
 use super::{Color, Orientation, Paint, Rect};
 
 /// Draws the part of `shape` that lies inside `bounds`, which is on the screen and not empty.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Command {
     pub bounds: Bounds,
     pub paint: Paint,
@@ -28,7 +28,7 @@ impl Command {
 // Two to a cache line.
 const _: () = assert!(size_of::<Command>() == 32);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Shape {
     Fill(Color),
     /// The pixels within `radius` of the centre, and not within `hole` of it. A negative `hole` leaves none out.
@@ -73,7 +73,7 @@ pub enum Shape {
 }
 
 /// A frame of one of the list's images.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 #[repr(C, packed(2))]
 pub struct TextureId {
     pub image: u16,
@@ -81,7 +81,7 @@ pub struct TextureId {
 }
 
 /// A glyph of one of the list's fonts, thickened by `outline` pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GlyphId {
     pub font: u16,
     pub index: u16,
@@ -98,7 +98,7 @@ impl GlyphId {
 }
 
 /// A [`Rect`] that is on the screen.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Bounds {
     pub left: u16,
     pub top: u16,

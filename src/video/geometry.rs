@@ -27,7 +27,7 @@ pub fn nearest_pixel(point: DVec2) -> IVec2 {
 }
 
 /// Holds its left and top edges, and not its right and bottom ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub left: i32,
     pub top: i32,
@@ -130,7 +130,7 @@ impl Rect {
 
 bitflags! {
     /// All flips and quarter turns. The picture is transposed first and flipped after, as in Tiled.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Orientation: u8 {
         const FLIP_X = 1;
         const FLIP_Y = 2;

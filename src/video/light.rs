@@ -16,7 +16,7 @@ pub const BRIGHTEST: u16 = 256;
 pub const DITHER: [[u16; 4]; 4] = [[4, 68, 20, 84], [100, 36, 116, 52], [28, 92, 12, 76], [124, 60, 108, 44]];
 
 /// Falls off as `(1 - (distance / radius)^2)^2`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Light {
     pub center: IVec2,
     pub radius: i32,
@@ -40,7 +40,7 @@ impl Light {
 
 /// Darkens what lies beyond a wall, between the rays through its ends. The ends are measured from the light, and go
 /// clockwise around it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Shadow {
     pub from: IVec2,
     pub to: IVec2,

@@ -30,7 +30,8 @@ pub use frame::Frame;
 pub use geometry::{Orientation, Rect, nearest_pixel, pixel_at, to_pixel};
 pub use image::{Animation, Image, Playback, Slice};
 pub use list::{
-    Corner, Cull, DisplayList, MAX_COVERED_PIXELS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, NEAREST, Surface, Swap,
+    Corner, Cull, Digester, DisplayList, MAX_COVERED_PIXELS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, NEAREST, Surface,
+    Swap,
 };
 pub use model::{Model, ModelPart, ModelVertex};
 pub use paint::{Blend, Paint, Style};

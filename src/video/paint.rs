@@ -2,7 +2,7 @@
 
 use super::color::{CHANNEL_MAX, Color, ONE};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Blend {
     #[default]
     Alpha,
@@ -43,7 +43,7 @@ impl Default for Style {
 
 /// With all factors out of 128, a premultiplied channel becomes `channel * scale + alpha * lift`, and alpha becomes
 /// `alpha * opacity`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, align(8))]
 pub struct Paint {
     pub(super) blend: Blend,

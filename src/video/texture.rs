@@ -14,7 +14,7 @@ pub const MAX_TEXTURE_SIDE: u32 = 16_384;
 /// Red, green, blue and alpha, not premultiplied.
 pub type Rgba = [u8; 4];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum TextureFormat {
     /// Two texels a byte, the first in the low half.
     Paletted4(Vec<Texel>),

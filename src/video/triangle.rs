@@ -23,7 +23,7 @@ pub const SUBTEXEL_BITS: u32 = 4;
 /// `nearness` is below 1 << this.
 pub const NEARNESS_BITS: u32 = 29;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Filter {
     #[default]
     Nearest,
@@ -34,7 +34,7 @@ impl Filter {
     pub const NAMES: [(&str, Self); 2] = [("nearest", Self::Nearest), ("bilinear", Self::Bilinear)];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Vertex {
     pub at: IVec2,
     /// In proportion to one over the distance from the eye, and at least 1.
@@ -47,7 +47,7 @@ pub struct Vertex {
     pub fog: i16,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Sampling {
     pub texture: TextureId,
     pub filter: Filter,
@@ -56,7 +56,7 @@ pub struct Sampling {
     pub fraction_bits: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Triangle {
     /// Clockwise on the screen, and not in a line.
     pub vertices: [Vertex; 3],

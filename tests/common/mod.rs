@@ -18,6 +18,31 @@ impl Game {
         Self(TempDir::new().unwrap()).with("main.lua", main)
     }
 
+    /// A copy of a bundled game, with its tests.
+    pub fn bundled(name: &str) -> Self {
+        let (game, source) = (Self::new(""), Path::new("roms").join(name));
+        let mut paths = vec![source.clone()];
+        while let Some(path) = paths.pop() {
+            match fs::read_dir(&path) {
+                Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => game.write(path.strip_prefix(&source).unwrap().to_str().unwrap(), fs::read(&path).unwrap()),
+            }
+        }
+        game
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Replaces the first place where a file has some text.
+    #[track_caller]
+    pub fn edit(&self, name: &str, from: &str, to: &str) {
+        let text = self.read(name);
+        assert!(text.contains(from), "{name} has no {from:?}");
+        self.write(name, text.replacen(from, to, 1));
+    }
+
     pub fn root(&self) -> &Path {
         self.0.path()
     }

@@ -27,9 +27,9 @@ pub fn listen(lua: &mut Lua, roll: &[EntityRef]) -> Result<()> {
 /// Pads, then the mouse, then keys, and then the wheel and typing.
 fn input_events<'f>(lua: &mut Lua<'f>) -> Vec<Table<'f>> {
     let (lua, Machine { state, .. }) = lua.split();
-    // A hook that listens may want any button, and `explore` presses only those that are asked about.
+    // A hook that listens may want any button.
     for (_, button) in Button::NAMES {
-        state.controls.asked.set(Switch::Pad(0, button), true);
+        state.controls.note_asked(Switch::Pad(0, button));
     }
     let mut events = Vec::new();
     let mut add = |kind: &str| {

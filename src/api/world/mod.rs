@@ -39,6 +39,9 @@ pub const NATIVES: &[Native] = natives!("world.":
 
 const METHODS: &[Native] = natives!("": remove, is, hurt, animate, play, draw_sprite);
 
+/// Raises the error that has ended a coroutine.
+pub const RETHROW: Native = Native { name: "", run: |lua| Err(lua.rethrow(lua.argument(1), lua.argument(2))) };
+
 /// Scenes, timers and the `warp` kind, which are plainer in Lua.
 const PRELUDE: &str = include_str!("prelude.lua");
 
@@ -54,7 +57,7 @@ pub fn install(lua: &mut Lua) -> Result<()> {
         lua.set(methods, method.name, lua.new_function(method));
     }
     let prelude = lua.compile("=dreamtick", PRELUDE.as_bytes())?;
-    let rethrow = lua.new_function(&Native { name: "", run: |lua| Err(lua.rethrow(lua.argument(1), lua.argument(2))) });
+    let rethrow = lua.new_function(&RETHROW);
     let exports = lua.registry(registry::PRELUDE);
     lua.call(prelude, &[Value::Table(methods), Value::Function(rethrow), Value::Table(exports)]).map(drop)
 }

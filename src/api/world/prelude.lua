@@ -155,7 +155,9 @@ function exports.can_wait()
   return by_coroutine[running()] ~= nil
 end
 
+---@return string? name Of the new scene, if there is one.
 function exports.change_scene()
+  if not next_scene then return end
   while next_scene do
     local arguments = next_scene
     next_scene = nil
@@ -167,6 +169,7 @@ function exports.change_scene()
     scene_name, scene = arguments[1], scenes[arguments[1]]
     if scene.enter then scene:enter(unpack(arguments, 2, arguments.n)) end
   end
+  return scene_name
 end
 
 function exports.update()

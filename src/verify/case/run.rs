@@ -1,115 +1,93 @@
-//! Runs a replay once, and gathers what it shows.
+//! Runs a test once, and gathers what it shows.
 
-use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use super::Reason;
-use crate::cart::Cartridge;
-use crate::console::{Console, Fault};
-use crate::error::Kind;
-use crate::error::LoadError;
+use super::Case;
+use super::findings::{Check, Findings};
+use crate::console::Console;
+use crate::error::{Kind, LoadError};
 use crate::replay::Checks;
-use crate::replay::{Outcome, Replay, When};
-use crate::verify::expected::Timeline;
-use crate::verify::shot::{Shot, Signature};
-use crate::verify::state::{self, Observer, State};
-use crate::wording::unknown;
+use crate::verify::judge::Judge;
+use crate::verify::scripted;
+use crate::verify::state::Observer;
+use crate::verify::timeline::{SOUND, Timeline};
 
-#[derive(Default)]
 pub struct Run {
-    /// It has frames only if none were expected.
+    /// Of its state and sound, as far as the test checks those.
     pub timeline: Timeline,
-    pub goldens: BTreeMap<u64, Shot>,
-    /// The ticks whose frames are not as expected.
-    pub strays: Vec<u64>,
-    pub fault: Option<Fault>,
-    /// For each outcome, once it is known.
-    settled: Vec<Option<Settled>>,
+    /// Its fault, and the outcomes that did not hold. No update can accept these.
+    pub findings: Box<Findings>,
 }
 
-/// The tick that settled an outcome, whether it held, and the value.
-type Settled = (u64, bool, Option<String>);
+/// Looks at the frame of each tick that ends well. It gets the file of the tick's golden, if there should be one.
+pub trait Viewer: FnMut(&mut Console, Option<PathBuf>, &mut Timeline) {}
+impl<F: FnMut(&mut Console, Option<PathBuf>, &mut Timeline)> Viewer for F {}
 
-impl Run {
-    pub fn new(
-        cartridge: &Cartridge,
-        replay: &Replay,
-        expected: Option<&[Signature]>,
-        print: &dyn Fn(&str),
-    ) -> Result<Self, LoadError> {
-        let (mut console, mut observer) = (replay.console(cartridge), Observer::default());
-        let mut run = Self { settled: vec![None; replay.outcomes.len()], ..Self::default() };
-        run.timeline.checks = replay.checks - Checks::OUTCOMES;
+impl Case {
+    /// Only its fault and its outcomes.
+    pub fn judge(&self) -> Result<Box<Findings>, LoadError> {
+        Ok(self.run(Checks::empty(), &|_| (), |_, _, _| ())?.findings)
+    }
+
+    pub(super) fn run(&self, checks: Checks, print: &dyn Fn(&str), mut viewer: impl Viewer) -> Result<Run, LoadError> {
+        let replay = &self.replay;
+        let mut console = replay.console(&self.cartridge);
+        let mut timeline = Timeline::new(checks);
+        let (mut observer, mut judge) = (Observer::default(), Judge::new(replay));
         for tick in 1..=replay.end {
-            run.fault = console.tick(replay.input_at(tick)).err();
+            let result = console.tick(replay.input_at(tick));
             print(console.printed());
-            match &run.fault {
-                Some(fault) if fault.kind() == Kind::File => return Err(LoadError(fault.diagnostic().clone())),
-                Some(_) => break,
-                None => run.timeline.ticks = tick,
+            match result {
+                Err(fault) if fault.kind() == Kind::File => return Err(LoadError(fault.diagnostic().clone())),
+                Err(_) => break,
+                Ok(()) => timeline.ticks = tick,
             }
-            observer.look(&console, |key, value| run.timeline.note(tick, key, value));
-            run.settle(replay, &console, &observer.state);
-            run.timeline.sounds.extend(console.view().cues().map(|cues| (tick, cues)));
-            if replay.checks.contains(Checks::FRAMES) {
-                run.look(replay, &mut console, expected);
+            let view = console.view();
+            judge.look(view);
+            if checks.contains(Checks::STATE) {
+                observer.look(view, |key, value| _ = timeline.note(tick, key, value));
             }
-        }
-        Ok(run)
-    }
-
-    fn look(&mut self, replay: &Replay, console: &mut Console, expected: Option<&[Signature]>) {
-        let (tick, frame) = (console.ticks(), console.frame());
-        let copy = (replay.is_golden(tick) || !replay.masks.is_empty()).then(|| Shot::of(frame, &replay.masks));
-        let frame = copy.as_ref().map_or(frame, Shot::frame);
-        match expected {
-            Some(expected) => {
-                self.strays.extend(expected.get(tick as usize - 1).filter(|it| !it.matches(frame)).map(|_| tick))
+            if let Some(cues) = view.cues().filter(|_| checks.contains(Checks::SOUND)) {
+                timeline.note(tick, SOUND, Some(&cues));
             }
-            None => {
-                let same = self.timeline.frames.last().copied().filter(|last| last.matches(frame));
-                self.timeline.frames.push(same.unwrap_or_else(|| Signature::of(frame)));
-            }
-        }
-        self.goldens.extend(copy.filter(|_| replay.is_golden(tick)).map(|shot| (tick, shot)));
-    }
-
-    fn settle(&mut self, replay: &Replay, console: &Console, state: &State) {
-        let tick = console.ticks();
-        for (outcome, settled) in replay.outcomes.iter().zip(&mut self.settled).filter(|(_, settled)| settled.is_none())
-        {
-            let value = state::look_up(console, state, &outcome.condition.name);
-            let holds = outcome.condition.holds(value);
-            let is_settled = match outcome.when {
-                When::At(due) => tick == due,
-                When::By(due) => holds || tick == due,
-                When::Always => !holds && value.is_some(),
-                When::AtTheEnd => tick == replay.end,
+            let golden = match self.is_scripted() {
+                true => view.golden().map(|name| self.expected(&format!("{name}.png"))),
+                false => (checks.contains(Checks::FRAMES) && replay.is_golden(tick)).then(|| self.golden(tick)),
             };
-            *settled = is_settled.then(|| (tick, holds, value.map(String::from)));
+            viewer(&mut console, golden, &mut timeline);
         }
+        Ok(Run { timeline, findings: self.wrongs(&console, &judge) })
     }
 
-    /// Its fault, and the outcomes that did not hold. No update can accept these.
-    pub fn wrongs(&self, replay: &Replay) -> Vec<Reason> {
-        let fault =
-            self.fault.iter().map(|fault| Reason { check: "fault", tick: fault.tick(), text: fault.to_string() });
-        let judge = |(outcome, settled): (&Outcome, &Option<Settled>)| {
-            let name = &outcome.condition.name;
-            let has_existed = matches!(settled, Some((_, _, Some(_))))
-                || name.ends_with(".count")
-                || self.timeline.names().any(|known| known == name);
-            let (tick, problem) = match settled {
-                _ if !has_existed && self.fault.is_none() => {
-                    (replay.end, unknown("value", name, self.timeline.names()))
+    fn wrongs(&self, console: &Console, judge: &Judge) -> Box<Findings> {
+        let (mut findings, view, end) = (Box::<Findings>::default(), console.view(), self.replay.end);
+        let misses = if console.fault().is_some() { judge.broken() } else { judge.misses(view) };
+        if let Some(miss) = misses.iter().min_by_key(|miss| miss.tick) {
+            findings.cause = format!("{} is missed", judge.outcomes()[miss.index].condition);
+        }
+        misses.into_iter().for_each(|miss| findings.add(Check::Outcome, miss.tick, miss.text));
+
+        let flaw = if let Some(fault) = console.fault() {
+            let place = fault.diagnostic().location.as_ref();
+            findings.cause = place.map_or_else(|| fault.message().into(), |place| format!("a fault at {place}"));
+            findings.add(Check::Fault, fault.tick(), fault.to_string());
+            None
+        } else if self.is_scripted() && view.scripted_input().is_some() {
+            Some(match view.has_quit() {
+                true => "the game has quit, and the script is still waiting".into(),
+                false => {
+                    format!("the script is still waiting after {} ticks, which is the limit", scripted::MOST_TICKS)
                 }
-                Some((tick, false, value)) => {
-                    (*tick, format!("at tick {tick} it is {}", value.as_deref().unwrap_or("nil")))
-                }
-                _ => return None,
-            };
-            Some(Reason { check: "outcome", tick, text: format!("expected {outcome}, but {problem}") })
+            })
+        } else if !self.is_scripted() && self.comparing_checks().is_empty() && self.replay.outcomes.is_empty() {
+            Some("it checks only outcomes, and has none. Add one: expect score >= 30 by 900".into())
+        } else {
+            None
         };
-        let outcomes = replay.outcomes.iter().zip(&self.settled).filter(|_| replay.checks.contains(Checks::OUTCOMES));
-        fault.chain(outcomes.filter_map(judge)).collect()
+        if let Some(flaw) = flaw {
+            findings.cause.clone_from(&flaw);
+            findings.add(Check::Test, end, flaw);
+        }
+        findings
     }
 }

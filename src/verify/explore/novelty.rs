@@ -3,14 +3,13 @@
 //! Novelties come in families: the values of one name, the places of one entity, and so on. Each family gets a like
 //! share of the tries, so a clock that is new on every tick cannot crowd out the rest.
 
-use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::console::Console;
+use crate::console::View;
 use crate::random::Random;
-use crate::verify::state::{Section, State};
+use crate::verify::guide::movers::Mover;
 
 /// In pixels.
 const PLACE_SIDE: f64 = 24.0;
@@ -34,9 +33,12 @@ struct Family {
 
 pub struct Novelty {
     random: Random,
-    /// By whether they are of places, and their name.
-    families: BTreeMap<(bool, String), Family>,
+    families: Vec<Family>,
+    /// By a hash of what the family is of.
+    indices: FxHashMap<u64, usize>,
     count: usize,
+    /// A hash of the place and of each switch, at the latest tick.
+    pub switches: u64,
 }
 
 /// Small whole numbers are each their own, and others count only by their rough size.
@@ -48,52 +50,45 @@ fn form(value: &str) -> u64 {
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
 impl Novelty {
     pub fn new(seed: u64) -> Self {
-        Self { random: Random::new(!seed), families: BTreeMap::new(), count: 0 }
+        Self { random: Random::new(!seed), families: Vec::new(), indices: FxHashMap::default(), count: 0, switches: 0 }
     }
 
     pub fn count(&self) -> usize {
         self.count
     }
 
-    pub fn names(&self) -> Vec<String> {
-        self.families.keys().filter(|(is_place, _)| !is_place).map(|(_, name)| name.clone()).collect()
-    }
-
-    /// Returns whether anything is new. If so, `node` must be made for it.
-    pub fn note(&mut self, console: &Console, state: &State, node: usize) -> bool {
-        let area = console.view().place();
-        let (before, mut switches) = (self.count, hash(area));
-        for ((_, name), value) in state.iter().filter(|((section, _), _)| *section == Section::Watch) {
-            if self.add((false, name), form(value), node) <= SWITCH_FORMS && !name.ends_with(['x', 'y']) {
+    /// Returns whether anything is new. If so, `node` must be made for it. `movers` are those that may be the player.
+    pub fn note(&mut self, view: View, movers: &[Mover], node: usize) -> bool {
+        let area = hash((view.scene(), view.place()));
+        let (before, mut switches) = (self.count, hash((area, view.has_dialogue())));
+        for (name, value) in view.watches().iter() {
+            if self.add(("value", name), form(value), node) <= SWITCH_FORMS && !name.ends_with(['x', 'y']) {
                 switches = hash((switches, form(value)));
             }
         }
-        self.add((true, ""), switches, node);
-
-        // If the camera follows someone, that is the player. Otherwise anything with an x and a y may be.
-        let followed = console.view().followed_position().map(|at| ("camera", at.to_array()));
-        let named = state.iter().filter_map(|((section, name), x)| {
-            let y =
-                state.get(&(*section, format!("{}y", name.strip_suffix('x').filter(|stem| !stem.ends_with(".v"))?)))?;
-            Some((name.as_str(), [x.parse().ok()?, y.parse().ok()?]))
-        });
-        for (name, at) in followed.into_iter().chain(named.take(if followed.is_some() { 0 } else { 16 })) {
-            let place = hash((area, at.map(|coordinate: f64| (coordinate / PLACE_SIDE).floor() as i64)));
-            self.add((true, name), place, node);
-            self.add((true, &format!("{name} again")), hash((place, switches)), node);
+        self.add(("switches", ""), switches, node);
+        for mover in movers {
+            let place = hash((area, (mover.position / PLACE_SIDE).floor().as_ivec2()));
+            self.add(("place", mover.name), place, node);
+            self.add(("place and switches", mover.name), hash((place, switches)), node);
         }
+        self.switches = switches;
         self.count > before
     }
 
     /// Returns how many forms the family has.
-    fn add(&mut self, (is_place, name): (bool, &str), form: u64, node: usize) -> usize {
-        let family = self.families.entry((is_place, name.into())).or_default();
+    fn add(&mut self, subject: (&str, &str), form: u64, node: usize) -> usize {
+        let index = *self.indices.entry(hash(subject)).or_insert(self.families.len());
+        if index == self.families.len() {
+            self.families.push(Family::default());
+        }
+        let family = &mut self.families[index];
         if self.count < MOST_NOVELTIES && family.seen.insert(form) {
             family.members.push((node, 0));
             self.count += 1;
@@ -107,7 +102,7 @@ impl Novelty {
         // Families that have been tried out give way to those that are still growing.
         let mut rivals = [(); 2].map(|()| {
             let index = random.below(self.families.len());
-            let members = &self.families.values().nth(index).expect("it is in range").members;
+            let members = &self.families[index].members;
             // Half are from the newest few, which are at the frontier.
             let mut draw = |rival: usize| {
                 members.len()
@@ -120,7 +115,7 @@ impl Novelty {
         });
         rivals.sort_unstable();
         let Some((_, index, member)) = rivals[usize::from(random.below(4) == 0)] else { return 0 };
-        let (node, tries) = &mut self.families.values_mut().nth(index).expect("it is in range").members[member];
+        let (node, tries) = &mut self.families[index].members[member];
         *tries += 1;
         *node
     }

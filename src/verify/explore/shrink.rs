@@ -50,9 +50,13 @@ impl Search<'_> {
         }
     }
 
-    /// The way to a goal keeps its opening, so that a long play can be made a stretch at a time.
+    /// The way to a goal keeps its opening, so that a long play can be made a stretch at a time. So does a script's.
     fn kept(&self, find: &Find) -> usize {
-        if matches!(find.ending, Ending::Goal) { self.opening.end as usize } else { 0 }
+        if matches!(find.ending, Ending::Goal) || self.opening.script.is_some() {
+            (self.opening.end as usize).min(find.inputs.len())
+        } else {
+            0
+        }
     }
 
     /// Tries an edit on each stretch of a length in turn, and keeps those after which the play still ends alike.
@@ -66,7 +70,7 @@ impl Search<'_> {
                 let rest = [&replacement, &find.inputs[end..]].concat();
                 let in_time = rest.iter().enumerate().take_while(|_| Instant::now() < deadline);
                 let ended = in_time
-                    .map(|(index, &input)| (index, self.ending_of_tick(console, input)))
+                    .map(|(index, &input)| (index, self.tick(console, input).err()))
                     .find_map(|(index, ending)| Some((index, ending?)));
                 if let Some((last, ending)) = ended.filter(|(_, ending)| ending.is_like(&find.ending)) {
                     find.inputs.splice(start.., rest[..=last].iter().copied());
@@ -77,9 +81,5 @@ impl Search<'_> {
             find.inputs[start..next].iter().for_each(|&input| _ = console.tick(input));
             start = next;
         }
-    }
-
-    fn ending_of_tick(&self, console: &mut Console, input: Input) -> Option<Ending> {
-        if self.goal.is_some() { self.tick(console, input).err() } else { console.tick(input).err().map(Ending::Fault) }
     }
 }

@@ -5,18 +5,27 @@ use std::fmt::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Entry, escaped};
-use crate::disk::png;
-use crate::verify::Findings;
 use crate::verify::explain::{Pixels, Still};
-use crate::verify::state::Section;
+use crate::verify::timeline::Section;
+use crate::verify::{Check, Findings};
 
 const PAGE: &str = include_str!("page.html");
+
+/// `why` lists more.
+const MOST_CHANGES: usize = 40;
 
 pub fn html(entries: &[Entry]) -> String {
     let (failed, passed): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.has_failed());
     let mut body = format!("<h1>{} passed, {} failed</h1>\n", passed.len(), failed.len());
-    for entry in failed {
+    for entry in failed.iter().filter(|entry| entry.leader.is_none()) {
         _ = writeln!(body, "<section><h2>{}</h2>", escaped(&entry.name));
+        let alike: Vec<_> = failed.iter().filter(|other| other.leader.as_ref() == Some(&entry.name)).collect();
+        if let Some(findings) = entry.findings().filter(|_| !alike.is_empty()) {
+            let cause = escaped(&findings.cause);
+            _ = write!(body, "<details><summary>and {} more, in which {cause}</summary><ul>", alike.len());
+            alike.iter().for_each(|other| _ = write!(body, "<li>{}", escaped(&other.name)));
+            body += "</ul></details>\n";
+        }
         match (entry.findings(), &entry.result) {
             (Some(findings), _) => failure(&mut body, findings),
             (_, Err(error)) => _ = writeln!(body, "<pre>{}</pre>", escaped(&error.to_string())),
@@ -32,15 +41,16 @@ fn failure(out: &mut String, findings: &Findings) {
     *out += "<table>";
     for reason in &findings.reasons {
         // The other lines of a frame's reason name the pictures that are below.
-        let text = reason.text.lines().next().filter(|_| reason.check == "frames").unwrap_or(&reason.text);
-        _ = writeln!(out, "<tr><th>{}<td><pre>{}</pre>", reason.check, escaped(text));
+        let text = reason.text.lines().next().filter(|_| reason.check == Check::Frames).unwrap_or(&reason.text);
+        _ = writeln!(out, "<tr><th>{}<td><pre>{}</pre>", reason.check.name(), escaped(text));
     }
+    findings.scopes.iter().for_each(|scope| _ = writeln!(out, "<tr><th><td><pre>{}</pre>", escaped(scope)));
     *out += "</table>\n";
     findings.pixels.iter().for_each(|pixels| viewer(out, pixels));
     film(out, &findings.film);
     if !findings.changes.is_empty() {
         *out += "<h3>Changed values</h3><table><tr><th>First tick<th>Name<th>Was<th>Is";
-        for change in &findings.changes {
+        for change in findings.changes.iter().take(MOST_CHANGES) {
             let [was, is] = [&change.was, &change.is]
                 .map(|value| if change.section == Section::Crowd { "…".into() } else { escaped(value) });
             _ = writeln!(
@@ -59,16 +69,17 @@ fn image(class: &str, png: &[u8]) -> String {
 }
 
 fn viewer(out: &mut String, pixels: &Pixels) {
-    let (actual, middle) =
-        (image("actual", &png(pixels.actual.frame())), pixels.area.origin() + pixels.area.size() / 2);
+    let Some(pictures) = &pixels.pictures else { return };
+    let actual = image("actual", &pictures.actual);
+    let middle = pixels.area.origin() + pixels.area.size() / 2;
     _ = write!(
         out,
         r#"<h3>Tick {}</h3><div class=viewer data-x="{}" data-y="{}"><figure><div class=wipe>{actual}"#,
         pixels.tick, middle.x, middle.y
     );
-    *out += &match &pixels.expected {
+    *out += &match &pictures.expected {
         Some(expected) => {
-            image("expected", &png(expected.frame()))
+            image("expected", expected)
                 + r#"<hr></div><input type=range aria-label="Expected or actual" min=0 max=100 step=any><figcaption>Expected on the left, actual on the right"#
         }
         None => "</div><figcaption>Actual. Only a signature of the expected frame is at hand".into(),
@@ -76,7 +87,7 @@ fn viewer(out: &mut String, pixels: &Pixels) {
     _ = writeln!(
         out,
         "</figcaption></figure><figure>{}<figcaption>Difference</figcaption></figure>",
-        image("difference", &png(pixels.marked.frame()))
+        image("difference", &pictures.marked)
     );
     *out += "<div class=zoom></div></div>\n";
 }

@@ -23,7 +23,7 @@ pub fn junit(entries: &[Entry]) -> String {
             if let Some(findings) = entry.findings() {
                 let (first, all) = (&findings.reasons[0], escaped(&findings.to_string()));
                 let message = escaped(first.text.lines().next().unwrap_or_default());
-                _ = write!(xml, r#"<failure type="{}" message="{message}">{all}</failure>"#, first.check);
+                _ = write!(xml, r#"<failure type="{}" message="{message}">{all}</failure>"#, first.check.name());
             } else if let Err(error) = &entry.result {
                 _ = write!(xml, r#"<error message="{}"/>"#, escaped(&error.to_string()));
             }

@@ -17,11 +17,17 @@ pub struct Entry {
     pub name: String,
     pub time: Duration,
     pub result: Result<Verdict, LoadError>,
+    /// The name of an earlier entry that has failed for the same cause.
+    pub leader: Option<String>,
 }
 
 impl Entry {
     pub fn findings(&self) -> Option<&Findings> {
         if let Ok(Verdict::Failed(findings)) = &self.result { Some(findings) } else { None }
+    }
+
+    pub fn fails_like(&self, other: &Self) -> bool {
+        self.game == other.game && self.findings().zip(other.findings()).is_some_and(|(own, other)| own.is_like(other))
     }
 
     pub fn has_failed(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Records what a frame should show.
 
 mod band;
+mod digest;
 mod held;
 mod lights;
 mod polygon;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
+pub use self::digest::Digester;
 use self::held::Held;
 pub use self::held::{MAX_PALETTES, MAX_SWAPS, Palettes, Swap};
 pub use self::polygon::{Corner, Cull, NEAREST, Surface};

@@ -10,7 +10,7 @@ use super::canvas::LANES;
 use crate::video::color::{ONE, Texel};
 use crate::video::{Orientation, Rect, Texture};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Opacity {
     Opaque,
     /// Each texel is opaque or clear.

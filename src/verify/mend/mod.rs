@@ -1,0 +1,91 @@
+//! Repairs the input of a replay that no longer meets its outcomes, with the old run as its guide.
+//!
+//! ```text
+//! guide ─► course ─► search ─► frontier: which play to go on from ─► rewrite, account
+//!                      │ ▲
+//!               tactic ▼ │ progress: how far it got
+//!                     pilot: the input of each tick
+//! ```
+//!
+//! A cursor runs through the old play, and the new one uses the input under it. Scenes, areas, dialogues and milestones
+//! are gates: the cursor waits at each until it has come true again, which puts the two plays back in step.
+//!
+//! The old build is never run, so a repair does not depend on any cache.
+
+mod account;
+mod course;
+mod frontier;
+mod pilot;
+mod progress;
+mod rewrite;
+mod search;
+mod tactic;
+mod walk;
+
+use std::time::{Duration, Instant};
+
+use self::course::Course;
+use self::search::Search;
+use super::guide::Guide;
+use super::{Case, Check, Findings, parse_replay, read_text};
+use crate::disk;
+use crate::error::LoadError;
+
+pub enum Repair {
+    /// It meets its outcomes as it is, or has none.
+    Needless,
+    /// The lines say what has changed.
+    Made(Vec<String>),
+    /// Its file has been left alone. The lines say how far the search got.
+    Failed(Box<Findings>, Vec<String>),
+}
+
+/// `report` hears how many of the replay's ticks have been got through.
+pub fn mend(case: &Case, time: Duration, report: &dyn Fn(u64)) -> Result<Repair, LoadError> {
+    let deadline = Instant::now() + time;
+    let findings = case.judge()?;
+    if findings.reasons.is_empty() {
+        return Ok(Repair::Needless);
+    }
+    if case.is_scripted() {
+        return Ok(Repair::Failed(
+            findings,
+            vec!["a scripted test finds its own way. Mend the script, or the game".into()],
+        ));
+    }
+    if findings.has(Check::Fault) || findings.has(Check::Test) {
+        return Ok(Repair::Failed(findings, vec!["other input would only hide that, so none was looked for".into()]));
+    }
+
+    let guide = case.guide();
+    let course = Course::new(&case.replay, guide.as_ref());
+    let mut search = Search::new(&case.cartridge, &case.replay, &course, deadline);
+    let steps = search.run(report);
+    let fault = search.fault.as_ref().map(|fault| format!("a play that it tried failed {}", fault.headline()));
+    let Some(steps) = steps else {
+        let reached = match search.furthest.last_milestone() {
+            Some((milestone, tick)) => {
+                format!("the last milestone that it reached is {}, at tick {tick}", milestone.condition)
+            }
+            None => search.furthest_gate().map_or("it reached no milestone".into(), |gate| {
+                format!("the last milestone that it reached is {}", gate.condition)
+            }),
+        };
+        let blind = guide.is_none().then(|| "it has never been accepted, so there was no old run to go by".into());
+        let gave_up = format!("no repair was found in {} s, and the file is as it was", time.as_secs());
+        return Ok(Repair::Failed(findings, [gave_up, reached].into_iter().chain(blind).chain(fault).collect()));
+    };
+
+    let text = rewrite::rewrite(&read_text(&case.path)?, &case.replay, &steps);
+    let mended = Case::new(&case.path, parse_replay(&text, &case.path)?, &case.cartridge);
+    // The file may have been edited during the search.
+    let left = mended.judge()?;
+    if !left.reasons.is_empty() {
+        return Ok(Repair::Failed(left, vec!["the repair does not hold, and the file is as it was".into()]));
+    }
+    let new_guide = Guide::record(&case.cartridge, &mended.replay);
+    let lines = account::account(&course, &steps, &new_guide);
+    disk::write(&case.path, text.as_bytes()).map_err(LoadError::new)?;
+    mended.write_guide(new_guide, &guide.map(|guide| guide.found()).unwrap_or_default())?;
+    Ok(Repair::Made(lines.into_iter().chain(fault).collect()))
+}

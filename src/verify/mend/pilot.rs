@@ -1,0 +1,278 @@
+//! Plays on from a snapshot by one tactic, and gives the input of each tick.
+
+use std::collections::VecDeque;
+
+use glam::{DVec2, IVec2};
+
+use super::course::Course;
+use super::progress::{Player, Progress};
+use super::tactic::{Detour, LONGEST_WAIT, Stall, Steering, Tactic};
+use super::walk::Walk;
+use crate::console::View;
+use crate::input::{Button, Input, Switch};
+use crate::verify::moves::Moves;
+use crate::verify::route::direction;
+
+/// Ticks from one extra press to the next, which is about as fast as a person reads nothing.
+const TAP_PERIOD: u64 = 12;
+
+/// One recorded tick is held this often at most, since a player may be behind for good.
+const MOST_HOLDS: u32 = 3;
+
+/// Why a tick has its input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Act {
+    /// It is the recorded one.
+    Kept,
+    Waited,
+    Held,
+    Tapped,
+    Steered,
+    Searched,
+}
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub input: Input,
+    pub act: Act,
+    /// These two are where the play stands on the course once the tick has run.
+    pub cursor: u64,
+    pub gate: usize,
+}
+
+impl From<Step> for Input {
+    fn from(step: Step) -> Self {
+        step.input
+    }
+}
+
+pub struct Pilot<'a> {
+    course: &'a Course,
+    tactic: Tactic,
+    moves: &'a mut Moves,
+    age: u64,
+    /// What a detour has yet to play.
+    queue: VecDeque<(Input, Act)>,
+    walk: Option<Walk>,
+    /// A [`Detour::Flip`] or [`Detour::Push`] lasts up to this age.
+    overruled_until: u64,
+    /// The gate that was next at the last tick. What follows here starts anew when it is passed.
+    gate: usize,
+    /// How far the old path is moved, to meet something that has moved.
+    offset: DVec2,
+    stalled: u64,
+    waited: u64,
+    holds: u32,
+}
+
+impl<'a> Pilot<'a> {
+    pub fn new(course: &'a Course, tactic: Tactic, moves: &'a mut Moves, gate: usize) -> Self {
+        let (queue, offset) = Default::default();
+        Self {
+            course,
+            tactic,
+            moves,
+            age: 0,
+            queue,
+            walk: None,
+            overruled_until: 0,
+            gate,
+            offset,
+            stalled: 0,
+            waited: 0,
+            holds: 0,
+        }
+    }
+
+    /// Whether it is at something that gains no ground, and ends by itself.
+    pub fn is_biding(&self) -> bool {
+        self.stalled + self.waited > 0 || self.walk.is_some() || !self.queue.is_empty()
+    }
+
+    /// Moves the cursor on as it uses the recording. `None` if it has run out of patience.
+    pub fn next(&mut self, progress: &mut Progress, view: View) -> Option<(Input, Act)> {
+        if std::mem::replace(&mut self.gate, progress.gate) != progress.gate {
+            (self.offset, self.walk, self.stalled) = (DVec2::ZERO, None, 0);
+            self.queue.clear();
+        }
+        self.age += 1;
+        if let Some(detour) = self.tactic.detour.filter(|_| self.age == self.tactic.delay + 1) {
+            self.begin(detour, progress, view);
+        }
+        if view.has_dialogue() && self.course.is_quiet(progress.reach(self.course)) && self.queue.is_empty() {
+            return self.wait().then(|| (tap(idle(view), Switch::Pad(0, Button::A), self.waited), Act::Tapped));
+        }
+        if let Some(input) = self.walk_on(progress, view) {
+            return Some((input, Act::Searched));
+        }
+        if let Some(planned) = self.queue.pop_front() {
+            return Some(planned);
+        }
+        let last = (self.course.leg(progress.gate).end() + self.tactic.overrun).min(self.course.end());
+        let (mut input, mut act) =
+            if progress.cursor < last { self.follow(progress, view)? } else { self.stall(progress, view)? };
+
+        let before = input;
+        if let Some(steering) = self.tactic.style.steering.filter(|_| act <= Act::Held && !view.has_dialogue()) {
+            self.steer(&mut input, steering, progress);
+            act = if input == before { act } else { Act::Steered };
+        }
+        if self.age < self.overruled_until {
+            self.overrule(&mut input);
+            act = if input == before { act } else { Act::Searched };
+        }
+        Some((input, act))
+    }
+
+    /// Returns `false` once it has waited too long for one thing.
+    fn wait(&mut self) -> bool {
+        self.waited += 1;
+        self.waited <= LONGEST_WAIT
+    }
+
+    fn follow(&mut self, progress: &mut Progress, view: View) -> Option<(Input, Act)> {
+        let (course, cursor) = (self.course, progress.cursor);
+        let (current, next) = (course.input(cursor), course.input(cursor + 1));
+        if self.tactic.is_patient && next.held != current.held {
+            let pressed: Vec<Switch> = next.switches().filter(|&switch| !current.holds(switch)).collect();
+            if !pressed.is_empty() && !pressed.iter().any(|&switch| view.controls().asked_now.holds(switch)) {
+                return self.wait().then_some((current.continued(), Act::Waited));
+            }
+        }
+        self.waited = 0;
+        if let Some(player) = progress.players[0].filter(|_| self.tactic.style.paces && !view.has_dialogue()) {
+            if self.holds < MOST_HOLDS && self.lead(player, cursor, cursor) < -0.6 {
+                self.holds += 1;
+                return Some((current.continued(), Act::Held));
+            }
+            let can_drop = cursor + 2 <= *course.leg(progress.gate).end()
+                && next == course.input(cursor + 2)
+                && next == next.continued();
+            progress.cursor += u64::from(can_drop && self.lead(player, cursor, cursor + 1) > 0.6);
+        }
+        self.holds = 0;
+        progress.cursor += 1;
+        Some((next, Act::Kept))
+    }
+
+    /// How many ticks a player is ahead of where the old one was at `cursor`, at the pace of the tick `pace`.
+    fn lead(&self, player: Player, cursor: u64, pace: u64) -> f64 {
+        let track = &self.course.tracks[0];
+        let velocity = track.velocity(pace) * if player.falls { DVec2::X } else { DVec2::ONE };
+        let is_under_way = velocity.length() > 0.2 && track.helm.read(self.course.input(pace)) != IVec2::ZERO;
+        let was = track.position(cursor).filter(|_| is_under_way);
+        was.map_or(0.0, |was| (player.position - was - self.offset).dot(velocity) / velocity.length_squared())
+    }
+
+    fn steer(&self, input: &mut Input, Steering { slack, foresight }: Steering, progress: &Progress) {
+        for (track, player) in self.course.tracks.iter().zip(progress.players) {
+            // The cursor is at the tick that is about to run, so the old player stood one before.
+            let tick = progress.cursor.saturating_sub(u64::from(self.stalled == 0 && self.holds == 0));
+            let Some((player, was)) = player.zip(track.position(tick)) else { continue };
+            let old_velocity = if self.stalled == 0 { track.velocity(tick) } else { DVec2::ZERO };
+            let error = was + self.offset - player.position + (old_velocity - player.velocity) * foresight;
+            let (recorded, wanted) = (track.helm.read(*input), direction(error, slack));
+            let mut steered = recorded;
+            for axis in (0..if player.falls { 1 } else { 2 }).filter(|&axis| wanted[axis] != 0) {
+                // Letting go is enough for a player that is only a little ahead.
+                let is_just_ahead = recorded[axis] == -wanted[axis] && error[axis].abs() < 4.0 * slack;
+                steered[axis] = if is_just_ahead { 0 } else { wanted[axis] };
+            }
+            track.helm.turn(input, steered);
+        }
+    }
+
+    fn overrule(&self, input: &mut Input) {
+        match self.tactic.detour {
+            Some(Detour::Flip(switch, _)) => input.set(switch, !input.holds(switch)),
+            Some(Detour::Push { track, direction, .. }) => self.course.tracks[track].helm.turn(input, direction),
+            _ => {}
+        }
+    }
+
+    fn stall(&mut self, progress: &mut Progress, view: View) -> Option<(Input, Act)> {
+        let course = self.course;
+        let gate_tick = *course.leg(progress.gate).end();
+        self.stalled += 1;
+        self.waited = 0;
+        if self.stalled > self.tactic.patience {
+            return None;
+        }
+        Some(match self.tactic.stall {
+            Stall::Hold => (course.input(progress.cursor).continued(), Act::Held),
+            Stall::Idle => (idle(view), Act::Waited),
+            Stall::Tap(switch) => (tap(idle(view), switch, self.stalled), Act::Tapped),
+            Stall::Repeat(period) => {
+                let period = period.min(gate_tick).max(1);
+                (course.input((gate_tick + 1 + (self.stalled - 1) % period).saturating_sub(period)), Act::Searched)
+            }
+            Stall::Wander => {
+                self.wander(view);
+                self.stalled += self.queue.len() as u64;
+                self.queue.pop_front()?
+            }
+            Stall::GiveUp => {
+                progress.give_up_gate(course).then_some(())?;
+                self.tactic.stall = Stall::Hold;
+                (view.input().continued(), Act::Held)
+            }
+        })
+    }
+
+    fn wander(&mut self, view: View) {
+        self.moves.learn(view.input_asked());
+        self.queue.extend(self.moves.plan(view.input().continued()).into_iter().map(|input| (input, Act::Searched)));
+    }
+
+    fn begin(&mut self, detour: Detour, progress: &mut Progress, view: View) {
+        let course = self.course;
+        let leg = course.leg(progress.gate);
+        let within_leg = |tick: u64| tick.clamp(*leg.start(), *leg.end());
+        match detour {
+            Detour::Wait(ticks) => self.queue.extend((0..ticks).map(|_| (idle(view), Act::Waited))),
+            Detour::Linger(ticks) => self.queue.extend((0..ticks).map(|_| (view.input().continued(), Act::Held))),
+            Detour::Shift(ticks) => progress.cursor = within_leg(progress.cursor.saturating_add_signed(ticks)),
+            Detour::Tap { switch, times, period } => self.plan_taps(switch, times, period, view),
+            Detour::Flip(_, ticks) | Detour::Push { ticks, .. } => self.overruled_until = self.age + ticks,
+            Detour::Wander => self.wander(view),
+            Detour::Rejoin(ticks) => {
+                self.walk = Walk::to_path(course, progress, view, within_leg(progress.cursor + ticks), DVec2::ZERO)
+            }
+            Detour::Seek { lead, rank } => {
+                let Some(offset) = Walk::offset_of_landmark(course, progress, view, rank) else { return };
+                self.offset = offset;
+                self.walk = Walk::to_path(course, progress, view, within_leg(leg.end().saturating_sub(lead)), offset);
+            }
+            Detour::Visit { of_landmark, rank, press } => {
+                self.walk = Walk::to_entity(course, progress, view, of_landmark, rank);
+                press.into_iter().for_each(|switch| self.plan_taps(switch, 1, TAP_PERIOD, view));
+            }
+        }
+    }
+
+    fn plan_taps(&mut self, switch: Switch, times: u64, period: u64, view: View) {
+        for phase in (0..times * period).map(|tick| tick % period) {
+            let mut input = idle(view);
+            input.set(switch, phase == 1);
+            self.queue.push_back((input, Act::Tapped));
+        }
+    }
+
+    fn walk_on(&mut self, progress: &mut Progress, view: View) -> Option<Input> {
+        let input = self.walk.as_mut()?.next(self.course, progress, idle(view));
+        if input.is_none() {
+            progress.cursor = self.walk.take()?.cursor;
+        }
+        input
+    }
+}
+
+/// Nothing is held, and the mouse stays where it is.
+fn idle(view: View) -> Input {
+    Input { mouse: view.input().mouse, ..Input::NONE }
+}
+
+fn tap(mut input: Input, switch: Switch, age: u64) -> Input {
+    input.set(switch, age.is_multiple_of(TAP_PERIOD));
+    input
+}

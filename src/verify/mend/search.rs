@@ -1,0 +1,182 @@
+//! Tries tactic after tactic from snapshots, until a play gets to the end of the course with its outcomes met.
+//!
+//! It runs on one thread from a fixed seed, and the clock can only stop it. So a repair is the same on every machine.
+
+use std::time::Instant;
+
+use super::course::{Course, Gate};
+use super::frontier::{Frontier, Play, STRETCH};
+use super::pilot::{Act, Pilot, Step};
+use super::progress::{Progress, Score};
+use super::tactic::{LONGEST_WAIT, Style, Tactic};
+use crate::cart::Cartridge;
+use crate::console::{Console, Fault};
+use crate::random::Random;
+use crate::replay::{MAX_TICKS, Replay};
+use crate::verify::archive::Archive;
+use crate::verify::judge::Judge;
+use crate::verify::moves::Moves;
+use crate::verify::state::DIALOGUE;
+
+const SNAPSHOT_BYTES: usize = 256 << 20;
+
+/// A try ends when its score has not risen for this many ticks.
+const DROUGHT: u64 = 40;
+
+/// How many ticks before the place where it is stuck the ladder starts.
+const RUN_UP: u64 = 60;
+
+/// After this many tries that get no further, losses weigh more.
+const TRIES_PER_DOUBT: u64 = 150;
+
+pub struct Search<'a> {
+    course: &'a Course,
+    console: Console,
+    archive: Archive<Step>,
+    frontier: Frontier<'a>,
+    random: Random,
+    moves: Moves,
+    deadline: Instant,
+    /// Of the play that has met most outcomes.
+    pub furthest: Judge<'a>,
+    /// The first that a try has run into.
+    pub fault: Option<Fault>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(cartridge: &Cartridge, replay: &'a Replay, course: &'a Course, deadline: Instant) -> Self {
+        let console = replay.console(cartridge);
+        let progress = Progress::new(Judge::new(replay));
+        Self {
+            course,
+            archive: Archive::new(Vec::new(), console.snapshot(), SNAPSHOT_BYTES),
+            frontier: Frontier::new(Play {
+                node: 0,
+                progress,
+                score: Score { advance: 0.0, losses: 0.0 },
+                likeness: 0,
+            }),
+            console,
+            random: Random::new(0),
+            moves: Moves::new(1, cartridge.manifest().screen),
+            deadline,
+            furthest: Judge::new(replay),
+            fault: None,
+        }
+    }
+
+    /// `report` hears how far the best play has come, in ticks of the old one.
+    pub fn run(&mut self, report: &dyn Fn(u64)) -> Option<Vec<Step>> {
+        let mut ladder = vec![Tactic::FAITHFUL];
+        let mut foot = self.frontier.best().clone();
+        let (mut style, mut record, mut stuck) = (Style::default(), f64::MIN, 0);
+        while Instant::now() < self.deadline {
+            let (from, tactic) = match ladder.pop() {
+                Some(tactic) => (foot.clone(), tactic),
+                None => {
+                    let from = self.frontier.choose(&mut self.random, 8 * stuck).clone();
+                    let reach = (60 + 4 * stuck).min(LONGEST_WAIT);
+                    let tactic = Tactic::random(&mut self.random, style, self.course, &from.progress, reach);
+                    (from, tactic)
+                }
+            };
+            if let Some(steps) = self.attempt(from, tactic) {
+                return Some(steps);
+            }
+            stuck += 1;
+            if self.best_score() > record + STRETCH as f64 {
+                (style, record, stuck) = (tactic.style, self.best_score(), 0);
+                (foot, ladder) = self.ladder(style);
+                report(self.frontier.best().progress.reach(self.course));
+            } else if stuck % TRIES_PER_DOUBT == 0 {
+                self.frontier.mind_losses_more();
+                record = self.best_score();
+            }
+            if std::env::var_os("MEND").is_some() && (stuck == 0 || stuck % 50 == 0) {
+                let b = self.frontier.best();
+                eprintln!(
+                    "{:5.1} stuck {stuck} cursor {} gate {} {:?} adv {:.0} loss {} x{} at {:?} old {:?}",
+                    (self.deadline - Instant::now()).as_secs_f64(),
+                    b.progress.cursor,
+                    b.progress.gate,
+                    self.course.gates.get(b.progress.gate).map(|g| (g.tick, g.condition.to_string())),
+                    b.score.advance,
+                    b.score.losses,
+                    self.frontier.per_loss,
+                    b.progress.players[0].map(|p| p.position.round().to_array()),
+                    self.course.tracks.first().and_then(|t| t.position(b.progress.cursor)).map(|p| p.to_array())
+                );
+            } // DEBUG
+        }
+        None
+    }
+
+    /// The last that the best play has passed, for a replay that has no milestones of its own.
+    pub fn furthest_gate(&self) -> Option<&'a Gate> {
+        self.course.gates[..self.frontier.best().progress.gate].iter().rfind(|gate| gate.condition.name != DIALOGUE)
+    }
+
+    fn best_score(&self) -> f64 {
+        self.frontier.best().score.total(self.frontier.per_loss)
+    }
+
+    /// Where it starts, and its rungs from the top down.
+    fn ladder(&self, style: Style) -> (Play<'a>, Vec<Tactic>) {
+        let best = &self.frontier.best().progress;
+        let has_player = best.players.iter().any(Option::is_some);
+        let is_at_gate = best.cursor + RUN_UP >= *self.course.leg(best.gate).end();
+        let foot = self.frontier.run_up(if has_player { RUN_UP } else { u64::MAX });
+        (foot.clone(), Tactic::ladder(style, has_player, is_at_gate).into_iter().rev().collect())
+    }
+
+    /// Plays on while that gains ground, and keeps what is worth going on from.
+    fn attempt(&mut self, Play { mut node, mut progress, score, .. }: Play<'a>, tactic: Tactic) -> Option<Vec<Step>> {
+        let Self { course, console, archive, frontier, random, .. } = self;
+        archive.go_to(node, console);
+        let mut pilot = Pilot::new(course, tactic, &mut self.moves, progress.gate);
+        let (mut steps, mut last) = (Vec::new(), score);
+        let (mut high, mut drought) = (score.total(frontier.per_loss), 0);
+        while drought < DROUGHT && console.ticks() < MAX_TICKS && Instant::now() < self.deadline {
+            let gate = progress.gate;
+            let (input, act) = pilot.next(&mut progress, console.view())?;
+            if let Err(fault) = console.tick(input) {
+                self.fault.get_or_insert(fault);
+                return None;
+            }
+            let view = console.view();
+            progress.changed += u32::from(act != Act::Kept);
+            progress.look(course, view);
+            steps.push(Step { input, act, cursor: progress.cursor, gate: progress.gate });
+            if progress.judge.is_lost() {
+                return None;
+            }
+            if progress.cursor >= course.end() && progress.judge.is_content(view) {
+                return Some([archive.steps_to(node), steps].concat());
+            }
+            if progress.judge.count_held() > self.furthest.count_held() {
+                self.furthest = progress.judge.clone();
+            }
+
+            let score = progress.score(course, view);
+            let total = score.total(frontier.per_loss);
+            if total > high || pilot.is_biding() || progress.gate != gate {
+                // What a detour or a gate has cost is not held against the way on from there.
+                (high, drought) = (total, 0);
+            } else {
+                drought += 1;
+            }
+            let is_due =
+                (steps.len() as u64).is_multiple_of(STRETCH) || progress.gate != gate || score.losses < last.losses;
+            last = score;
+            if is_due {
+                let place = (progress.gate, progress.reach(course).div_ceil(STRETCH));
+                let likeness = progress.likeness(course, view, score);
+                if let Some(slot) = frontier.slot_for(place, score, likeness, random) {
+                    node = archive.add(node, std::mem::take(&mut steps), console);
+                    frontier.put(place, slot, Play { node, progress: progress.clone(), score, likeness });
+                }
+            }
+        }
+        None
+    }
+}
