@@ -47,6 +47,12 @@ impl<'a> View<'a> {
         Some(&self.state.world[self.state.world.slot_of(id)?])
     }
 
+    /// The entities that one would collide with, if they touched.
+    pub fn meetable(self, id: EntityId) -> impl Iterator<Item = &'a Entity> {
+        let one = self.entity(id);
+        self.entities().filter(move |other| other.body.shapes.is_some() && one.is_some_and(|one| one.can_touch(other)))
+    }
+
     pub fn kind_of(self, entity: &Entity) -> &'a Arc<str> {
         &self.state.kinds[entity.actor.kind].name
     }

@@ -62,7 +62,7 @@ pub struct Entity<T> {
 
 impl<T> Entity<T> {
     #[inline]
-    fn can_touch(&self, other: &Self) -> bool {
+    pub fn can_touch(&self, other: &Self) -> bool {
         let (a, b) = (&self.body, &other.body);
         a.groups & b.collides != 0
             && b.groups & a.collides != 0

@@ -88,6 +88,14 @@ impl<'a> Judge<'a> {
         (0..self.outcomes.len()).filter_map(|index| self.held_at(index)).count()
     }
 
+    /// The tick, while some outcome has yet to hold by a later one.
+    pub fn tick_if_pressed(&self) -> Option<u64> {
+        let is_pressing = |(outcome, standing): (&Outcome, &Standing)| {
+            matches!((outcome.when, &standing.ruling), (When::By(_), Ruling::Open))
+        };
+        self.outcomes.iter().zip(&self.standings).any(is_pressing).then_some(self.tick)
+    }
+
     /// Whether no way of going on could meet them all.
     pub fn is_lost(&self) -> bool {
         self.standings.iter().any(|standing| matches!(standing.ruling, Ruling::Broken(..)))

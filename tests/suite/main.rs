@@ -20,9 +20,9 @@ mod lua_edits;
 mod machine;
 mod manual;
 mod memory;
-mod replays;
 mod scenery;
 mod sound;
+mod testing;
 mod tiled;
 mod ui;
 #[cfg(all(target_os = "linux", feature = "desktop"))]

@@ -7,6 +7,7 @@ use super::findings::{Check, Findings};
 use crate::console::Console;
 use crate::error::{Kind, LoadError};
 use crate::replay::Checks;
+use crate::verify::guide::{Guide, Recorder};
 use crate::verify::judge::Judge;
 use crate::verify::scripted;
 use crate::verify::state::Observer;
@@ -27,6 +28,13 @@ impl Case {
     /// Only its fault and its outcomes.
     pub fn judge(&self) -> Result<Box<Findings>, LoadError> {
         Ok(self.run(Checks::empty(), &|_| (), |_, _, _| ())?.findings)
+    }
+
+    /// With the way that the play goes, from the same run.
+    pub(in crate::verify) fn judge_and_guide(&self) -> Result<(Box<Findings>, Guide), LoadError> {
+        let mut recorder = Recorder::new(&self.replay);
+        let run = self.run(Checks::empty(), &|_| (), |console, _, _| recorder.look(console))?;
+        Ok((run.findings, recorder.finish()))
     }
 
     pub(super) fn run(&self, checks: Checks, print: &dyn Fn(&str), mut viewer: impl Viewer) -> Result<Run, LoadError> {

@@ -8,7 +8,7 @@ use crate::disk;
 use crate::error::LoadError;
 use crate::replay::Checks;
 use crate::verify::builds;
-use crate::verify::guide::Guide;
+use crate::verify::guide::{Guide, Recorder};
 use crate::verify::shot::{Shot, Signature};
 use crate::verify::timeline::{FRAMES, Format, Section, Timeline};
 use crate::wording;
@@ -20,7 +20,9 @@ impl Case {
     /// Files that would not change are not touched.
     pub fn update(&self, print: &dyn Fn(&str), warn: &dyn Fn(&str)) -> Result<Verdict, LoadError> {
         let (mut goldens, mut new_goldens, mut last) = (Vec::new(), Vec::new(), None::<Signature>);
+        let mut recorder = Recorder::new(&self.replay);
         let Run { timeline, findings } = self.run(self.comparing_checks(), print, |console, golden, timeline| {
+            recorder.look(console);
             let has_signatures = timeline.checks.contains(Checks::FRAMES);
             if !has_signatures && golden.is_none() {
                 return;
@@ -42,7 +44,7 @@ impl Case {
 
         // The old expectations may be all that is known of the way that the play went, so the guide comes first.
         if !self.is_scripted() {
-            let (old, new) = (self.guide(), Guide::record(&self.cartridge, &self.replay));
+            let (old, new) = (self.guide(), recorder.finish());
             self.ground_lost(old.as_ref(), &new).inspect(|warning| warn(warning));
             self.write_guide(new, &old.map(|old| old.found()).unwrap_or_default())?;
         }

@@ -132,12 +132,11 @@ fn gains(name: &str, series: &[(u64, f64)], is_set_up: bool, end: u64) -> Vec<Mi
     if is_counter(series) {
         return records.into_iter().filter_map(|(tick, amount)| at_least(tick, amount)).collect();
     }
-    let enough = records.iter().map(|&(_, amount)| amount).find(|&amount| amount >= start + (peak - start) * SHARE);
-    let enough = enough.unwrap_or(peak);
-    let rounded = Some(rounded_down(enough)).filter(|&rounded| rounded > start);
+    let share = Some(rounded_down(start + (peak - start) * SHARE)).filter(|&share| share > start);
+    let enough = share.unwrap_or(records[0].1);
     // It is listed as late as it holds, so that it need not come before anything that it only happened to.
     let spent = series.iter().find(|&&(tick, amount)| tick > peak_tick && amount < enough);
-    at_least(spent.map_or(end, |&(tick, _)| tick - 1), rounded.unwrap_or(enough)).into_iter().collect()
+    at_least(spent.map_or(end, |&(tick, _)| tick - 1), enough).into_iter().collect()
 }
 
 /// To a whole number with two digits that are not 0.

@@ -13,6 +13,7 @@ use std::path::Path;
 use glam::DVec2;
 
 use self::milestones::{History, Milestone};
+pub use self::record::Recorder;
 use super::timeline::{Format, Key, Section, Timeline};
 use crate::error::LoadError;
 use crate::replay::Condition;
@@ -30,6 +31,14 @@ pub struct Guide(Timeline);
 pub struct Landmark {
     pub kind: String,
     pub position: DVec2,
+}
+
+/// Something that moved near player 1, such as a platform or a guard.
+#[derive(Clone)]
+pub struct Sighting {
+    pub kind: String,
+    pub position: DVec2,
+    pub velocity: DVec2,
 }
 
 impl From<Timeline> for Guide {
@@ -100,6 +109,21 @@ impl Guide {
             })
         };
         self.0.keys_of(Section::Near).flat_map(of_kind).collect()
+    }
+
+    /// By tick.
+    pub fn sightings(&self) -> BTreeMap<u64, Vec<Sighting>> {
+        let mut sightings = BTreeMap::<u64, Vec<Sighting>>::new();
+        for key in self.0.keys_of(Section::Moving) {
+            for (tick, text) in self.0.track(key) {
+                let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.parse().ok()).collect();
+                if let Some(&[x, y, vx, vy]) = numbers.as_deref() {
+                    let [position, velocity] = [(x, y), (vx, vy)].map(DVec2::from);
+                    sightings.entry(tick).or_default().push(Sighting { kind: key.1.clone(), position, velocity });
+                }
+            }
+        }
+        sightings
     }
 
     fn last_position(&self) -> Option<DVec2> {

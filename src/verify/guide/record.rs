@@ -1,11 +1,13 @@
 //! Makes a guide, from a play or from what its expectations remember of one.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
 use super::movers::{CONVINCING, Casting, Mover, agreement, partner};
 use super::{Guide, Landmark, MOST_CHANGES, player_key, point_text};
 use crate::cart::Cartridge;
-use crate::console::View;
+use crate::console::{Console, View};
 use crate::game::Entity;
 use crate::input::PLAYERS;
 use crate::replay::{Checks, Replay};
@@ -15,6 +17,13 @@ use crate::verify::timeline::{Key, Section, Timeline};
 
 /// A landmark is within this many pixels of the player.
 const NEAR: f64 = 48.0;
+
+/// What moves within this many pixels of the player is noted, once in so many ticks.
+const SIGHT: f64 = 112.0;
+const SIGHTING_PERIOD: u64 = 10;
+
+/// Of a kind that has more than this in sight, no one member matters.
+const CROWD: usize = 3;
 
 /// Values that are known to be restless, such as positions and clocks, change on most ticks.
 #[derive(Default)]
@@ -70,46 +79,80 @@ impl Pen {
     }
 }
 
+/// Makes a guide of a play, as that goes.
+pub struct Recorder {
+    timeline: Timeline,
+    observer: Observer,
+    casting: Casting,
+    helms: [Option<Helm>; PLAYERS],
+    places: [Pen; PLACES.len()],
+    paths: [Pen; PLAYERS],
+    unrests: BTreeMap<Key, Unrest>,
+    /// From the tick before, since what is picked up has gone by the time that it shows.
+    landmark: Option<Landmark>,
+}
+
+impl Recorder {
+    pub fn new(replay: &Replay) -> Self {
+        let mut timeline = Timeline::new(Checks::empty());
+        timeline.ticks = replay.end;
+        Self {
+            timeline,
+            observer: Observer::default(),
+            casting: Casting::default(),
+            helms: std::array::from_fn(|seat| Helm::of_play(replay, seat)),
+            places: PLACES.map(|name| Pen::new((Section::Place, name.into()))),
+            paths: std::array::from_fn(|seat| Pen::new(player_key(seat, ""))),
+            unrests: BTreeMap::new(),
+            landmark: None,
+        }
+    }
+
+    /// After each tick.
+    pub fn look(&mut self, console: &Console) {
+        let (tick, view, timeline) = (console.ticks(), console.view(), &mut self.timeline);
+        let mut is_eventful = false;
+        self.observer.look_at_watches(view, |key, value| {
+            let unrest = self.unrests.entry(key.clone()).or_default();
+            is_eventful |= unrest.note(tick);
+            if unrest.changes <= MOST_CHANGES {
+                timeline.note(tick, key, value);
+            }
+        });
+        for (name, pen) in PLACES.into_iter().zip(&mut self.places) {
+            is_eventful |= pen.write(timeline, tick, look_up(view, name).as_deref());
+        }
+        if let Some(Landmark { kind, position }) = self.landmark.take().filter(|_| is_eventful) {
+            timeline.note(tick, &(Section::Near, kind), Some(&point_text(position)));
+        }
+        let players = self.casting.players(view, self.helms.map(|helm| Some(helm?.read(view.input()))));
+        for (seat, pen) in self.paths.iter_mut().enumerate() {
+            pen.write_player(timeline, tick, seat, players[seat]);
+        }
+        if let Some(player) = players[0].filter(|_| tick.is_multiple_of(SIGHTING_PERIOD)) {
+            for entity in sighted_by(view, player) {
+                let text = [entity.body.position, entity.body.velocity].map(point_text).join(",");
+                timeline.note(tick, &(Section::Moving, kind_name(view, entity)), Some(&text));
+            }
+        }
+        self.landmark = players[0].and_then(|player| nearest_to(view, player));
+    }
+
+    pub fn finish(mut self) -> Guide {
+        let restless = self.unrests.iter().filter(|(_, unrest)| unrest.is_restless());
+        restless.for_each(|(key, _)| self.timeline.remove(key));
+        Guide(self.timeline)
+    }
+}
+
 impl Guide {
     /// Plays a replay to its end, or to a fault.
     pub fn record(cartridge: &Cartridge, replay: &Replay) -> Self {
-        let (mut console, mut timeline) = (replay.console(cartridge), Timeline::new(Checks::empty()));
-        let (mut observer, mut casting) = (Observer::default(), Casting::default());
-        let helms: [Option<Helm>; PLAYERS] = std::array::from_fn(|seat| Helm::of_play(replay, seat));
-        let mut places = PLACES.map(|name| Pen::new((Section::Place, name.into())));
-        let mut paths: [Pen; PLAYERS] = std::array::from_fn(|seat| Pen::new(player_key(seat, "")));
-        let mut unrests = std::collections::BTreeMap::<Key, Unrest>::new();
-        // From the tick before, since what is picked up has gone by the time that it shows.
-        let mut landmark: Option<Landmark> = None;
-
-        timeline.ticks = replay.end;
-        for tick in 1..=replay.end {
-            let input = replay.input_at(tick);
-            if console.tick(input).is_err() {
-                break;
-            }
-            let (view, mut is_eventful) = (console.view(), false);
-            observer.look_at_watches(view, |key, value| {
-                let unrest = unrests.entry(key.clone()).or_default();
-                is_eventful |= unrest.note(tick);
-                if unrest.changes <= MOST_CHANGES {
-                    timeline.note(tick, key, value);
-                }
-            });
-            for (name, pen) in PLACES.into_iter().zip(&mut places) {
-                is_eventful |= pen.write(&mut timeline, tick, look_up(view, name).as_deref());
-            }
-            if let Some(Landmark { kind, position }) = landmark.filter(|_| is_eventful) {
-                timeline.note(tick, &(Section::Near, kind), Some(&point_text(position)));
-            }
-            let players = casting.players(view, helms.map(|helm| helm.map(|helm| helm.read(input))));
-            for (seat, pen) in paths.iter_mut().enumerate() {
-                pen.write_player(&mut timeline, tick, seat, players[seat]);
-            }
-            landmark = players[0].and_then(|player| nearest_to(view, player));
+        let (mut console, mut recorder) = (replay.console(cartridge), Recorder::new(replay));
+        while console.ticks() < replay.end && console.tick(replay.input_at(console.ticks() + 1)).is_ok() {
+            recorder.look(&console);
         }
-        unrests.iter().filter(|(_, unrest)| unrest.is_restless()).for_each(|(key, _)| timeline.remove(key));
-        Self(timeline)
+        recorder.finish()
     }
 
     /// For a replay that was accepted without a guide. This has no places or landmarks, and only player 1.
@@ -155,6 +198,20 @@ fn positions(expected: &Timeline, x: &Key) -> impl Iterator<Item = (u64, Option<
     })
 }
 
+fn kind_name(view: View, entity: &Entity) -> String {
+    view.kind_of(entity).replace(char::is_control, " ")
+}
+
+/// The nearest of each kind that moves, and that the player could meet.
+fn sighted_by<'a>(view: View<'a>, player: Mover) -> Vec<&'a Entity> {
+    let distance = |entity: &Entity| entity.body.position.distance(player.position);
+    let mut seen: Vec<&Entity> = view.meetable(player.id).filter(|entity| distance(entity) <= SIGHT).collect();
+    seen.retain(|entity| entity.body.velocity.length() >= 0.1);
+    seen.sort_by(|a, b| a.actor.kind.cmp(&b.actor.kind).then(distance(a).total_cmp(&distance(b))));
+    let kinds = seen.chunk_by(|a, b| a.actor.kind == b.actor.kind);
+    kinds.filter(|members| members.len() <= CROWD).map(|members| members[0]).collect()
+}
+
 fn nearest_to(view: View, player: Mover) -> Option<Landmark> {
     let distance = |entity: &Entity| {
         let way = player.position - entity.body.position;
@@ -169,5 +226,5 @@ fn nearest_to(view: View, player: Mover) -> Option<Landmark> {
     };
     let others = view.entities().filter(|entity| entity.id != player.id).map(|entity| (distance(entity), entity));
     let (_, entity) = others.filter(|&(distance, _)| distance <= NEAR).min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(Landmark { kind: view.kind_of(entity).replace(char::is_control, " "), position: entity.body.position })
+    Some(Landmark { kind: kind_name(view, entity), position: entity.body.position })
 }

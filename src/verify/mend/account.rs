@@ -33,8 +33,8 @@ pub fn account(course: &Course, steps: &[Step], new: &Guide) -> Vec<String> {
     let values = new.values();
     for gauge in &course.gauges {
         let is = values.get(&gauge.name).and_then(|history| Some(amounts(&gauge.name, history)?.last()?.1));
-        if let Some((is, was)) = is.zip(gauge.last()).filter(|(is, was)| is != was) {
-            lines.push(format!("`{}` ends at {is}, and did at {was}", gauge.name));
+        if let Some(is) = is.filter(|&is| is != gauge.last()) {
+            lines.push(format!("`{}` ends at {is}, and did at {}", gauge.name, gauge.last()));
         }
     }
     lines
@@ -50,6 +50,7 @@ fn leg(end: &str, steps: &[Step], old_ticks: u64) -> Option<String> {
         Act::Held => Some(format!("holds on for {count}")),
         Act::Tapped => Some(format!("presses on for {count}")),
         Act::Steered => Some(format!("steers for {count}")),
+        Act::Dodged => Some(format!("dodges for {count}")),
         Act::Searched => Some(format!("leaves the recording for {count}")),
     };
     let deeds: Vec<String> = counts.into_iter().filter_map(deed).collect();

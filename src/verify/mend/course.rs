@@ -1,18 +1,17 @@
 //! The old play, laid out to be followed: its input and its paths by tick, and the gates that it went through.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
+use super::gauge::Gauge;
 use crate::input::{Input, PLAYERS, Switch};
+use crate::physics::Aabb;
 use crate::replay::{Condition, Outcome, Replay, When};
 use crate::verify::guide::milestones::{History, amounts, is_counter};
-use crate::verify::guide::{Guide, Landmark};
+use crate::verify::guide::{Guide, Landmark, Sighting};
 use crate::verify::helm::Helm;
 use crate::verify::state::{DIALOGUE, PLACES};
-
-/// A gauge may lag or lead by this many ticks without that counting as a loss.
-const GAUGE_SLACK: u64 = 20;
 
 pub struct Course {
     /// By tick. The first stands for before tick 1.
@@ -21,6 +20,7 @@ pub struct Course {
     pub gates: Vec<Gate>,
     pub gauges: Vec<Gauge>,
     pub landmarks: BTreeMap<u64, Landmark>,
+    pub sightings: BTreeMap<u64, Vec<Sighting>>,
     /// `None` if the guide does not say.
     dialogues: Option<History>,
     /// What the play presses that is no direction, the most used first.
@@ -33,6 +33,8 @@ pub struct Track {
     names: Vec<String>,
     /// By tick: which of the names it had, and where it was.
     spots: Vec<Option<(usize, DVec2)>>,
+    /// The box round all of those.
+    pub field: Aabb,
 }
 
 /// Something that came true in the old play. The new one does not go on past that point until it has come true again.
@@ -43,14 +45,6 @@ pub struct Gate {
     pub outcome: Option<usize>,
     /// Whether it came true on that very tick, so that the two plays are in step once it has.
     pub is_sharp: bool,
-}
-
-/// An amount, such as lives or coins. Having less than the old play had bodes ill.
-pub struct Gauge {
-    pub name: String,
-    series: Vec<(u64, f64)>,
-    /// How much less counts as one loss.
-    unit: f64,
 }
 
 impl Course {
@@ -65,6 +59,7 @@ impl Course {
             gates: gates(replay, guide, &values),
             gauges: values.iter().filter_map(|(name, history)| Gauge::new(name, history, &replay.outcomes)).collect(),
             landmarks: guide.map(Guide::landmarks).unwrap_or_default(),
+            sightings: guide.map(Guide::sightings).unwrap_or_default(),
             dialogues: values.remove(DIALOGUE),
             inputs,
             tracks,
@@ -78,6 +73,19 @@ impl Course {
 
     pub fn input(&self, tick: u64) -> Input {
         self.inputs[tick.min(self.end()) as usize]
+    }
+
+    /// The buttons that the old play leans on about a tick, as a shooter does on its trigger.
+    pub fn leaned_on(&self, tick: u64) -> impl Iterator<Item = Switch> {
+        const REACH: u64 = 45;
+        let around = move || (tick.saturating_sub(REACH)..tick + REACH).map(|tick| self.input(tick));
+        self.buttons.iter().copied().filter(move |&switch| around().all(|input| input.holds(switch)))
+    }
+
+    /// The kinds that moved near the old player in some ticks.
+    pub fn kinds_sighted(&self, ticks: std::ops::Range<u64>) -> Vec<&str> {
+        let sightings = self.sightings.range(ticks).flat_map(|(_, sightings)| sightings);
+        sightings.map(|sighting| sighting.kind.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The ticks of the old play that lie between a gate and the one before it.
@@ -97,7 +105,7 @@ impl Course {
     }
 }
 
-fn value_at<T>(history: &[(u64, T)], tick: u64) -> Option<&T> {
+pub fn value_at<T>(history: &[(u64, T)], tick: u64) -> Option<&T> {
     history[..history.partition_point(|&(from, _)| from <= tick)].last().map(|(_, value)| value)
 }
 
@@ -110,14 +118,19 @@ fn presses(inputs: &[Input]) -> Vec<Switch> {
 
 impl Track {
     fn new(replay: &Replay, guide: &Guide, seat: usize) -> Option<Self> {
-        let mut track =
-            Self { helm: Helm::of_play(replay, seat)?, names: Vec::new(), spots: vec![None; replay.end as usize + 1] };
+        let mut track = Self {
+            helm: Helm::of_play(replay, seat)?,
+            names: Vec::new(),
+            spots: vec![None; replay.end as usize + 1],
+            field: Aabb::EMPTY,
+        };
         for (name, path) in guide.paths(seat) {
             let mut path = path.peekable();
             while let Some((from, position)) = path.next() {
                 let until = path.peek().map_or(u64::MAX, |&(next, _)| next).min(replay.end + 1);
                 if let Some((spots, position)) = track.spots.get_mut(from as usize..until as usize).zip(position) {
                     spots.fill(Some((track.names.len(), position)));
+                    track.field = track.field.union(Aabb::around(position, DVec2::ZERO));
                 }
             }
             track.names.push(name.into());
@@ -138,38 +151,6 @@ impl Track {
         const FASTEST: f64 = 32.0;
         let moved = self.position(tick).zip(self.position(tick.saturating_sub(1))).map(|(is, was)| is - was);
         moved.filter(|moved| moved.length() < FASTEST).unwrap_or_default()
-    }
-}
-
-impl Gauge {
-    fn new(name: &str, history: &History, outcomes: &[Outcome]) -> Option<Self> {
-        let series = amounts(name, history)?;
-        let ranges = outcomes
-            .iter()
-            .filter(|outcome| outcome.condition.name == name)
-            .filter_map(|outcome| outcome.condition.range());
-        let ceilings: Vec<f64> = ranges.map(|[_, most]| most).collect();
-        if ceilings.iter().any(|most| most.is_finite() && *most < series[0].1) {
-            return None;
-        }
-        let all = || series.iter().map(|&(_, amount)| amount);
-        let range = all().fold(f64::MIN, f64::max) - all().fold(f64::MAX, f64::min);
-        let step =
-            series.windows(2).map(|pair| (pair[1].1 - pair[0].1).abs()).filter(|&step| step > 0.0).reduce(f64::min);
-        // One that no outcome asks for may fall further behind before that matters.
-        let parts = if ceilings.is_empty() { 8.0 } else { 32.0 };
-        Some(Self { name: name.into(), unit: step.unwrap_or(1.0).max(range / parts), series })
-    }
-
-    /// In whole losses, against what the old play had about a tick.
-    pub fn shortfall(&self, amount: f64, tick: u64) -> f64 {
-        let [before, after] =
-            [tick.saturating_sub(GAUGE_SLACK), tick + GAUGE_SLACK].map(|tick| value_at(&self.series, tick));
-        before.zip(after).map_or(0.0, |(before, after)| ((before.min(*after) - amount) / self.unit).floor().max(0.0))
-    }
-
-    pub fn last(&self) -> Option<f64> {
-        self.series.last().map(|&(_, amount)| amount)
     }
 }
 

@@ -3,7 +3,7 @@
 //! ```text
 //! guide ─► course ─► search ─► frontier: which play to go on from ─► rewrite, account
 //!                      │ ▲
-//!               tactic ▼ │ progress: how far it got
+//!     plight ─► tactic ▼ │ progress: how far it got; hazards: what hurt it
 //!                     pilot: the input of each tick
 //! ```
 //!
@@ -15,7 +15,10 @@
 mod account;
 mod course;
 mod frontier;
+mod gauge;
+mod hazards;
 mod pilot;
+mod plight;
 mod progress;
 mod rewrite;
 mod search;
@@ -26,7 +29,6 @@ use std::time::{Duration, Instant};
 
 use self::course::Course;
 use self::search::Search;
-use super::guide::Guide;
 use super::{Case, Check, Findings, parse_replay, read_text};
 use crate::disk;
 use crate::error::LoadError;
@@ -79,11 +81,10 @@ pub fn mend(case: &Case, time: Duration, report: &dyn Fn(u64)) -> Result<Repair,
     let text = rewrite::rewrite(&read_text(&case.path)?, &case.replay, &steps);
     let mended = Case::new(&case.path, parse_replay(&text, &case.path)?, &case.cartridge);
     // The file may have been edited during the search.
-    let left = mended.judge()?;
+    let (left, new_guide) = mended.judge_and_guide()?;
     if !left.reasons.is_empty() {
         return Ok(Repair::Failed(left, vec!["the repair does not hold, and the file is as it was".into()]));
     }
-    let new_guide = Guide::record(&case.cartridge, &mended.replay);
     let lines = account::account(&course, &steps, &new_guide);
     disk::write(&case.path, text.as_bytes()).map_err(LoadError::new)?;
     mended.write_guide(new_guide, &guide.map(|guide| guide.found()).unwrap_or_default())?;

@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use glam::{DVec2, IVec2};
 
 use super::course::Course;
+use super::hazards::Hazards;
 use super::progress::{Player, Progress};
 use super::tactic::{Detour, LONGEST_WAIT, Stall, Steering, Tactic};
-use super::walk::Walk;
+use super::walk::{Walk, ranked};
 use crate::console::View;
+use crate::game::Entity;
 use crate::input::{Button, Input, Switch};
 use crate::verify::moves::Moves;
 use crate::verify::route::direction;
@@ -19,6 +21,10 @@ const TAP_PERIOD: u64 = 12;
 /// One recorded tick is held this often at most, since a player may be behind for good.
 const MOST_HOLDS: u32 = 3;
 
+/// What is awaited has come when it is within this many pixels. It gets this many ticks to.
+const NEAR_ENOUGH: f64 = 12.0;
+const LONGEST_AWAIT: u64 = 480;
+
 /// Why a tick has its input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Act {
@@ -28,6 +34,7 @@ pub enum Act {
     Held,
     Tapped,
     Steered,
+    Dodged,
     Searched,
 }
 
@@ -48,14 +55,17 @@ impl From<Step> for Input {
 
 pub struct Pilot<'a> {
     course: &'a Course,
-    tactic: Tactic,
+    tactic: Tactic<'a>,
     moves: &'a mut Moves,
     age: u64,
+    has_begun_detour: bool,
     /// What a detour has yet to play.
     queue: VecDeque<(Input, Act)>,
     walk: Option<Walk>,
     /// A [`Detour::Flip`] or [`Detour::Push`] lasts up to this age.
     overruled_until: u64,
+    /// The kind of a [`Detour::Await`], and the cursor up to which that lasts.
+    awaited: Option<(&'a str, u64)>,
     /// The gate that was next at the last tick. What follows here starts anew when it is passed.
     gate: usize,
     /// How far the old path is moved, to meet something that has moved.
@@ -66,13 +76,15 @@ pub struct Pilot<'a> {
 }
 
 impl<'a> Pilot<'a> {
-    pub fn new(course: &'a Course, tactic: Tactic, moves: &'a mut Moves, gate: usize) -> Self {
+    pub fn new(course: &'a Course, tactic: Tactic<'a>, moves: &'a mut Moves, gate: usize) -> Self {
         let (queue, offset) = Default::default();
         Self {
             course,
             tactic,
             moves,
             age: 0,
+            has_begun_detour: false,
+            awaited: None,
             queue,
             walk: None,
             overruled_until: 0,
@@ -90,14 +102,28 @@ impl<'a> Pilot<'a> {
     }
 
     /// Moves the cursor on as it uses the recording. `None` if it has run out of patience.
-    pub fn next(&mut self, progress: &mut Progress, view: View) -> Option<(Input, Act)> {
+    pub fn next(&mut self, progress: &mut Progress, view: View, hazards: &Hazards) -> Option<(Input, Act)> {
+        let (planned, act) = self.plan(progress, view, hazards)?;
+        let mut input = planned;
+        if let Some(margin) = self.tactic.style.wariness.filter(|_| !view.has_dialogue()) {
+            for (track, player) in self.course.tracks.iter().zip(progress.players) {
+                let Some(player) = player.filter(|player| !player.falls) else { continue };
+                let direction = hazards.dodge(view, player, track.helm.read(input), margin, track.field);
+                track.helm.turn(&mut input, direction);
+            }
+        }
+        Some((input, if input == planned { act } else { Act::Dodged }))
+    }
+
+    fn plan(&mut self, progress: &mut Progress, view: View, hazards: &Hazards) -> Option<(Input, Act)> {
         if std::mem::replace(&mut self.gate, progress.gate) != progress.gate {
             (self.offset, self.walk, self.stalled) = (DVec2::ZERO, None, 0);
             self.queue.clear();
         }
         self.age += 1;
-        if let Some(detour) = self.tactic.detour.filter(|_| self.age == self.tactic.delay + 1) {
-            self.begin(detour, progress, view);
+        if let Some(detour) = self.tactic.detour.filter(|&detour| self.is_time_for(detour, progress)) {
+            self.has_begun_detour = true;
+            self.begin(detour, progress, view, hazards);
         }
         if view.has_dialogue() && self.course.is_quiet(progress.reach(self.course)) && self.queue.is_empty() {
             return self.wait().then(|| (tap(idle(view), Switch::Pad(0, Button::A), self.waited), Act::Tapped));
@@ -107,6 +133,9 @@ impl<'a> Pilot<'a> {
         }
         if let Some(planned) = self.queue.pop_front() {
             return Some(planned);
+        }
+        if self.is_awaiting(progress, view) {
+            return self.wait().then(|| (self.rest(progress, view), Act::Waited));
         }
         let last = (self.course.leg(progress.gate).end() + self.tactic.overrun).min(self.course.end());
         let (mut input, mut act) =
@@ -118,10 +147,40 @@ impl<'a> Pilot<'a> {
             act = if input == before { act } else { Act::Steered };
         }
         if self.age < self.overruled_until {
-            self.overrule(&mut input);
+            self.overrule(&mut input, progress, view);
             act = if input == before { act } else { Act::Searched };
         }
         Some((input, act))
+    }
+
+    fn is_time_for(&self, detour: Detour, progress: &Progress) -> bool {
+        let needs_ground = matches!(detour, Detour::Wait(_) | Detour::Tap { .. });
+        let is_in_the_air = progress.players[0].is_some_and(|player| !player.is_standing);
+        !(self.has_begun_detour || self.age <= self.tactic.delay || needs_ground && is_in_the_air)
+    }
+
+    /// Whether something that moved near the old player at this point has yet to come to where it was.
+    fn is_awaiting(&mut self, progress: &Progress, view: View) -> bool {
+        let Some((kind, _)) = self.awaited.filter(|&(_, until)| progress.cursor <= until) else { return false };
+        let mut sightings = self.course.sightings.get(&progress.cursor).into_iter().flatten();
+        let Some(was) = sightings.find(|sighting| sighting.kind == kind) else { return false };
+        let has_come = |entity: &Entity| {
+            let past = entity.body.position - was.position;
+            let is_behind = past.dot(was.velocity) < -was.velocity.length_squared() / 2.0;
+            past.length() < NEAR_ENOUGH && !is_behind && entity.body.velocity.dot(was.velocity) > 0.0
+        };
+        if self.waited >= LONGEST_AWAIT {
+            self.awaited = None;
+        }
+        let can_wait = self.waited > 0 || progress.players[0].is_some_and(|player| player.is_standing);
+        can_wait && !view.entities().any(|entity| **view.kind_of(entity) == *kind && has_come(entity))
+    }
+
+    /// No direction is held, and no button but those that the old play leans on.
+    fn rest(&self, progress: &Progress, view: View) -> Input {
+        let mut input = idle(view);
+        self.course.leaned_on(progress.reach(self.course)).for_each(|switch| input.set(switch, true));
+        input
     }
 
     /// Returns `false` once it has waited too long for one thing.
@@ -167,7 +226,10 @@ impl<'a> Pilot<'a> {
     fn steer(&self, input: &mut Input, Steering { slack, foresight }: Steering, progress: &Progress) {
         for (track, player) in self.course.tracks.iter().zip(progress.players) {
             // The cursor is at the tick that is about to run, so the old player stood one before.
-            let tick = progress.cursor.saturating_sub(u64::from(self.stalled == 0 && self.holds == 0));
+            let tick = match self.stalled {
+                0 => progress.cursor.saturating_sub(u64::from(self.holds == 0)),
+                _ => progress.bearing(self.course),
+            };
             let Some((player, was)) = player.zip(track.position(tick)) else { continue };
             let old_velocity = if self.stalled == 0 { track.velocity(tick) } else { DVec2::ZERO };
             let error = was + self.offset - player.position + (old_velocity - player.velocity) * foresight;
@@ -182,8 +244,9 @@ impl<'a> Pilot<'a> {
         }
     }
 
-    fn overrule(&self, input: &mut Input) {
+    fn overrule(&self, input: &mut Input, progress: &Progress, view: View) {
         match self.tactic.detour {
+            Some(Detour::Hunt(_)) => *input = self.hunt(*input, progress, view),
             Some(Detour::Flip(switch, _)) => input.set(switch, !input.holds(switch)),
             Some(Detour::Push { track, direction, .. }) => self.course.tracks[track].helm.turn(input, direction),
             _ => {}
@@ -200,7 +263,8 @@ impl<'a> Pilot<'a> {
         }
         Some(match self.tactic.stall {
             Stall::Hold => (course.input(progress.cursor).continued(), Act::Held),
-            Stall::Idle => (idle(view), Act::Waited),
+            Stall::Idle => (self.rest(progress, view), Act::Waited),
+            Stall::Hunt => (self.hunt(self.rest(progress, view), progress, view), Act::Searched),
             Stall::Tap(switch) => (tap(idle(view), switch, self.stalled), Act::Tapped),
             Stall::Repeat(period) => {
                 let period = period.min(gate_tick).max(1);
@@ -219,21 +283,38 @@ impl<'a> Pilot<'a> {
         })
     }
 
+    fn hunt(&self, mut input: Input, progress: &Progress, view: View) -> Input {
+        for (track, player) in self.course.tracks.iter().zip(progress.players) {
+            let Some((player, post)) = player.zip(track.position(progress.bearing(self.course))) else { continue };
+            let foes = view.entities().filter(|entity| entity.actor.health.is_some() && !progress.is_player(entity));
+            let Some(foe) = ranked(foes, post, 0) else { continue };
+            let (mut goal, way) = (post, foe.body.position - post);
+            let across = usize::from(way.y.abs() < way.x.abs());
+            goal[across] = foe.body.position[across];
+            track.helm.turn(&mut input, direction(goal - player.position, player.speed));
+        }
+        input
+    }
+
     fn wander(&mut self, view: View) {
         self.moves.learn(view.input_asked());
         self.queue.extend(self.moves.plan(view.input().continued()).into_iter().map(|input| (input, Act::Searched)));
     }
 
-    fn begin(&mut self, detour: Detour, progress: &mut Progress, view: View) {
+    fn begin(&mut self, detour: Detour<'a>, progress: &mut Progress, view: View, hazards: &Hazards) {
         let course = self.course;
         let leg = course.leg(progress.gate);
         let within_leg = |tick: u64| tick.clamp(*leg.start(), *leg.end());
         match detour {
-            Detour::Wait(ticks) => self.queue.extend((0..ticks).map(|_| (idle(view), Act::Waited))),
+            Detour::Wait(ticks) => self.queue.extend(vec![(self.rest(progress, view), Act::Waited); ticks as usize]),
+            Detour::Await { kind, ticks } => self.awaited = Some((kind, progress.cursor + ticks)),
+            Detour::Fetch { track, rank } => self.walk = Walk::to_prize(track, progress, view, hazards, rank),
             Detour::Linger(ticks) => self.queue.extend((0..ticks).map(|_| (view.input().continued(), Act::Held))),
             Detour::Shift(ticks) => progress.cursor = within_leg(progress.cursor.saturating_add_signed(ticks)),
             Detour::Tap { switch, times, period } => self.plan_taps(switch, times, period, view),
-            Detour::Flip(_, ticks) | Detour::Push { ticks, .. } => self.overruled_until = self.age + ticks,
+            Detour::Flip(_, ticks) | Detour::Push { ticks, .. } | Detour::Hunt(ticks) => {
+                self.overruled_until = self.age + ticks
+            }
             Detour::Wander => self.wander(view),
             Detour::Rejoin(ticks) => {
                 self.walk = Walk::to_path(course, progress, view, within_leg(progress.cursor + ticks), DVec2::ZERO)
@@ -243,8 +324,8 @@ impl<'a> Pilot<'a> {
                 self.offset = offset;
                 self.walk = Walk::to_path(course, progress, view, within_leg(leg.end().saturating_sub(lead)), offset);
             }
-            Detour::Visit { of_landmark, rank, press } => {
-                self.walk = Walk::to_entity(course, progress, view, of_landmark, rank);
+            Detour::Visit { rank, press } => {
+                self.walk = Walk::to_entity(progress, view, rank);
                 press.into_iter().for_each(|switch| self.plan_taps(switch, 1, TAP_PERIOD, view));
             }
         }
@@ -259,7 +340,8 @@ impl<'a> Pilot<'a> {
     }
 
     fn walk_on(&mut self, progress: &mut Progress, view: View) -> Option<Input> {
-        let input = self.walk.as_mut()?.next(self.course, progress, idle(view));
+        let rest = self.walk.is_some().then(|| self.rest(progress, view))?;
+        let input = self.walk.as_mut()?.next(self.course, progress, view, rest);
         if input.is_none() {
             progress.cursor = self.walk.take()?.cursor;
         }

@@ -6,9 +6,11 @@ use std::time::Instant;
 
 use super::course::{Course, Gate};
 use super::frontier::{Frontier, Play, STRETCH};
+use super::hazards::{Hazards, Witness};
 use super::pilot::{Act, Pilot, Step};
+use super::plight::{Plight, Trouble};
 use super::progress::{Progress, Score};
-use super::tactic::{LONGEST_WAIT, Style, Tactic};
+use super::tactic::{LONGEST_WAIT, Tactic};
 use crate::cart::Cartridge;
 use crate::console::{Console, Fault};
 use crate::random::Random;
@@ -36,6 +38,9 @@ pub struct Search<'a> {
     frontier: Frontier<'a>,
     random: Random,
     moves: Moves,
+    hazards: Hazards,
+    /// Of the latest try.
+    trouble: Trouble,
     deadline: Instant,
     /// Of the play that has met most outcomes.
     pub furthest: Judge<'a>,
@@ -50,15 +55,12 @@ impl<'a> Search<'a> {
         Self {
             course,
             archive: Archive::new(Vec::new(), console.snapshot(), SNAPSHOT_BYTES),
-            frontier: Frontier::new(Play {
-                node: 0,
-                progress,
-                score: Score { advance: 0.0, losses: 0.0 },
-                likeness: 0,
-            }),
+            frontier: Frontier::new(Play { node: 0, progress, score: Score::default(), likeness: 0 }),
             console,
             random: Random::new(0),
             moves: Moves::new(1, cartridge.manifest().screen),
+            hazards: Hazards::default(),
+            trouble: Trouble::Other,
             deadline,
             furthest: Judge::new(replay),
             fault: None,
@@ -69,14 +71,21 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, report: &dyn Fn(u64)) -> Option<Vec<Step>> {
         let mut ladder = vec![Tactic::FAITHFUL];
         let mut foot = self.frontier.best().clone();
-        let (mut style, mut record, mut stuck) = (Style::default(), f64::MIN, 0);
+        let mut plight = Plight {
+            course: self.course,
+            habit: Tactic::FAITHFUL,
+            trouble: Trouble::Other,
+            knows_hazards: false,
+            is_pressed: false,
+        };
+        let (mut record, mut stuck) = (f64::MIN, 0);
         while Instant::now() < self.deadline {
             let (from, tactic) = match ladder.pop() {
                 Some(tactic) => (foot.clone(), tactic),
                 None => {
                     let from = self.frontier.choose(&mut self.random, 8 * stuck).clone();
                     let reach = (60 + 4 * stuck).min(LONGEST_WAIT);
-                    let tactic = Tactic::random(&mut self.random, style, self.course, &from.progress, reach);
+                    let tactic = plight.random_tactic(&mut self.random, &from.progress, reach);
                     (from, tactic)
                 }
             };
@@ -84,25 +93,38 @@ impl<'a> Search<'a> {
                 return Some(steps);
             }
             stuck += 1;
+            plight.knows_hazards = self.hazards.are_known();
             if self.best_score() > record + STRETCH as f64 {
-                (style, record, stuck) = (tactic.style, self.best_score(), 0);
-                (foot, ladder) = self.ladder(style);
+                (plight.habit, plight.trouble, record, stuck) = (tactic, self.trouble, self.best_score(), 0);
+                (foot, ladder) = self.ladder(plight);
                 report(self.frontier.best().progress.reach(self.course));
-            } else if stuck % TRIES_PER_DOUBT == 0 {
+            } else if self.trouble == Trouble::Late && stuck >= 4 {
+                self.frontier.mind_lateness_more();
+                (plight.is_pressed, record, stuck) = (true, self.best_score(), 0);
+                (foot, ladder) = self.ladder(plight);
+            } else if stuck % self.tries_per_doubt() == 0 {
                 self.frontier.mind_losses_more();
                 record = self.best_score();
             }
             if std::env::var_os("MEND").is_some() && (stuck == 0 || stuck % 50 == 0) {
                 let b = self.frontier.best();
                 eprintln!(
-                    "{:5.1} stuck {stuck} cursor {} gate {} {:?} adv {:.0} loss {} x{} at {:?} old {:?}",
+                    "{:5.1} stuck {stuck} cursor {} gate {} {:?} adv {:.0} loss {:?} {} x{} at {:?} old {:?}",
                     (self.deadline - Instant::now()).as_secs_f64(),
                     b.progress.cursor,
                     b.progress.gate,
                     self.course.gates.get(b.progress.gate).map(|g| (g.tick, g.condition.to_string())),
                     b.score.advance,
-                    b.score.losses,
-                    self.frontier.per_loss,
+                    (b.score.losses.slight, b.score.losses.grave),
+                    match plight.trouble {
+                        Trouble::Hurt(_) => "hurt",
+                        Trouble::Missed => "missed",
+                        Trouble::Late => "late",
+                        _ => "-",
+                    }
+                    .to_string()
+                        + &format!(" {:?} {} ", plight.habit.style.wariness, self.console.ticks()),
+                    self.frontier.prices.loss + self.frontier.prices.lateness,
                     b.progress.players[0].map(|p| p.position.round().to_array()),
                     self.course.tracks.first().and_then(|t| t.position(b.progress.cursor)).map(|p| p.to_array())
                 );
@@ -116,29 +138,34 @@ impl<'a> Search<'a> {
         self.course.gates[..self.frontier.best().progress.gate].iter().rfind(|gate| gate.condition.name != DIALOGUE)
     }
 
+    /// A play that has got to the end, and still fails, has shown that its losses matter.
+    fn tries_per_doubt(&self) -> u64 {
+        if self.frontier.best().progress.cursor >= self.course.end() { 4 } else { TRIES_PER_DOUBT }
+    }
+
     fn best_score(&self) -> f64 {
-        self.frontier.best().score.total(self.frontier.per_loss)
+        self.frontier.best().score.total(self.frontier.prices)
     }
 
     /// Where it starts, and its rungs from the top down.
-    fn ladder(&self, style: Style) -> (Play<'a>, Vec<Tactic>) {
+    fn ladder(&self, plight: Plight<'a>) -> (Play<'a>, Vec<Tactic<'a>>) {
         let best = &self.frontier.best().progress;
         let has_player = best.players.iter().any(Option::is_some);
-        let is_at_gate = best.cursor + RUN_UP >= *self.course.leg(best.gate).end();
         let foot = self.frontier.run_up(if has_player { RUN_UP } else { u64::MAX });
-        (foot.clone(), Tactic::ladder(style, has_player, is_at_gate).into_iter().rev().collect())
+        (foot.clone(), plight.ladder(&foot.progress, best).into_iter().rev().collect())
     }
 
     /// Plays on while that gains ground, and keeps what is worth going on from.
     fn attempt(&mut self, Play { mut node, mut progress, score, .. }: Play<'a>, tactic: Tactic) -> Option<Vec<Step>> {
-        let Self { course, console, archive, frontier, random, .. } = self;
+        let Self { course, console, archive, frontier, random, hazards, trouble, .. } = self;
+        *trouble = Trouble::Other;
         archive.go_to(node, console);
         let mut pilot = Pilot::new(course, tactic, &mut self.moves, progress.gate);
-        let (mut steps, mut last) = (Vec::new(), score);
-        let (mut high, mut drought) = (score.total(frontier.per_loss), 0);
+        let (mut steps, mut last, mut witness) = (Vec::new(), score, Witness::default());
+        let (mut high, mut drought) = (score.total(frontier.prices), 0);
         while drought < DROUGHT && console.ticks() < MAX_TICKS && Instant::now() < self.deadline {
             let gate = progress.gate;
-            let (input, act) = pilot.next(&mut progress, console.view())?;
+            let (input, act) = pilot.next(&mut progress, console.view(), hazards)?;
             if let Err(fault) = console.tick(input) {
                 self.fault.get_or_insert(fault);
                 return None;
@@ -147,6 +174,15 @@ impl<'a> Search<'a> {
             progress.changed += u32::from(act != Act::Kept);
             progress.look(course, view);
             steps.push(Step { input, act, cursor: progress.cursor, gate: progress.gate });
+            let (score, hurt) = (progress.score(course, view), witness.look(course, &progress, view, console.ticks()));
+            if score.losses.grave > last.losses.grave || progress.judge.is_lost() {
+                hurt.inspect(|&(_, kind)| hazards.learn(kind));
+                if last.lateness > 0 && score.lateness == 0 {
+                    *trouble = Trouble::Late;
+                } else if *trouble == Trouble::Other {
+                    *trouble = hurt.map_or(Trouble::Missed, |(track, _)| Trouble::Hurt(track));
+                }
+            }
             if progress.judge.is_lost() {
                 return None;
             }
@@ -157,16 +193,16 @@ impl<'a> Search<'a> {
                 self.furthest = progress.judge.clone();
             }
 
-            let score = progress.score(course, view);
-            let total = score.total(frontier.per_loss);
+            let total = score.total(frontier.prices);
             if total > high || pilot.is_biding() || progress.gate != gate {
                 // What a detour or a gate has cost is not held against the way on from there.
                 (high, drought) = (total, 0);
             } else {
                 drought += 1;
             }
-            let is_due =
-                (steps.len() as u64).is_multiple_of(STRETCH) || progress.gate != gate || score.losses < last.losses;
+            let is_due = (steps.len() as u64).is_multiple_of(STRETCH)
+                || progress.gate != gate
+                || score.losses.all() < last.losses.all();
             last = score;
             if is_due {
                 let place = (progress.gate, progress.reach(course).div_ceil(STRETCH));

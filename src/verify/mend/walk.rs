@@ -1,13 +1,14 @@
-//! Takes the first player off the recording, and round walls to a point.
+//! Takes a player off the recording, and round walls to a point.
 
 use glam::{DVec2, IVec2};
 
 use super::course::Course;
+use super::hazards::Hazards;
 use super::progress::Progress;
 use crate::console::View;
 use crate::game::Entity;
 use crate::input::Input;
-use crate::physics::Aabb;
+use crate::physics::{Aabb, EntityId};
 use crate::verify::route::{Route, direction};
 
 /// How far a way round may lead from the straight one, in pixels.
@@ -22,6 +23,9 @@ const PATIENCE: u64 = 30;
 const JUMP_TICKS: u64 = 20;
 
 pub struct Walk {
+    track: usize,
+    /// The entity that it follows until that has gone, if it is after one.
+    quarry: Option<EntityId>,
     route: Route,
     goal: DVec2,
     /// Where the recording is taken up again.
@@ -32,26 +36,36 @@ pub struct Walk {
 }
 
 impl Walk {
-    fn new(progress: &Progress, view: View, goal: DVec2, cursor: u64) -> Option<Self> {
-        let player = progress.players[0]?;
+    fn new(track: usize, progress: &Progress, view: View, goal: DVec2, cursor: u64) -> Option<Self> {
+        let player = progress.players[track]?;
         let [here, there] = [player.position, goal].map(|point| Aabb::around(point, DVec2::ZERO));
         let route = Route::new(view, player.id, here.union(there).grown(LEEWAY), there);
-        Some(Self { route, goal, cursor, nearest: f64::INFINITY, ticks_since_nearer: 0, age: 0 })
+        Some(Self { track, quarry: None, route, goal, cursor, nearest: f64::INFINITY, ticks_since_nearer: 0, age: 0 })
     }
 
     /// To where the old player was at a tick, moved by `offset`.
     pub fn to_path(course: &Course, progress: &Progress, view: View, tick: u64, offset: DVec2) -> Option<Self> {
-        Self::new(progress, view, course.tracks.first()?.position(tick)? + offset, tick)
+        Self::new(0, progress, view, course.tracks.first()?.position(tick)? + offset, tick)
     }
 
-    /// To one of the nearest entities: of any kind, or of the kind that the old play last had to do with.
-    pub fn to_entity(course: &Course, progress: &Progress, view: View, of_landmark: bool, rank: usize) -> Option<Self> {
+    /// To one of the nearest entities.
+    pub fn to_entity(progress: &Progress, view: View, rank: usize) -> Option<Self> {
         let player = progress.players[0]?;
-        let landmark = course.landmarks.range(..=progress.cursor).next_back().filter(|_| of_landmark);
-        let is_wanted = |entity: &Entity| {
-            entity.id != player.id && landmark.is_none_or(|(_, landmark)| **view.kind_of(entity) == landmark.kind)
+        let entity = ranked(view.entities().filter(|entity| entity.id != player.id), player.position, rank)?;
+        Self::new(0, progress, view, entity.body.position, progress.cursor)
+    }
+
+    /// After one of the nearest things that may be picked up.
+    pub fn to_prize(track: usize, progress: &Progress, view: View, hazards: &Hazards, rank: usize) -> Option<Self> {
+        let player = progress.players[track]?;
+        let may_be_a_prize = |entity: &&Entity| {
+            !hazards.include(entity)
+                && !progress.is_player(entity)
+                && !entity.body.is_solid()
+                && entity.actor.health.is_none()
         };
-        Self::new(progress, view, ranked(view, player.position, rank, is_wanted)?, progress.cursor)
+        let prize = ranked(view.meetable(player.id).filter(may_be_a_prize), player.position, rank)?;
+        Some(Self { quarry: Some(prize.id), ..Self::new(track, progress, view, prize.body.position, progress.cursor)? })
     }
 
     /// How far the thing has moved that set the next gate off. `rank` picks among those that it may be.
@@ -60,17 +74,23 @@ impl Walk {
         let landmark = course.landmark_of(gate);
         // Without a landmark, it may be anything that is near where the old player stood.
         let was = landmark.map(|landmark| landmark.position).or(course.tracks[0].position(gate.tick))?;
-        let is_wanted = |entity: &Entity| {
+        let is_wanted = |entity: &&Entity| {
             entity.id != player.id && landmark.is_none_or(|landmark| **view.kind_of(entity) == landmark.kind)
         };
-        Some(ranked(view, was, rank, is_wanted)? - was)
+        Some(ranked(view.entities().filter(is_wanted), was, rank)?.body.position - was)
     }
 
     /// `None` once it has arrived, or cannot.
-    pub fn next(&mut self, course: &Course, progress: &Progress, mut input: Input) -> Option<Input> {
-        let player = progress.players[0]?;
+    pub fn next(&mut self, course: &Course, progress: &Progress, view: View, mut input: Input) -> Option<Input> {
+        let player = progress.players[self.track]?;
+        let mut is_on_the_move = false;
+        if let Some(id) = self.quarry {
+            let quarry = &view.entity(id)?.body;
+            is_on_the_move = quarry.position != self.goal;
+            self.goal = quarry.position;
+        }
         let way = self.goal - player.position;
-        let is_close = way.length() < LAST_STRETCH;
+        let is_close = way.length() < LAST_STRETCH || is_on_the_move;
         let (distance, heading) = match is_close {
             true => (way.length() - LAST_STRETCH, direction(way, (player.velocity.abs().max_element() / 2.0).max(1.0))),
             false => (self.route.distance(player.position), self.route.heading(player.position)),
@@ -81,7 +101,7 @@ impl Walk {
         if is_close && heading == IVec2::ZERO || self.ticks_since_nearer > PATIENCE {
             return None;
         }
-        course.tracks[0].helm.turn(&mut input, if player.falls { heading.with_y(0) } else { heading });
+        course.tracks[self.track].helm.turn(&mut input, if player.falls { heading.with_y(0) } else { heading });
         // The button that a play presses most is the likeliest to jump.
         if let Some(&jump) = course.buttons.first().filter(|_| player.falls && heading.y < 0) {
             input.set(jump, !self.age.is_multiple_of(JUMP_TICKS));
@@ -90,10 +110,9 @@ impl Walk {
     }
 }
 
-/// The position of the nearest entity to a point, or the second nearest and so on, or else the farthest.
-fn ranked(view: View, point: DVec2, rank: usize, is_wanted: impl Fn(&Entity) -> bool) -> Option<DVec2> {
-    let mut positions: Vec<DVec2> =
-        view.entities().filter(|entity| is_wanted(entity)).map(|entity| entity.body.position).collect();
-    positions.sort_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
-    positions.get(rank).or(positions.last()).copied()
+/// The nearest to a point, or the second nearest and so on, or else the farthest.
+pub fn ranked<'a>(entities: impl Iterator<Item = &'a Entity>, point: DVec2, rank: usize) -> Option<&'a Entity> {
+    let mut entities: Vec<&Entity> = entities.collect();
+    entities.sort_by(|a, b| a.body.position.distance(point).total_cmp(&b.body.position.distance(point)));
+    entities.get(rank).or(entities.last()).copied()
 }

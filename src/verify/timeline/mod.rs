@@ -30,6 +30,7 @@ pub enum Section {
     Place,
     Player,
     Near,
+    Moving,
     Milestone,
 }
 

@@ -32,13 +32,14 @@ const TICKS_PER_LINE: u64 = 20;
 
 const LONGEST_LINE: u64 = 64 << 20;
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("watch", Section::Watch),
     ("entity", Section::Entity),
     ("entities", Section::Crowd),
     ("place", Section::Place),
     ("player", Section::Player),
     ("near", Section::Near),
+    ("moving", Section::Moving),
     ("milestone", Section::Milestone),
 ];
 

@@ -1,7 +1,8 @@
-//! Plays as tests: keeping, checking, explaining, reviewing and exploring.
+//! The four checks, and how their failures are told and reviewed.
 
 use std::fs;
 
+use super::answer;
 use crate::common::{Game, assert_has, wav};
 use crate::drawing::art;
 
@@ -139,9 +140,7 @@ fn why_gives_the_long_form_and_review_accepts_only_what_it_is_told() {
         &game.command("why tests/jump.replay", 1),
         &["20  a", "*       20  -7.5", "100%  main.lua:12", "          world.draw()"],
     );
-    game.write("answers", "maybe\nr\na\n");
-    let status = game.dreamtick("review").stdin(fs::File::open(game.path("answers")).unwrap()).output().unwrap().status;
-    assert_eq!(status.code(), Some(1));
+    assert_has(&answer(&game, "review", "maybe\no\nr\na\n", 1), &["1 accepted, 1 still failing"]);
     assert_has(&game.command("test", 1), &["FAILED   ./tests/jump", "ok       ./tests/other"]);
 }
 
@@ -157,53 +156,50 @@ fn reports_keep_a_games_text_as_text() {
     while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
 }
 
-/// Random play would need about 9^9 tries.
-const LOCK: &str = r#"local CODE, progress = { "up", "a", "a", "left", "y", "start", "down", "b", "up" }, 0
-function update()
-  for _, button in ipairs({ "up", "down", "left", "right", "a", "b", "x", "y", "start" }) do
-    if input.pressed(button) then progress = button == CODE[progress + 1] and progress + 1 or 0 end
-  end
-  test.watch("progress", progress)
-  test.watch("clock", sys.tick())
-  test.never("opened", progress == #CODE)
-end"#;
-
 #[test]
-fn explore_finds_a_fault_or_a_goal_and_shrinks_it() {
-    let game = Game::new(LOCK);
-    assert_has(&game.command("explore . --seconds 100 -o found.replay", 1), &["opened"]);
-    assert_has(&game.command("shot . --tick 20 --replay found.replay -o x.png", 1), &["opened"]);
-    game.command("explore . --seconds 100 --goal progress_>=_4 -o tests/goal.replay", 0);
-    assert_has(&fs::read_to_string(game.path("tests/goal.replay")).unwrap(), &["expect progress >= 4 by "]);
+fn one_cause_is_told_once_and_accepted_at_a_stroke() {
+    let game = accepted("");
+    game.write("tests/late.replay", "dreamtick replay 1\n40 a\n41 -\n70 end\n");
+    game.write("tests/never.replay", "dreamtick replay 1\n5 b\n30 end\n");
+    game.write("tests/nor.replay", "dreamtick replay 1\n9 b\n30 end\n");
     game.command("test --update", 0);
-    game.write("main.lua", "function update() test.watch('held', input.down('a')) end");
-    game.write("opening.replay", "dreamtick replay 1\n3 a\n5 -\n40 end");
-    assert_has(&game.command("explore . --from opening.replay --goal held_==_true -o on.replay", 0), &["by 41"]);
-    assert_has(&fs::read_to_string(game.path("on.replay")).unwrap(), &["3 a\n5 -\n41 a\n"]);
-    assert_has(&game.command("explore . --seconds 1", 0), &["no fault was found"]);
-    assert_has(&game.command("explore . --seconds 1 --goal hold_==_true", 1), &["did you mean \"held\""]);
+    edit(&game, "-8", "-7");
+    game.edit("main.lua", "  world.draw()", "  world.draw() if input.down('b') then gfx.rect(0, 90, 9, 9, 255) end");
+    let said = game.command("test", 1);
+    assert_has(&said, &["late.replay, as ./tests/jump.replay did", "nor.replay, as ./tests/never.replay did"]);
+    assert_has(
+        &said,
+        &["2 failures: `player.vy` differs first", "2 failures: what is drawn by main.lua:12 (gfx.rect)"],
+    );
+    assert_eq!(said.matches("`player.vy` was").count(), 1, "{said}");
+    assert_has(&answer(&game, "review", "a\nr\n", 1), &["2 accepted, 2 still failing"]);
+    assert_has(&game.command("test", 1), &["ok       ./tests/jump", "ok       ./tests/late", "2 passed, 2 failed"]);
 }
 
 #[test]
-fn explore_finds_a_hole_that_is_planted_in_glimmerwoods_cave() {
-    let (game, source) = (Game::new(""), std::path::Path::new("roms/glimmerwood"));
-    let mut paths = vec![source.to_owned()];
-    while let Some(path) = paths.pop() {
-        match fs::read_dir(&path) {
-            Ok(entries) => {
-                paths.extend(entries.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("tests")))
-            }
-            Err(_) => game.write(path.strip_prefix(source).unwrap().to_str().unwrap(), fs::read(&path).unwrap()),
-        }
-    }
-    let open_cells = r#"<properties><property name="open_cells" value="37,16 37,17 37,18 37,19"/></properties>"#;
-    let layer = r#"name="ground" width="84" height="20">"#;
-    let map = fs::read_to_string(game.path("levels/cave/gallery.tmx")).unwrap();
-    game.write("levels/cave/gallery.tmx", map.replace(layer, &format!("{layer}{open_cells}")));
-    let scenes = fs::read_to_string(game.path("scenes.lua")).unwrap();
-    game.write("scenes.lua", scenes.replace("journey_from(1)", "journey_from(3)"));
-    assert_has(
-        &game.command("explore . --seconds 200 -o hole.replay", 1),
-        &["wick fell out of a level that has no pits"],
-    );
+fn an_entity_keeps_its_name_when_another_dies() {
+    let main = r#"local Bat = world.kind("bat", { vx = 1 })
+local bats = {}
+for index = 1, 4 do bats[index] = world.spawn(Bat, { y = index * 10 }) end
+function update()
+  if sys.tick() == 5 then bats[1]:remove() end
+  if sys.tick() == 20 then bats[3].vy = 1 end
+end"#;
+    let game = Game::new(main).with("tests/bats.replay", "dreamtick replay 1\n1 a\n30 end\n");
+    game.command("test --update", 0);
+    game.edit("main.lua", "vy = 1", "vy = 2");
+    assert_has(&game.command("test", 1), &["`bat[3].vy` was 1 and is 2", "differs only in one entity, `bat[3]`"]);
+
+    game.write("main.lua", main.replace("== 5", "== 9"));
+    let said = game.command("why", 1);
+    assert!(said.contains("bat[1]") && !["bat[2]", "bat[3]", "bat[4]"].iter().any(|bat| said.contains(bat)), "{said}");
+}
+
+#[test]
+fn a_difference_that_stays_within_one_line_of_drawing_is_told_so() {
+    let game = accepted("");
+    edit(&game, "8, 4, 0xffffff", "8, 4, 0xffff00");
+    assert_has(&game.command("test", 1), &["differs only in what is drawn by main.lua:13 (gfx.text)"]);
+    game.write("sprites/dot.png", art("gg gg"));
+    assert!(!game.command("test", 1).contains("differs only in"));
 }
