@@ -22,7 +22,7 @@ const NOTABLE: f64 = 10.0;
 
 /// A search that stays stuck may be so for want of what it has lost, and the prices then rise.
 const FIRST_PRICES: Prices = Prices { loss: 150.0, lateness: 0.4 };
-const HIGHEST_PRICES: Prices = Prices { loss: 1200.0, lateness: 6.4 };
+const HIGHEST_PRICES: Prices = Prices { loss: 9600.0, lateness: 6.4 };
 
 /// The next gate, and the reach in stretches.
 pub type Place = (usize, u64);
@@ -124,10 +124,13 @@ impl<'a> Frontier<'a> {
         }
     }
 
-    pub fn mind_lateness_more(&mut self) {
-        if self.prices.lateness < HIGHEST_PRICES.lateness {
+    /// Returns `false` if it could not be minded more.
+    pub fn mind_lateness_more(&mut self) -> bool {
+        let can = self.prices.lateness < HIGHEST_PRICES.lateness;
+        if can {
             self.reprice(Prices { lateness: self.prices.lateness * 2.0, ..self.prices });
         }
+        can
     }
 
     fn reprice(&mut self, prices: Prices) {

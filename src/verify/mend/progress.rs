@@ -42,7 +42,7 @@ pub struct Progress<'a> {
     /// The first gate that has not been passed or given up.
     pub gate: usize,
     given_up: u32,
-    /// Ticks of the old play that have been used up with no player there, as on a screen of game over.
+    /// Ticks of the old play that have been used up in vain, as on a screen of game over or at the foot of a cliff.
     missed: u64,
     /// The cursor and the scene at the last look.
     looked_at: (u64, u64),
@@ -141,7 +141,8 @@ impl<'a> Progress<'a> {
         for index in 0..course.tracks.len() {
             self.players[index] = self.find_player(course, index, view);
         }
-        self.missed += if self.is_absent(course) { self.cursor.saturating_sub(cursor_before) } else { 0 };
+        let used = self.cursor.saturating_sub(cursor_before);
+        self.missed += if self.is_absent(course) { used } else { u64::from(used > 0 && self.has_fallen(course)) };
         self.looked_at = (self.cursor, scene);
     }
 
@@ -154,6 +155,11 @@ impl<'a> Progress<'a> {
 
     fn losses(&self, course: &Course, view: View) -> Losses {
         course.gauges.iter().map(|gauge| gauge.losses(gauge.read(view), self.reach(course))).sum()
+    }
+
+    /// Whether a player is on another floor than the old one was, where no steering helps.
+    fn has_fallen(&self, course: &Course) -> bool {
+        self.players[0].is_some_and(|player| player.falls && self.way_back(course, 0).y.abs() > ABSENCE)
     }
 
     /// Whether the old play had a player here, and this has none.

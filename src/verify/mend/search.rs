@@ -31,6 +31,9 @@ const RUN_UP: u64 = 60;
 /// After this many tries that get no further, losses weigh more.
 const TRIES_PER_DOUBT: u64 = 150;
 
+/// Enough to show that a failure whose cause is plain was no accident.
+const FEW_TRIES: u64 = 4;
+
 pub struct Search<'a> {
     course: &'a Course,
     console: Console,
@@ -98,37 +101,13 @@ impl<'a> Search<'a> {
                 (plight.habit, plight.trouble, record, stuck) = (tactic, self.trouble, self.best_score(), 0);
                 (foot, ladder) = self.ladder(plight);
                 report(self.frontier.best().progress.reach(self.course));
-            } else if self.trouble == Trouble::Late && stuck >= 4 {
-                self.frontier.mind_lateness_more();
+            } else if self.trouble == Trouble::Late && stuck >= FEW_TRIES && self.frontier.mind_lateness_more() {
                 (plight.is_pressed, record, stuck) = (true, self.best_score(), 0);
                 (foot, ladder) = self.ladder(plight);
             } else if stuck % self.tries_per_doubt() == 0 {
                 self.frontier.mind_losses_more();
                 record = self.best_score();
             }
-            if std::env::var_os("MEND").is_some() && (stuck == 0 || stuck % 50 == 0) {
-                let b = self.frontier.best();
-                eprintln!(
-                    "{:5.1} stuck {stuck} cursor {} gate {} {:?} adv {:.0} loss {:?} {} x{} at {:?} old {:?}",
-                    (self.deadline - Instant::now()).as_secs_f64(),
-                    b.progress.cursor,
-                    b.progress.gate,
-                    self.course.gates.get(b.progress.gate).map(|g| (g.tick, g.condition.to_string())),
-                    b.score.advance,
-                    (b.score.losses.slight, b.score.losses.grave),
-                    match plight.trouble {
-                        Trouble::Hurt(_) => "hurt",
-                        Trouble::Missed => "missed",
-                        Trouble::Late => "late",
-                        _ => "-",
-                    }
-                    .to_string()
-                        + &format!(" {:?} {} ", plight.habit.style.wariness, self.console.ticks()),
-                    self.frontier.prices.loss + self.frontier.prices.lateness,
-                    b.progress.players[0].map(|p| p.position.round().to_array()),
-                    self.course.tracks.first().and_then(|t| t.position(b.progress.cursor)).map(|p| p.to_array())
-                );
-            } // DEBUG
         }
         None
     }
@@ -140,7 +119,7 @@ impl<'a> Search<'a> {
 
     /// A play that has got to the end, and still fails, has shown that its losses matter.
     fn tries_per_doubt(&self) -> u64 {
-        if self.frontier.best().progress.cursor >= self.course.end() { 4 } else { TRIES_PER_DOUBT }
+        if self.frontier.best().progress.cursor >= self.course.end() { FEW_TRIES } else { TRIES_PER_DOUBT }
     }
 
     fn best_score(&self) -> f64 {
