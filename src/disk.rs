@@ -135,10 +135,9 @@ pub fn console_identity() -> Option<&'static str> {
     IDENTITY.as_deref()
 }
 
-/// Renames a file that cannot be used, so that it is never overwritten, and returns its new name.
-#[cfg(feature = "desktop")]
-pub fn set_aside(path: &Path) -> io::Result<PathBuf> {
-    let mut names = (1..).map(|number| path.with_added_extension(format!("unreadable-{number}")));
+/// Renames a file, so that it is never overwritten, and returns its new name. That says `why`, in a word.
+pub fn set_aside(path: &Path, why: &str) -> io::Result<PathBuf> {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("{why}-{number}")));
     let aside = names.find(|name| !name.exists()).expect("there is no end of names");
     fs::rename(path, &aside).map(|()| aside)
 }

@@ -1,5 +1,5 @@
 -- What a scripted test calls. All that it needs is captured now, so a game may reuse any global's name.
-local refuse, rethrow, press, hold, golden = ...
+local refuse, rethrow, press, hold, golden, is_of_a_test, is_any_task_unfinished = ...
 local test, getmetatable, next, tostring, type = test, getmetatable, next, tostring, type
 local create, resume, running, status, yield =
   coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
@@ -84,6 +84,7 @@ end
 ---@param value any
 ---@return string
 local function shown(value)
+  if getmetatable(value) == "entity" then return "the entity with the id " .. value.id end
   return type(value) == "string" and format("%q", value) or type(value) == "table" and "a table" or tostring(value)
 end
 
@@ -124,5 +125,9 @@ return function(body)
   local ok, result = resume(script)
   if not ok then rethrow(script, result) end
   if type(result) == "table" or type(result) == "function" then return result end
-  return status(script) == "dead"
+  if status(script) ~= "dead" then return false end
+  if is_any_task_unfinished(is_of_a_test) then
+    refuse("the test has ended before a function that it gave to world.run or world.after. Wait for that, or cancel it")
+  end
+  return true
 end

@@ -15,11 +15,16 @@ const WORK_PER_BYTE: usize = 64;
 const WORK_PER_GOLDEN: usize = 5000;
 
 pub fn install(lua: &mut Lua) -> Result<()> {
-    const OWN: &[Native] =
-        &[Native { name: "", run: press }, Native { name: "", run: hold }, Native { name: "", run: golden }];
+    const OWN: &[Native] = &[
+        Native { name: "", run: press },
+        Native { name: "", run: hold },
+        Native { name: "", run: golden },
+        Native { name: "", run: is_of_a_test },
+    ];
     let chunk = lua.compile("=dreamtick", SOURCE.as_bytes())?;
     let natives = [&ui::REFUSE, &world::RETHROW].into_iter().chain(OWN);
-    let arguments: Vec<Value> = natives.map(|native| Value::Function(lua.new_function(native))).collect();
+    let mut arguments: Vec<Value> = natives.map(|native| Value::Function(lua.new_function(native))).collect();
+    arguments.push(lua.get(lua.registry(registry::PRELUDE), "is_any_task_unfinished"));
     let resume = lua.call(chunk, &arguments)?;
     lua.set(lua.registry(registry::PRELUDE), RESUME, resume);
     Ok(())
@@ -55,6 +60,11 @@ fn words<'f>(lua: &Lua<'f>) -> Result<&'f str> {
     let words: &str = lua.arg(1)?;
     lua.fuel().spend(1 + words.len(), WORK_PER_BYTE)?;
     Ok(words)
+}
+
+fn is_of_a_test(lua: &mut Lua) -> Result<Reply> {
+    let is = matches!(lua.argument(1), Value::Function(function) if lua.is_from_under(function, "tests/"));
+    lua.reply(is)
 }
 
 fn press(lua: &mut Lua) -> Result<Reply> {

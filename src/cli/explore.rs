@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::output::{Progress, file_of_kind, say};
+use super::output::{Progress, file_of_kind, say, warn};
 use super::{Failure, Outcome, open, play_or_none};
 use crate::console::TICKS_PER_SECOND;
 use crate::disk;
@@ -76,10 +76,14 @@ impl Arguments {
         let mut replay = search.to_replay(&find);
         if let Ending::Goal = find.ending {
             let outcomes =
-                self.goal.iter().map(|goal| replay::Outcome { condition: goal.clone(), when: When::By(replay.end) });
+                self.goal.iter().map(|goal| replay::Outcome { condition: goal.clone(), when: When::AtTheEnd });
             replay.outcomes = outcomes.collect();
         }
         let path = self.output.clone().or_else(|| plays::begin(&self.cart)).unwrap_or("found.replay".into());
+        if path.is_file() && path.with_extension("expected").is_dir() {
+            let aside = disk::set_aside(&path, "before").map_err(|error| disk::cannot_write(&path, &error))?;
+            warn(&format!("{} was a test, and that is now {}", path.display(), aside.display()));
+        }
         disk::write(&path, replay.to_string().as_bytes())?;
         say(&format!("shrank {} to {}, in {}", counted(length, "tick"), replay.end, path.display()));
         match &find.ending {

@@ -6,7 +6,7 @@ use super::output::{say, warn};
 use super::selection::{game_of, tests_of};
 use super::{Outcome, open};
 use crate::replay::When;
-use crate::verify::{Check, Verdict, keeping, plays, read_play};
+use crate::verify::{Check, Verdict, keeping, plays};
 use crate::wording::counted;
 
 /// Turn the last play into a test
@@ -42,7 +42,8 @@ impl Arguments {
         let name = self.name.trim_end_matches(".replay");
         let is_plain =
             |part: Component| matches!(part, Component::Normal(part) if !part.to_string_lossy().starts_with('.'));
-        if name.is_empty() || name.ends_with('/') || !Path::new(name).components().all(is_plain) {
+        let is_reserved = name.ends_with(".test") || name.starts_with("failures/");
+        if name.is_empty() || name.ends_with('/') || is_reserved || !Path::new(name).components().all(is_plain) {
             return Err(format!(
                 "\"{name}\" cannot name a test. Give a plain name first, as in `dreamtick keep boss my-game`"
             )
@@ -58,7 +59,10 @@ impl Arguments {
                 format!("{}: there is such a test already. Pick another name, or add --force", path.display()).into()
             );
         }
-        let case = keeping::keep(&path, &read_play(&play, &cartridge)?, &cartridge)?;
+        let (case, dropped) = keeping::keep(&path, &play, &cartridge)?;
+        for milestone in dropped {
+            warn(&format!("the old play reached {milestone}, and this one does not. That is no longer tested"));
+        }
         case.warnings().iter().for_each(|warning| warn(warning));
         say(&format!("kept {} as {}", counted(case.replay.end as usize, "tick"), path.display()));
         let milestones = case.replay.outcomes.iter().filter(|outcome| outcome.when == When::Next);

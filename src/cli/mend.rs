@@ -1,16 +1,18 @@
 //! `dreamtick mend`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::output::{Progress, say};
+use super::output::{Progress, say, warn};
 use super::selection::{Item, Selection, Subject};
 use super::suite::{side_by_side, with_games};
 use super::{Failure, Outcome};
 use crate::cart::Cartridge;
+use crate::disk;
 use crate::error::LoadError;
-use crate::verify::Case;
-use crate::verify::mend::{Repair, mend};
+use crate::replay::Replay;
+use crate::verify::mend::{Listener, Repair, mend};
+use crate::verify::{Case, plays};
 
 /// Repair the input of replays that no longer meet their outcomes
 ///
@@ -38,11 +40,9 @@ impl Arguments {
                     return Err(LoadError::new("it has no replays to mend").in_file(&item.game));
                 };
                 let case = Case::open(path, &cartridge)?;
-                let report = |tick| {
-                    progress.set(index, count, &format!("{}: tick {tick} of {}", path.display(), case.replay.end))
-                };
-                report(0);
-                mend(&case, Duration::from_secs(self.seconds.into()), &report)
+                let listener = Job { item, case: &case, progress: &progress, place: (index, count) };
+                listener.progress(0);
+                mend(&case, Duration::from_secs(self.seconds.into()), &listener)
             });
             (item.path().to_owned(), repair)
         };
@@ -67,6 +67,26 @@ impl Arguments {
             _ if repairs.iter().any(Result::is_err) => Err(Failure::Unusable(String::new())),
             _ => Err(Failure::Game(String::new())),
         }
+    }
+}
+
+struct Job<'a> {
+    item: &'a Item,
+    case: &'a Case,
+    progress: &'a Progress,
+    /// Its number, and how many there are.
+    place: (usize, usize),
+}
+
+impl Listener for Job<'_> {
+    fn progress(&self, tick: u64) {
+        let text = format!("{}: tick {tick} of {}", self.case.path.display(), self.case.replay.end);
+        self.progress.set(self.place.0, self.place.1, &text);
+    }
+
+    fn keep(&self, play: &Replay) -> Option<PathBuf> {
+        let path = plays::begin(&self.item.game)?;
+        disk::write(&path, play.to_string().as_bytes()).inspect_err(|problem| warn(problem)).ok().map(|()| path)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::verify::report::{self, Entry};
 use crate::verify::{Case, Detail, Verdict};
 use crate::wording::counted;
 
-/// How many of the other tests of a cause are named.
+/// How many of the other tests of a cause are named, and have pictures.
 const LISTED: usize = 12;
 
 /// Step through the tests that fail, and accept or reject each cause
@@ -118,16 +118,24 @@ fn show(group: &mut [Failed]) -> Result<bool, LoadError> {
         case.explain(findings, Detail::Film)?;
     }
     announce(entry);
-    others.iter().take(LISTED).for_each(|(_, other)| announce(other));
-    if others.len() > LISTED {
-        say(&format!("and {}", counted(others.len() - LISTED, "more test")));
+    let is_listed = |(index, (_, other)): &(usize, &Failed)| *index < LISTED || other.beyond.is_some();
+    let listed = others.iter().enumerate().filter(is_listed).inspect(|(_, (_, other))| announce(other)).count();
+    if listed < others.len() {
+        say(&format!("and {}", counted(others.len() - listed, "more test")));
     }
     let Some(case) = case.as_ref().filter(|_| entry.findings().is_some_and(|findings| findings.can_be_accepted()))
     else {
         return Ok(false);
     };
     let page = std::path::absolute(case.failures().join("index.html")).unwrap_or_default();
-    disk::write(&page, report::html(std::slice::from_ref(entry)).as_bytes()).map_err(LoadError::new)?;
+    // One line may draw many things, so the others have pictures of their own.
+    for (case, other) in others.iter_mut().take(LISTED) {
+        other.leader = None;
+        if let (Some(case), Ok(Verdict::Failed(findings))) = (case, &mut other.result) {
+            case.explain(findings, Detail::Pictures)?;
+        }
+    }
+    disk::write(&page, report::html(group.iter().map(|(_, entry)| entry)).as_bytes()).map_err(LoadError::new)?;
     say(&format!("Look at file://{}", page.display()));
     let cases = group.iter().filter_map(|(case, _)| case.as_ref()).collect();
     side_by_side(cases, |_, case: &Case| case.loses_ground(), |warning| _ = warning.inspect(|warning| warn(warning)));

@@ -70,12 +70,15 @@ pub fn run_all(
         let (start, name) = (Instant::now(), item.path().display().to_string());
         progress.set(index, count, &name);
         let (case, result) = run_one(item, cartridge, &progress, run);
-        (case, Entry { game: name_of(&item.game), name, time: start.elapsed(), result, leader: None })
+        (case, Entry { game: name_of(&item.game), name, time: start.elapsed(), result, leader: None, beyond: None })
     };
     let (mut results, mut leaders) = (Vec::<(Option<Case>, Entry)>::new(), Vec::<usize>::new());
     side_by_side(jobs, work, |(case, mut entry)| {
         let mut known = leaders.iter().map(|&leader| &results[leader].1);
-        entry.leader = known.find(|leader| leader.fails_like(&entry)).map(|leader| leader.name.clone());
+        if let Some(leader) = known.find(|leader| leader.fails_like(&entry)) {
+            entry.beyond = entry.findings().zip(leader.findings()).and_then(|(own, leaders)| own.beyond(leaders));
+            entry.leader = Some(leader.name.clone());
+        }
         if let (Ok(Verdict::Failed(findings)), None) = (&mut entry.result, &entry.leader) {
             let detail = if leaders.len() < MOST_FILMED { detail } else { Detail::Pictures };
             if let Some(Err(error)) =
@@ -131,7 +134,10 @@ pub fn announce(entry: &Entry) {
     say(&match (&entry.result, &entry.leader) {
         (Ok(Verdict::Passed), _) => format!("ok       {}", entry.name),
         (Ok(Verdict::Updated), _) => format!("updated  {}", entry.name),
-        (Ok(Verdict::Failed(_)), Some(leader)) => format!("FAILED   {}, as {leader} did", entry.name),
+        (Ok(Verdict::Failed(_)), Some(leader)) => {
+            let beyond = entry.beyond.as_ref().map(|beyond| format!(", and also\n{beyond}").replace('\n', "\n    "));
+            format!("FAILED   {}, as {leader} did{}", entry.name, beyond.unwrap_or_default())
+        }
         (Ok(Verdict::Failed(findings)), None) => format!("FAILED   {}\n{findings}", entry.name).replace('\n', "\n    "),
         (Err(error), _) => format!("error: {error}"),
     });

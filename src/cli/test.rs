@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::output::{Progress, print, say, warn};
+use super::output::{Progress, file_of_kind, print, say, warn};
 use super::selection::{Item, Selection, Subject};
 use super::suite::{advise, announce, name_of, run_all, status};
 use super::{Outcome, open};
@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "update")]
     heavy: bool,
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_of_kind("xml"))]
     junit: Option<PathBuf>,
     /// Write index.html, with pictures of each failure, to this folder
     #[arg(long, value_name = "DIR")]
@@ -96,5 +96,5 @@ fn start_only(game: &Path) -> Entry {
         Err(fault) => Verdict::Failed(Findings::of(Check::Fault, fault.to_string(), fault.message())),
     });
     let name = format!("{} (this shard has none of its tests, so it was only started)", game.display());
-    Entry { game: name_of(game), name, time: start.elapsed(), result, leader: None }
+    Entry { game: name_of(game), name, time: start.elapsed(), result, leader: None, beyond: None }
 }

@@ -40,7 +40,7 @@ impl CardFile {
 fn load(path: &Path, warn: impl FnOnce(&str)) -> Result<MemoryCard, String> {
     let at_path = |problem: &dyn std::fmt::Display| format!("{}: {problem}", path.display());
     MemoryCard::from_bytes(&crate::import::read_file(path).map_err(|problem| at_path(&problem))?).or_else(|error| {
-        let aside = disk::set_aside(path)
+        let aside = disk::set_aside(path, "unreadable")
             .map_err(|why| at_path(&format_args!("{error}, and it cannot be set aside: {why}")))?;
         warn(&at_path(&format_args!("{error}. It is now {}, and the game starts with an empty one", aside.display())));
         Ok(MemoryCard::default())

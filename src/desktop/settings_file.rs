@@ -15,8 +15,8 @@ pub fn load(warn: impl Fn(&str)) -> Settings {
     let Some(path) = path().filter(|path| path.exists()) else { return Settings::default() };
     let text = import::read_file(&path).and_then(|bytes| Ok(import::decode_text(bytes)?.0));
     text.and_then(|text| Settings::parse(&text)).unwrap_or_else(|problem| {
-        let aside =
-            disk::set_aside(&path).map_or(String::new(), |aside| format!(", and it is now {}", aside.display()));
+        let aside = disk::set_aside(&path, "unreadable")
+            .map_or(String::new(), |aside| format!(", and it is now {}", aside.display()));
         warn(&format!("{}: {}. The usual settings are used{aside}", path.display(), problem.trim_end()));
         Settings::default()
     })

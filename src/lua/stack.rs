@@ -365,6 +365,18 @@ impl<'f> Stack<'f> {
         }
     }
 
+    /// Whether the path of the file that a function was written in starts so.
+    pub fn is_from_under(&self, function: Function, folder: &str) -> bool {
+        self.push(Value::Function(function));
+        // SAFETY: as above. This option always gives a source that ends in a zero, and lives as long as the function.
+        let source = unsafe {
+            let mut record: lua_Debug = std::mem::zeroed();
+            lua_getinfo(self.state, c">S".as_ptr(), &mut record);
+            std::ffi::CStr::from_ptr(record.source)
+        };
+        source.to_bytes().strip_prefix(b"@").is_some_and(|path| path.starts_with(folder.as_bytes()))
+    }
+
     /// The tick's CPU.
     #[inline]
     pub fn fuel(&self) -> &Fuel {

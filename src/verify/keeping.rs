@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::guide::Guide;
 use super::judge::Judge;
-use super::{Case, parse_replay, read_text};
+use super::{Case, is_script, parse_replay, read_play, read_text};
 use crate::cart::Cartridge;
 use crate::disk;
 use crate::error::LoadError;
-use crate::replay::{Checks, Condition, MAX_OUTCOMES, Outcome, Replay, When, without_comment};
+use crate::replay::{Condition, MAX_OUTCOMES, Outcome, Replay, When, without_comment};
 
 /// A line of the old test that the author wrote, with the comments above it.
 struct OwnLine {
@@ -22,15 +22,19 @@ struct Legacy {
     lines: Vec<OwnLine>,
     /// Milestones that `keep` wrote, and the author has since changed or taken out.
     rejected: Vec<Condition>,
+    /// Those that `keep` wrote, and that make way for the new play's.
+    replaced: Vec<Condition>,
 }
 
 /// Writes a play to `path` with its milestones. Of a test that is there already, the author's own lines stay.
-pub fn keep(path: &Path, play: &Replay, cartridge: &Cartridge) -> Result<Case, LoadError> {
+/// Also returns the milestones that the old test had, and the new play does not reach.
+pub fn keep(path: &Path, source: &Path, cartridge: &Cartridge) -> Result<(Case, Vec<Condition>), LoadError> {
+    let play = read_play(source, cartridge)?;
     let mut replay = play.beginning();
     (1..=play.end).for_each(|tick| replay.push(play.input_at(tick)));
     play.marks().for_each(|tick| _ = replay.mark(tick));
 
-    let legacy = if path.exists() { Legacy::read(path, cartridge)? } else { Legacy::of(play) };
+    let legacy = if path.exists() { Legacy::read(path, cartridge)? } else { Legacy::of(source)? };
     let (own_milestones, others): (Vec<_>, Vec<_>) =
         legacy.lines.into_iter().partition(|line| line.milestone.is_some());
     let own: Vec<Outcome> = own_milestones.iter().filter_map(|line| line.milestone.clone()).collect();
@@ -58,11 +62,13 @@ pub fn keep(path: &Path, play: &Replay, cartridge: &Cartridge) -> Result<Case, L
         let cause = format!("its line `{line}` does not fit the new play: {problem}. Change that line, and keep again");
         LoadError::new(cause).in_file(path)
     })?;
+    let mut dropped = legacy.replaced;
+    dropped.retain(|old| !guide.reaches(old));
     let found: Vec<Condition> = milestones.into_iter().map(|new| new.condition).chain(legacy.rejected).collect();
     disk::write(path, text.as_bytes()).map_err(LoadError::new)?;
     let case = Case::new(path, replay, cartridge);
     case.write_guide(guide, &found)?;
-    Ok(case)
+    Ok((case, dropped))
 }
 
 /// When a play reaches each of some milestones. Those that it misses come after all ticks.
@@ -89,13 +95,13 @@ impl Legacy {
     }
 
     /// A play from a file may have lines of its own.
-    fn of(play: &Replay) -> Self {
-        let is_a_test = play.checks != Checks::empty();
-        if is_a_test { Self::from_text(&play.header(), Vec::new()) } else { Self::default() }
+    fn of(play: &Path) -> Result<Self, LoadError> {
+        Ok(if is_script(play) { Self::default() } else { Self::from_text(&read_text(play)?, Vec::new()) })
     }
 
     fn from_text(text: &str, found: Vec<Condition>) -> Self {
         let (mut lines, mut comments, mut rejected) = (Vec::new(), String::new(), found.clone());
+        let mut replaced = Vec::new();
         for line in text.lines().map(str::trim) {
             let bare = without_comment(line).trim();
             let (word, rest) = bare.split_once(char::is_whitespace).unwrap_or((bare, ""));
@@ -105,6 +111,7 @@ impl Legacy {
                 rejected.retain(|other| other != condition);
                 // A remark beside it makes it the author's.
                 if bare == line {
+                    replaced.push(condition.clone());
                     continue;
                 }
             }
@@ -115,6 +122,6 @@ impl Legacy {
             }
         }
         lines.extend((!comments.is_empty()).then_some(OwnLine { text: comments, milestone: None }));
-        Self { lines, rejected }
+        Self { lines, rejected, replaced }
     }
 }

@@ -71,7 +71,7 @@ world.every, methods.every = timer("every", true)
 ---@param body function
 ---@return table
 local function run(owner, body, ...)
-  local task = schedule({ owner = owner, coroutine = create(body), due = tick() + 1 })
+  local task = schedule({ owner = owner, body = body, coroutine = create(body), due = tick() + 1 })
   by_coroutine[task.coroutine] = task
   continue(task, ...)
   return task
@@ -91,6 +91,16 @@ function world.wait(ticks)
   expect(ticks == nil or is_duration(ticks), "world.wait: give a whole number of ticks, 1 or more")
   expect(by_coroutine[running()], "world.wait: only a function started by world.run or entity:run can wait")
   yield(ticks)
+end
+
+---@param is_meant fun(work: function): boolean
+---@return boolean
+function exports.is_any_task_unfinished(is_meant)
+  for index = 1, #tasks do
+    local task = tasks[index]
+    if not task.done and not task.period and is_meant(task.body or task.action) then return true end
+  end
+  return false
 end
 
 function exports.run_tasks()

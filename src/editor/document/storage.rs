@@ -263,7 +263,7 @@ impl Document {
         recovered.map_err(|problem| {
             format!(
                 "the unsaved work cannot be read: {problem}. It is in {}",
-                disk::set_aside(&path).unwrap_or(path).display()
+                disk::set_aside(&path, "unreadable").unwrap_or(path).display()
             )
         })
     }

@@ -93,6 +93,17 @@ impl Findings {
         ![Check::Fault, Check::Outcome, Check::Test, Check::Machine].into_iter().any(|check| self.has(check))
     }
 
+    /// What has changed in this failure, and not in another of the same cause. Accepting both at a stroke would hide it.
+    pub fn beyond(&self, other: &Self) -> Option<String> {
+        const LISTED: usize = 4;
+        let is_news = |change: &&Change| other.changes.iter().all(|known| known.subject() != change.subject());
+        let mut news: Vec<&Change> = self.changes.iter().filter(is_news).collect();
+        news.sort_by_key(|change| change.section != Section::Watch);
+        let more = (news.len() > LISTED).then(|| format!("and {} more", news.len() - LISTED));
+        let told: Vec<String> = news.iter().take(LISTED).map(ToString::to_string).chain(more).collect();
+        (!told.is_empty()).then(|| told.join("\n"))
+    }
+
     pub fn is_like(&self, other: &Self) -> bool {
         self.cause == other.cause && self.can_be_accepted() == other.can_be_accepted()
     }
@@ -104,6 +115,22 @@ impl fmt::Display for Findings {
         let reasons = self.reasons.iter().map(|reason| line(reason.check.name(), &reason.text));
         let scopes = self.scopes.iter().map(|scope| line("", scope));
         out.write_str(&reasons.chain(scopes).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl Change {
+    /// The kind that it is of, or else its own name.
+    fn subject(&self) -> &str {
+        match self.section {
+            Section::Entity => self
+                .name
+                .rsplit_once('.')
+                .map_or(&*self.name, |(entity, _)| entity)
+                .split('[')
+                .next()
+                .unwrap_or_default(),
+            _ => &self.name,
+        }
     }
 }
 

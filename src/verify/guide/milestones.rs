@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::console::TICKS_PER_SECOND;
 use crate::replay::Condition;
 use crate::verify::state::{AREA, DIALOGUE, LEVEL, PLACES};
 use crate::verify::timeline::MISSING;
@@ -23,6 +24,8 @@ const MOST_STEPS: usize = 8;
 
 /// The share of a tally's gain that a milestone asks for.
 const SHARE: f64 = 2.0 / 3.0;
+
+const LONGEST_ROW: usize = 30;
 
 const MOST: usize = 100;
 
@@ -105,7 +108,10 @@ pub fn amounts(name: &str, history: &History) -> Option<Vec<(u64, f64)>> {
 
     let mut gaps = BTreeMap::<u64, usize>::new();
     series.windows(2).for_each(|pair| *gaps.entry(pair[1].0 - pair[0].0).or_default() += 1);
-    let is_clock = series.len() > 4 && gaps.values().any(|&count| count * 3 >= (series.len() - 1) * 2);
+    let period = gaps.into_iter().find(|&(_, count)| series.len() > 4 && count * 3 >= (series.len() - 1) * 2);
+    // A row of coins is regular too, but it is short, and is seldom a second apart.
+    let is_clock =
+        period.is_some_and(|(gap, count)| count > LONGEST_ROW || gap.is_multiple_of(TICKS_PER_SECOND.into()));
     let is_position = matches!(last_word, "x" | "y" | "z" | "vx" | "vy" | "vz" | "angle");
     (!is_clock && !is_position && !series.is_empty()).then_some(series)
 }
@@ -191,6 +197,7 @@ mod tests {
             "area == 'cave', gems >= 1, gems >= 2, has_key == true, world.scene == 'won'"
         );
         assert_eq!(found(&["score 1:0 100:150 230:1275 300:1500 710:1800"]), "score >= 1200");
+        assert_eq!(found(&["score 1:0 100:10 116:20 132:30 148:40 164:50 180:60"]), "score >= 40");
         assert_eq!(found(&["name 1:'' 100:'A' 200:'Ad' 300:'Ada'"]), "name == 'Ada'");
         assert_eq!(found(&["hearts 1:3 100:2 250:1 990:0"]), "hearts <= 0");
     }

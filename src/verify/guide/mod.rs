@@ -130,15 +130,16 @@ impl Guide {
         self.paths(0).find_map(|(_, path)| path.last()?.1)
     }
 
+    /// Whether a condition holds at some time.
+    pub fn reaches(&self, condition: &Condition) -> bool {
+        let keys = [Section::Watch, Section::Place].map(|section| (section, condition.name.clone()));
+        keys.iter().any(|key| self.0.track(key).any(|(_, value)| condition.holds(Some(&value))))
+    }
+
     /// The first thing that this play got to, and another does not.
     pub fn lost_in(&self, other: &Self) -> Option<String> {
-        let values = other.values();
-        let is_reached = |condition: &Condition| {
-            values
-                .get(&condition.name)
-                .is_some_and(|history| history.iter().any(|(_, value)| condition.holds(Some(value))))
-        };
-        if let Some(Milestone { tick, condition }) = self.milestones().iter().find(|one| !is_reached(&one.condition)) {
+        if let Some(Milestone { tick, condition }) = self.milestones().iter().find(|one| !other.reaches(&one.condition))
+        {
             return Some(format!("it reached {condition} at tick {tick}, and now does not"));
         }
         let was = self.last_position()?;

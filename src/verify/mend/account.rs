@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::course::Course;
 use super::pilot::{Act, Step};
+use crate::input::{Input, Switch};
 use crate::verify::guide::Guide;
 use crate::verify::guide::milestones::amounts;
 use crate::verify::state::DIALOGUE;
@@ -12,7 +13,7 @@ use crate::wording::counted;
 const MOST_LEGS: usize = 24;
 
 pub fn account(course: &Course, steps: &[Step], new: &Guide) -> Vec<String> {
-    let kept = steps.iter().filter(|step| step.act == Act::Kept).count();
+    let kept = steps.iter().filter(|step| step.act == Act::Kept).count().min(course.end() as usize);
     let mut lines =
         vec![format!("it has {}, and had {}. {kept} are as recorded", counted(steps.len(), "tick"), course.end())];
 
@@ -20,7 +21,9 @@ pub fn account(course: &Course, steps: &[Step], new: &Guide) -> Vec<String> {
     let ends = course.gates.iter().enumerate().filter(|(_, gate)| gate.is_sharp && gate.condition.name != DIALOGUE);
     for (index, gate) in ends {
         let Some(last) = rest.iter().position(|step| step.gate > index) else { break };
-        if gate.tick > old_start {
+        if rest[last].gates_given_up > rest[last.saturating_sub(1)].gates_given_up {
+            legs.push(format!("it no longer gets to {}", gate.condition));
+        } else if gate.tick > old_start {
             legs.extend(leg(&gate.condition.to_string(), &rest[..=last], gate.tick - old_start));
             (rest, old_start) = (&rest[last + 1..], gate.tick);
         }
@@ -29,6 +32,14 @@ pub fn account(course: &Course, steps: &[Step], new: &Guide) -> Vec<String> {
     let more = legs.len().saturating_sub(MOST_LEGS);
     lines.extend(legs.into_iter().take(MOST_LEGS));
     lines.extend((more > 0).then(|| format!("and {}", counted(more, "more leg"))));
+
+    let is_new = |&switch: &Switch| {
+        steps.iter().any(|step| step.input.holds(switch))
+            && !(1..=course.end()).any(|tick| course.input(tick).holds(switch))
+    };
+    let mut unused = Input::NONE;
+    Switch::all().filter(is_new).for_each(|switch| unused.set(switch, true));
+    lines.extend((unused != Input::NONE).then(|| format!("it presses `{unused}`, which the recording never did")));
 
     let values = new.values();
     for gauge in &course.gauges {

@@ -133,6 +133,10 @@ impl<'a> Frontier<'a> {
         can
     }
 
+    pub fn minds_lateness(&self) -> bool {
+        self.prices.lateness > FIRST_PRICES.lateness
+    }
+
     fn reprice(&mut self, prices: Prices) {
         self.prices = prices;
         self.stretches.values_mut().for_each(|stretch| stretch.tries = 0);

@@ -42,9 +42,11 @@ pub enum Act {
 pub struct Step {
     pub input: Input,
     pub act: Act,
-    /// These two are where the play stands on the course once the tick has run.
+    /// These are where the play stands on the course once the tick has run.
     pub cursor: u64,
     pub gate: usize,
+    pub gates_given_up: u32,
+    pub is_in_a_menu: bool,
 }
 
 impl From<Step> for Input {

@@ -7,9 +7,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::course::{Course, Gate, Track};
 use super::gauge::Losses;
+use super::pilot::{Act, Step};
 use crate::console::View;
 use crate::game::Entity;
-use crate::input::PLAYERS;
+use crate::input::{Input, PLAYERS};
 use crate::physics::EntityId;
 use crate::verify::guide::movers::movers;
 use crate::verify::judge::Judge;
@@ -124,6 +125,11 @@ impl<'a> Progress<'a> {
 
     pub fn is_player(&self, entity: &Entity) -> bool {
         self.players.iter().flatten().any(|player| player.id == entity.id)
+    }
+
+    pub fn step(&self, input: Input, act: Act) -> Step {
+        let is_in_a_menu = self.players.iter().all(Option::is_none);
+        Step { input, act, cursor: self.cursor, gate: self.gate, gates_given_up: self.given_up, is_in_a_menu }
     }
 
     /// After each tick.

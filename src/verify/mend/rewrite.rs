@@ -3,12 +3,17 @@
 use super::pilot::Step;
 use crate::replay::{Replay, without_comment};
 
+pub fn play_of(old: &Replay, steps: &[Step]) -> Replay {
+    let mut play = old.beginning();
+    steps.iter().for_each(|step| play.push(step.input));
+    play
+}
+
 pub fn rewrite(text: &str, old: &Replay, steps: &[Step]) -> String {
     // Goldens and comments go where the new play gets to the moment that they were about.
     let moved =
         |tick: u64| steps.iter().position(|step| step.cursor >= tick).map_or(steps.len(), |index| index + 1) as u64;
-    let mut new = old.beginning();
-    steps.iter().for_each(|step| new.push(step.input));
+    let mut new = play_of(old, steps);
     old.marks().for_each(|tick| _ = new.mark(moved(tick)));
 
     let (mut lines, mut pending) = (Vec::<(u64, String)>::new(), Vec::new());

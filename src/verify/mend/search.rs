@@ -34,6 +34,14 @@ const TRIES_PER_DOUBT: u64 = 150;
 /// Enough to show that a failure whose cause is plain was no accident.
 const FEW_TRIES: u64 = 4;
 
+/// A play that has come to a fault.
+pub struct Crash {
+    pub fault: Fault,
+    pub steps: Vec<Step>,
+    /// It did only what the recording did, if at other times. Going round that would hide a bug.
+    pub is_the_recordings: bool,
+}
+
 pub struct Search<'a> {
     course: &'a Course,
     console: Console,
@@ -47,8 +55,8 @@ pub struct Search<'a> {
     deadline: Instant,
     /// Of the play that has met most outcomes.
     pub furthest: Judge<'a>,
-    /// The first that a try has run into.
-    pub fault: Option<Fault>,
+    /// The first that a try has run into, or else the one that has ended the search.
+    pub crash: Option<Crash>,
 }
 
 impl<'a> Search<'a> {
@@ -66,7 +74,7 @@ impl<'a> Search<'a> {
             trouble: Trouble::Other,
             deadline,
             furthest: Judge::new(replay),
-            fault: None,
+            crash: None,
         }
     }
 
@@ -82,7 +90,7 @@ impl<'a> Search<'a> {
             is_pressed: false,
         };
         let (mut record, mut stuck) = (f64::MIN, 0);
-        while Instant::now() < self.deadline {
+        while Instant::now() < self.deadline && !self.crash.as_ref().is_some_and(|crash| crash.is_the_recordings) {
             let (from, tactic) = match ladder.pop() {
                 Some(tactic) => (foot.clone(), tactic),
                 None => {
@@ -110,6 +118,11 @@ impl<'a> Search<'a> {
             }
         }
         None
+    }
+
+    /// Whether some try has missed an outcome for being late.
+    pub fn has_been_late(&self) -> bool {
+        self.frontier.minds_lateness()
     }
 
     /// The last that the best play has passed, for a replay that has no milestones of its own.
@@ -146,13 +159,18 @@ impl<'a> Search<'a> {
             let gate = progress.gate;
             let (input, act) = pilot.next(&mut progress, console.view(), hazards)?;
             if let Err(fault) = console.tick(input) {
-                self.fault.get_or_insert(fault);
+                steps.push(progress.step(input, act));
+                let steps = [archive.steps_to(node), steps].concat();
+                let is_the_recordings = steps.iter().rev().take(RUN_UP as usize).all(|step| step.act <= Act::Held);
+                if is_the_recordings || self.crash.is_none() {
+                    self.crash = Some(Crash { fault, steps, is_the_recordings });
+                }
                 return None;
             }
             let view = console.view();
             progress.changed += u32::from(act != Act::Kept);
             progress.look(course, view);
-            steps.push(Step { input, act, cursor: progress.cursor, gate: progress.gate });
+            steps.push(progress.step(input, act));
             let (score, hurt) = (progress.score(course, view), witness.look(course, &progress, view, console.ticks()));
             if score.losses.grave > last.losses.grave || progress.judge.is_lost() {
                 hurt.inspect(|&(_, kind)| hazards.learn(kind));

@@ -14,16 +14,20 @@ const PAGE: &str = include_str!("page.html");
 /// `why` lists more.
 const MOST_CHANGES: usize = 40;
 
-pub fn html(entries: &[Entry]) -> String {
-    let (failed, passed): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.has_failed());
+pub fn html<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
+    let (failed, passed): (Vec<&Entry>, Vec<&Entry>) = entries.into_iter().partition(|entry| entry.has_failed());
     let mut body = format!("<h1>{} passed, {} failed</h1>\n", passed.len(), failed.len());
     for entry in failed.iter().filter(|entry| entry.leader.is_none()) {
         _ = writeln!(body, "<section><h2>{}</h2>", escaped(&entry.name));
         let alike: Vec<_> = failed.iter().filter(|other| other.leader.as_ref() == Some(&entry.name)).collect();
         if let Some(findings) = entry.findings().filter(|_| !alike.is_empty()) {
             let cause = escaped(&findings.cause);
-            _ = write!(body, "<details><summary>and {} more, in which {cause}</summary><ul>", alike.len());
-            alike.iter().for_each(|other| _ = write!(body, "<li>{}", escaped(&other.name)));
+            let open = if alike.iter().any(|other| other.beyond.is_some()) { " open" } else { "" };
+            _ = write!(body, "<details{open}><summary>and {} more, in which {cause}</summary><ul>", alike.len());
+            for other in alike {
+                let beyond = other.beyond.as_ref().map(|beyond| format!(", and also<pre>{}</pre>", escaped(beyond)));
+                _ = write!(body, "<li>{}{}", escaped(&other.name), beyond.unwrap_or_default());
+            }
             body += "</ul></details>\n";
         }
         match (entry.findings(), &entry.result) {

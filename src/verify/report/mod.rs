@@ -19,6 +19,8 @@ pub struct Entry {
     pub result: Result<Verdict, LoadError>,
     /// The name of an earlier entry that has failed for the same cause.
     pub leader: Option<String>,
+    /// What has changed here that has not there.
+    pub beyond: Option<String>,
 }
 
 impl Entry {

@@ -177,6 +177,19 @@ fn one_cause_is_told_once_and_accepted_at_a_stroke() {
 }
 
 #[test]
+fn a_second_change_does_not_hide_behind_the_first_of_its_group() {
+    let game = accepted("");
+    game.write("tests/once.replay", "dreamtick replay 1\n20 a\n21 -\n50 b\n70 end\n");
+    game.command("test --update", 0);
+    edit(&game, "-8", "-7");
+    game.edit("main.lua", "  test.watch(", "  if input.down('b') then score = 0 end test.watch(");
+    let wanted = ["once.replay, as ./tests/jump.replay did, and also", "tick 50: `score` was 10 and is 0"];
+    assert_has(&game.command("test --report .out", 1), &wanted);
+    assert_has(&answer(&game, "review", "r\n", 1), &wanted);
+    assert_has(&game.read(".out/index.html"), &wanted[1..]);
+}
+
+#[test]
 fn an_entity_keeps_its_name_when_another_dies() {
     let main = r#"local Bat = world.kind("bat", { vx = 1 })
 local bats = {}

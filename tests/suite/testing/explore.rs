@@ -19,8 +19,11 @@ fn explore_finds_a_fault_or_a_goal_and_shrinks_it() {
     assert_has(&game.command("explore . --seconds 100 -o found.replay", 1), &["opened"]);
     assert_has(&game.command("shot . --tick 20 --replay found.replay -o x.png", 1), &["opened"]);
     game.command("explore . --seconds 100 --goal progress_>=_4 -o tests/goal.replay", 0);
-    assert_has(&game.read("tests/goal.replay"), &["expect progress >= 4 by "]);
+    assert_has(&game.read("tests/goal.replay"), &["expect progress >= 4\n"]);
     game.command("test --update", 0);
+    let kept = game.read("tests/goal.replay");
+    assert_has(&game.command("explore . --seconds 100 --goal progress_>=_2 -o tests/goal.replay", 0), &["was a test"]);
+    assert_eq!(game.read("tests/goal.replay.before-1"), kept);
     game.write("main.lua", "function update() test.watch('held', input.down('a')) end");
     game.write("opening.replay", "dreamtick replay 1\n3 a\n5 -\n40 end");
     assert_has(&game.command("explore . --from opening.replay --goal held_==_true -o on.replay", 0), &["by 41"]);

@@ -60,6 +60,13 @@ fn a_wait_is_all_that_a_logo_needs_and_the_rest_stays_as_recorded() {
 }
 
 #[test]
+fn a_button_that_the_recording_never_pressed_is_told_of() {
+    let game = kept_quest();
+    game.edit("main.lua", r#"is_near and input.pressed("a")"#, r#"is_near and input.pressed("y")"#);
+    assert_has(&game.command(MEND, 0), &["y`, which the recording never did"]);
+}
+
+#[test]
 fn the_same_input_gives_the_same_repair() {
     let repair = |seconds: u32, has_cache: bool| {
         let game = kept_quest();
@@ -95,5 +102,7 @@ fn what_cannot_be_mended_is_left_alone_and_test_never_mends() {
 
     game.edit("main.lua", "  self:remove()", "  self:remvoe()");
     assert_has(&game.command(MEND, 1), &["remvoe", "other input would only hide that"]);
+    add_a_logo(&game);
+    assert_has(&game.command(MEND, 1), &["remvoe", "that is the recorded play", "dreamtick play "]);
     assert_eq!(game.read("tests/quest.replay"), before);
 }

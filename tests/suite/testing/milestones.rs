@@ -72,4 +72,7 @@ fn keep_force_keeps_what_the_author_wrote_changed_and_took_out() {
         assert_eq!(after, before);
     }
     game.command("test", 0);
+    game.edit("main.lua", "quest.keys > 0", "quest.keys > 1");
+    let said = game.command("keep quest --force --from tests/quest.replay", 0);
+    assert_has(&said, &[r#"the old play reached world.scene == "ending", and this one does not"#]);
 }

@@ -62,6 +62,7 @@ fn a_failure_names_the_line_of_the_test_and_no_update_accepts_it() {
         ("test.press(", "elder.test.lua:1:"),
         ("world.run(function() test.press('a') end) test.wait(2)", "only a scripted test"),
         ("return { it_works = function() assert(false) end }", "elder.test.lua"),
+        ("world.after(5, function() assert(false) end)", "has ended before a function that it gave"),
         ("sys.quit() test.wait(2) assert(false)", "the game has quit"),
     ] {
         game.write("tests/elder.test.lua", script);
