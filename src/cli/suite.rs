@@ -155,6 +155,9 @@ pub fn advise(entries: &[&Entry]) {
     if failures.iter().any(|(_, findings)| findings.can_be_accepted()) {
         say("`dreamtick why` says more, and `dreamtick review` accepts or rejects each change");
     }
+    if failures.iter().any(|(_, findings)| findings.has(Check::Fault)) {
+        say("A fault cannot be accepted: mend the game, or the test");
+    }
     if failures.iter().any(|(_, findings)| findings.has(Check::Outcome) && !findings.has(Check::Fault)) {
         say("No update can accept a missed outcome. If the game is right, `dreamtick mend` repairs the input");
     }

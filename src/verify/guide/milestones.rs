@@ -89,7 +89,9 @@ fn lasting_words<'a>(name: &str, history: &'a History, end: u64) -> Vec<(u64, &'
         if *tick > 1 && (!is_lasting || is_being_typed) {
             continue;
         }
-        let is_word = value.starts_with('"') && value != "\"\"" || value == "true" || value == "false";
+        // A flag that appears as false has only been set up.
+        let is_cleared = value == "false" && settled != MISSING;
+        let is_word = value.starts_with('"') && value != "\"\"" || value == "true" || is_cleared;
         if std::mem::replace(&mut settled, value) != value && is_word && *tick > 1 {
             words.push((*tick, value));
         }
@@ -189,7 +191,7 @@ mod tests {
         assert_eq!(
             found(&[
                 scenes,
-                "has_key 1:false 400:true",
+                "has_key 200:false 400:true",
                 "lives 56:3 500:2",
                 "gems 300:1 350:2 600:nil",
                 "area 56:'cave'"

@@ -52,7 +52,7 @@ fn a_wait_is_all_that_a_logo_needs_and_the_rest_stays_as_recorded() {
     add_a_logo(&game);
     assert_has(
         &game.command(MEND, 0),
-        &["and had 800. 800 are as recorded", r#"to world.scene == "naming": "#, "waits for"],
+        &["and had 800. 800 are as recorded", r#"to world.scene == "title": "#, "waits for"],
     );
     assert_eq!(inputs(), before);
     // It has accepted nothing.
