@@ -137,7 +137,21 @@ pub fn console_identity() -> Option<&'static str> {
 
 /// Renames a file, so that it is never overwritten, and returns its new name. That says `why`, in a word.
 pub fn set_aside(path: &Path, why: &str) -> io::Result<PathBuf> {
-    let mut names = (1..).map(|number| path.with_added_extension(format!("{why}-{number}")));
-    let aside = names.find(|name| !name.exists()).expect("there is no end of names");
+    let aside = unused_name(path, why);
     fs::rename(path, &aside).map(|()| aside)
+}
+
+/// Such as `game.card.unreadable-1`.
+pub fn unused_name(path: &Path, why: &str) -> PathBuf {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("{why}-{number}")));
+    names.find(|name| !name.exists()).expect("there is no end of names")
+}
+
+/// An empty file to lock in place of `path`, since a [`Replacement`] would leave a lock on the old file behind. It is in
+/// a folder beside that of `path`.
+#[cfg(feature = "desktop")]
+pub fn lock_beside(path: &Path) -> io::Result<File> {
+    let folder = path.parent().unwrap_or(path).with_added_extension("locks");
+    fs::create_dir_all(&folder)?;
+    File::options().write(true).create(true).truncate(false).open(folder.join(path.file_name().unwrap_or_default()))
 }

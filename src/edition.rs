@@ -31,4 +31,88 @@ impl Edition {
     pub fn weak_tables_let_go(self) -> bool {
         self >= Self::Two
     }
+
+    /// Otherwise lines break only at spaces, and each character takes one glyph of one font.
+    pub fn text_follows_unicode(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise a map's object collides as its box or circle, whatever its outline and its tile's shapes are.
+    pub fn objects_collide_in_their_shapes(self) -> bool {
+        self >= Self::Two
+    }
+}
+
+/// These decide how a game's files are read.
+#[cfg(not(target_family = "wasm"))]
+impl Edition {
+    /// Otherwise a name keeps the form in which the file system stores it.
+    pub fn names_are_composed(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise MP3 and FLAC sounds and JPEG sprites are left out.
+    pub fn takes_more_file_kinds(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise only `LOOPSTART`, `LOOPLENGTH` and `LOOPEND` count, and only in samples.
+    pub fn reads_every_loop_tag(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise a WAV whose size field was never filled in is silent.
+    pub fn plays_unfinished_wavs(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise a variable font has whatever weight its file starts from.
+    pub fn variable_fonts_are_regular(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise a name in OBJ ends at ` #`, a line names one library, pictures have no options, and no colour is converted.
+    pub fn reads_materials_as_written(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise a cel's z-index counts the layers inside other groups, and a frame may last no time.
+    pub fn follows_aseprite_closely(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise the classes and enums of Tiled's project file are not known.
+    pub fn reads_tiled_projects(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise every area of Tiled's lies at 0, 0, and those of a linear LDtk world at -1, -1.
+    pub fn lays_out_worlds(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise text objects and the tiles of LDtk entities are not drawn.
+    pub fn draws_every_object(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise isometric and hexagonal cells of odd size round down.
+    pub fn rounds_cells_as_tiled(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise an isometric tileset's collision shapes lie flat on the screen.
+    pub fn projects_tile_shapes(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise the maps that LDtk exports beside a project are areas too.
+    pub fn skips_ldtk_exports(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise an LDtk value such as `no_collision` is solid for having that word in it.
+    pub fn heeds_negated_names(self) -> bool {
+        self >= Self::Two
+    }
 }

@@ -8,16 +8,27 @@ use crate::cart::Cartridge;
 use crate::cart::{self, Writer};
 use crate::console::Console;
 use crate::input::Input;
+use crate::video::{Font, TextStyle};
 use crate::{import, verify};
 
 /// Uses all that a level offers, so that what a parser lets through is tried too.
 const MAIN: &str = r#"
 pcall(gfx.sprite, "art", 0, 0)
+pcall(gfx.mesh, "art", 0, 0, 0)
+pcall(gfx.text, "Iaé", 0, 0, 0, { font = "art" })
+world.kind("thing")
 if not pcall(level.load, "map") then return end
 level.objects()
 local mote = world.spawn(world.kind("mote"), { shape = { radius = 4 }, vx = 9, gravity = 3 })
 function draw() level.draw() world.draw() world.debug() end
 "#;
+
+/// Each uses what the file that is fuzzed beside it may define.
+const MODEL: &str = "mtllib art.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 1 1\nusemtl a\nf 1/1 2/1 3/1";
+const MAP: &str = r#"<map class="thing" width="1" height="1" tilewidth="8" tileheight="8">
+<objectgroup class="thing"><object type="thing"><properties>
+<property name="a" type="class" propertytype="thing"/><property name="b" type="int" propertytype="kind" value="3"/>
+</properties></object></objectgroup></map>"#;
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
@@ -40,6 +51,11 @@ fn play(cartridge: &Cartridge) {
     console.frame();
 }
 
+fn lay_out(text: &str) {
+    let style = TextStyle { width: Some(text.len() as i32 % 64), ..TextStyle::new(Font::builtin().clone()) };
+    style.lay_out(text, drop);
+}
+
 /// Gives bytes to the parser that the variable `PARSER` names.
 pub fn fuzz(bytes: &[u8]) {
     let folder = FOLDER.path();
@@ -48,6 +64,13 @@ pub fn fuzz(bytes: &[u8]) {
         "ldtk" => "levels/map.ldtk",
         "aseprite" => "sprites/art.aseprite",
         "model" => "models/art.obj",
+        "material" => "models/art.mtl",
+        "project" => "art.tiled-project",
+        "world" => "levels/art.world",
+        "picture" => "sprites/art.png",
+        "sound" => "sounds/art.wav",
+        "font" => "fonts/art.ttf",
+        "text" => return lay_out(&String::from_utf8_lossy(bytes)),
         "tune" => "sounds/art.tune",
         "config" => "cart.toml",
         "replay" => return verify::fuzz(&String::from_utf8_lossy(bytes)),
@@ -63,6 +86,13 @@ pub fn fuzz(bytes: &[u8]) {
         }
         other => panic!("there is no parser {other}"),
     };
+    match file {
+        "models/art.mtl" => put(folder, "models/art.obj", MODEL.as_bytes()),
+        "art.tiled-project" | "levels/art.world" => put(folder, "levels/map.tmx", MAP.as_bytes()),
+        _ => {}
+    }
+    // Both editions read every file, and its length chooses.
+    put(folder, "cart.toml", if bytes.len().is_multiple_of(4) { b"edition = 1" } else { b"edition = 2" });
     put(folder, file, bytes);
     import::open(folder, &()).iter().for_each(play);
 }

@@ -2,6 +2,13 @@
 
 use std::fmt::Write;
 
+/// A name with its accents composed, and with them decomposed. No file's name is longer than this looks at.
+pub fn other_spellings(name: &str) -> impl Iterator<Item = String> {
+    use unicode_normalization::UnicodeNormalization;
+    let may_differ = name.len() <= 255 && !name.is_ascii();
+    may_differ.then(|| [name.nfc().collect(), name.nfd().collect()]).into_iter().flatten()
+}
+
 /// At most this many choices are listed when none is close.
 const LISTED: usize = 12;
 

@@ -197,6 +197,12 @@ function gfx.text(text, x, y, color, options) end
 ---@return integer height
 function gfx.measure(text, options) end
 
+---The lines that `gfx.text` would draw with the same options, for text that is shown a page or a letter at a time.
+---@param text string|number
+---@param options? TextOptions
+---@return string[]
+function gfx.wrap(text, options) end
+
 ---Fills the pixels whose centres are inside. Triangles that share an edge neither overlap nor leave a gap.
 ---@param x1 number
 ---@param y1 number
@@ -682,11 +688,12 @@ function level.draw_front() end
 ---Entities, collision, the camera, scenes and timers. The world steps by itself, between `update` and `draw`.
 world = {}
 
----A circle or a box, centred on the entity and turned by its angle.
+---A circle, a box or a polygon, placed about the entity and turned by its angle.
 ---@class Shape
 ---@field radius? number
 ---@field w? number
 ---@field h? number
+---@field points? number[] The x and y of up to 32 corners. One that is not convex is cut into triangles.
 ---@field x? number From the entity's position.
 ---@field y? number
 ---@field angle? number

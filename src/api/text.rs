@@ -12,9 +12,10 @@ use crate::game::Library;
 use crate::lua::{Options, Reply, Value, mismatch};
 use crate::video::{Align, Color, Font, MAX_TEXT_SIZE, Paint, TextStyle};
 
-pub const NATIVES: &[Native] = natives!("gfx.": font, text, measure);
+pub const NATIVES: &[Native] = natives!("gfx.": font, text, measure, wrap);
 
 const WORK_PER_BYTE: usize = 24;
+const WORK_PER_LINE: usize = 24;
 
 fn font(lua: &mut Lua) -> Result<Reply> {
     assets::open::<Arc<Font>>(lua)
@@ -36,6 +37,7 @@ fn style(options: &mut Options, library: &Library) -> Result<(TextStyle, Paint)>
         None => Font::builtin(),
     };
     let mut style = TextStyle::new(font.clone());
+    style.follows_unicode = library.edition().text_follows_unicode();
     style.size = options.get::<Within<1, { MAX_TEXT_SIZE as i64 }>>("size")?.map_or(style.size, |size| size.0 as u16);
     style.align = options.choice("align", &Align::NAMES)?.unwrap_or_default();
     style.width = options.get::<Pixels>("width")?.map(|width| width.0);
@@ -74,5 +76,17 @@ fn measure(lua: &mut Lua) -> Result<Reply> {
     let words = words(lua)?;
     let (lua, machine) = lua.split();
     let (style, _) = lua.options(2, |options| style(options, &machine.state.library))?;
-    lua.reply_all(style.lay_out(&words, |_, _| ()).to_array())
+    lua.reply_all(style.lay_out(&words, drop).to_array())
+}
+
+fn wrap(lua: &mut Lua) -> Result<Reply> {
+    let words = words(lua)?;
+    let (lua, machine) = lua.split();
+    let (style, _) = lua.options(2, |options| style(options, &machine.state.library))?;
+    let mut lines = Vec::new();
+    style.wrap(&words, |line| lines.push(line.to_owned()));
+    lua.fuel().spend(lines.len(), WORK_PER_LINE)?;
+    let list = lua.new_table();
+    (1_i64..).zip(&lines).for_each(|(index, line)| lua.set(list, index, line.as_str()));
+    lua.reply(list)
 }

@@ -1,8 +1,8 @@
 -- Panels, buttons and dialogue. All that it needs is captured now, so a game may reuse any global's name.
-local refuse, check_sound, can_wait = ...
+local refuse, check_sound, can_wait, follows_unicode = ...
 local gfx, input, play, scene, wait, tick = gfx, input, audio.play, world.scene, world.wait, sys.tick
 local ipairs, pairs, tostring, type = ipairs, pairs, tostring, type
-local floor, max, min, remove, unpack = math.floor, math.max, math.min, table.remove, table.unpack
+local concat, floor, max, min, remove, unpack = table.concat, math.floor, math.max, math.min, table.remove, table.unpack
 local length, offset = utf8.len, utf8.offset
 
 local WIDTH, HEIGHT = gfx.size()
@@ -219,9 +219,21 @@ end
 
 local SAY_OPTIONS = { name = true, choices = true }
 
+---Moves as many lines as fit the box to `text`. `rest` is then the number of the next line, if there is one.
+---@param dialogue table
+local function turn_page_by_lines(dialogue)
+  local lines = dialogue.lines or gfx.wrap(dialogue.whole, style(nil, WIDTH - 8 * skin.padding))
+  local first = dialogue.lines and dialogue.rest or 1
+  local last = min(first + DIALOGUE_LINES - 1, #lines)
+  local after = last + 1
+  while lines[after] and not lines[after]:find("%S") do after = after + 1 end
+  dialogue.lines, dialogue.rest = lines, lines[after] and after
+  dialogue.text, dialogue.letters = concat(lines, "\n", first, last), 0
+end
+
 ---Moves as many words as fit the box from `rest` to `text`.
 ---@param dialogue table
-local function turn_page(dialogue)
+local function turn_page_by_words(dialogue)
   local options, room = style(nil, WIDTH - 8 * skin.padding), DIALOGUE_LINES * (row_height() - skin.padding)
   local rest, fits = dialogue.rest, nil
   -- A word that is longer than a line is taken some letters at a time.
@@ -239,6 +251,8 @@ local function turn_page(dialogue)
   end
   dialogue.text, dialogue.rest, dialogue.letters = rest, nil, 0
 end
+
+local turn_page = follows_unicode and turn_page_by_lines or turn_page_by_words
 
 function ui.say(text, options)
   text = type(text) == "number" and tostring(text) or text
@@ -274,7 +288,7 @@ local function draw_words(dialogue, x, y, width)
   local cut = offset(dialogue.text, floor(dialogue.letters) + 1) or #dialogue.text + 1
   local shown, options = dialogue.text:sub(1, cut - 1), style(nil, width)
   local before, start = shown:match("^(.*) (%S*)$")
-  if before then
+  if before and not dialogue.lines then
     local _, so_far = gfx.measure(before, options)
     local _, with_word = gfx.measure(shown .. dialogue.text:match("^%S*", cut), options)
     shown = with_word > so_far and before .. "\n" .. start or shown

@@ -20,7 +20,9 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     let refuse = lua.new_function(&REFUSE);
     let check_sound = lua.new_function(&Native { name: "", run: check_sound });
     let can_wait = lua.get(lua.registry(registry::PRELUDE), "can_wait");
-    let end_tick = lua.call(chunk, &[Value::Function(refuse), Value::Function(check_sound), can_wait])?;
+    let follows_unicode = Value::Bool(lua.split().1.state.library.edition().text_follows_unicode());
+    let end_tick =
+        lua.call(chunk, &[Value::Function(refuse), Value::Function(check_sound), can_wait, follows_unicode])?;
     lua.set(lua.registry(registry::PRELUDE), END_TICK, end_tick);
     Ok(())
 }

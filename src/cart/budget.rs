@@ -1,6 +1,9 @@
 //! What a cartridge takes of the console's three memories.
 
+use rustc_hash::FxHashSet;
+
 use super::{Assets, Bundle};
+use crate::video::Image;
 use crate::wording;
 
 pub const MAIN_RAM: usize = 16 << 20;
@@ -11,25 +14,44 @@ pub const SOUND_RAM: usize = 2 << 20;
 pub const LUA_RESERVE: usize = 1 << 20;
 const MAP_RAM: usize = MAIN_RAM - LUA_RESERVE;
 
+/// The frames that have been counted, by their address.
+#[derive(Clone, Default)]
+struct Counted(FxHashSet<usize>);
+
+impl Counted {
+    /// The video RAM that an image takes beyond those before it.
+    fn add(&mut self, image: &Image) -> usize {
+        if self.0.insert(image.frames.as_ptr().addr()) { image.video_bytes() } else { 0 }
+    }
+}
+
 /// The bytes taken of each memory. [`Usage`] also says by what, which takes far longer.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Footprint {
-    maps: usize,
-    video: usize,
-    sound: usize,
+    pub maps: usize,
+    pub video: usize,
+    pub sound: usize,
 }
 
 impl Footprint {
-    pub fn with_assets(mut self, assets: &Assets) -> Self {
-        self.video += assets.video_bytes();
+    pub fn of_shared(shared: &Assets) -> Self {
+        Self::default().with_assets(shared, &mut Counted::default())
+    }
+
+    fn with_assets(mut self, assets: &Assets, counted: &mut Counted) -> Self {
+        self.video += assets.pictures().map(|(_, _, image)| counted.add(image)).sum::<usize>();
+        self.video += assets.models.iter().map(|(_, model)| model.video_bytes()).sum::<usize>();
         self.sound += assets.sounds.iter().map(|(_, sound)| sound.sound_bytes()).sum::<usize>();
         self
     }
 
-    pub fn with_bundle(mut self, Bundle { assets, level }: &Bundle) -> Self {
-        self.maps += level.ram_bytes();
-        self.video += level.tilesets.iter().map(|tileset| tileset.image.video_bytes()).sum::<usize>();
-        self.with_assets(assets)
+    /// With a level loaded beside the shared assets, whose footprint this is.
+    pub fn with_bundle(self, shared: &Assets, Bundle { assets, level }: &Bundle) -> Self {
+        let mut counted = Counted(shared.pictures().map(|(_, _, image)| image.frames.as_ptr().addr()).collect());
+        let mut all = self.with_assets(assets, &mut counted);
+        all.maps += level.ram_bytes();
+        all.video += level.tilesets.iter().map(|tileset| counted.add(&tileset.image)).sum::<usize>();
+        all
     }
 
     pub fn fits(self) -> bool {
@@ -77,13 +99,14 @@ impl Usage {
     /// With the shared assets loaded, and perhaps a level.
     pub fn of(shared: &Assets, bundle: Option<&Bundle>) -> Self {
         let (mut maps, mut video, mut sound) = (Vec::new(), Vec::new(), Vec::new());
+        let mut counted = Counted::default();
         for assets in [shared].into_iter().chain(bundle.map(|bundle| &bundle.assets)) {
-            video.extend(assets.images.iter().map(|(name, image)| (format!("image {name}"), image.video_bytes())));
+            video.extend(assets.pictures().map(|(noun, name, image)| (format!("{noun} {name}"), counted.add(image))));
             video.extend(assets.models.iter().map(|(name, model)| (format!("model {name}"), model.video_bytes())));
             sound.extend(assets.sounds.iter().map(|(name, sound)| (format!("sound {name}"), sound.sound_bytes())));
         }
         if let Some(Bundle { level, .. }) = bundle {
-            video.extend(level.tilesets.iter().map(|set| (format!("tileset {}", set.name), set.image.video_bytes())));
+            video.extend(level.tilesets.iter().map(|set| (format!("tileset {}", set.name), counted.add(&set.image))));
             for (area, layer) in level.areas.iter().flat_map(|area| area.layers.iter().map(move |layer| (area, layer)))
             {
                 maps.push((format!("layer {} of area {}", layer.path(), area.name), layer.ram_bytes()));
@@ -92,6 +115,7 @@ impl Usage {
             maps.push(("properties and shapes".into(), level.ram_bytes() - layers));
         }
         let memory = |name, limit, mut items: Vec<(String, usize)>, remedy| {
+            items.retain(|&(_, bytes)| bytes > 0);
             items.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
             Memory { name, limit, items, remedy }
         };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::audio::Sound;
 use crate::map::Level;
 use crate::video::{Font, Image, Model};
+use crate::wording::other_spellings;
 
 /// Assets of one kind in order of name, so that an index stands for a name.
 #[derive(Debug)]
@@ -18,8 +19,10 @@ impl<T> Catalog<T> {
         place.map_err(|index| self.0.insert(index, (name, item))).is_err()
     }
 
+    /// A name matches whether its accents are composed, as a keyboard types them, or decomposed, as macOS stores them.
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.0.binary_search_by(|(other, _)| other.as_str().cmp(name)).ok()
+        let exactly = |name: &str| self.0.binary_search_by(|(other, _)| other.as_str().cmp(name)).ok();
+        exactly(name).or_else(|| other_spellings(name).find_map(|spelling| exactly(&spelling)))
     }
 
     pub fn get(&self, name: &str) -> Option<&T> {
@@ -67,9 +70,11 @@ pub struct Assets {
 }
 
 impl Assets {
-    pub fn video_bytes(&self) -> usize {
-        let images = self.images.iter().map(|(_, image)| image.video_bytes());
-        images.chain(self.models.iter().map(|(_, model)| model.video_bytes())).sum()
+    /// Of sprites and then of models, each with what it is of. That is the order in which they are stored.
+    pub fn pictures(&self) -> impl Iterator<Item = (&'static str, &str, &Image)> {
+        let sprites = self.images.iter().map(|(name, image)| ("image", name, &**image));
+        let of_models = self.models.iter().flat_map(|(name, model)| model.images().map(move |image| (name, &**image)));
+        sprites.chain(of_models.map(|(name, image)| ("picture of model", name, image)))
     }
 }
 

@@ -76,6 +76,27 @@ impl MemoryCard {
         Arc::ptr_eq(&self.values, &earlier.values)
     }
 
+    /// This card, with what a game did to make `after` out of `before`. Other names keep their values.
+    #[cfg(any(feature = "desktop", target_family = "wasm"))]
+    pub(crate) fn with_changes(&self, before: &Self, after: &Self) -> Result<Self, String> {
+        let mut merged = self.clone();
+        // All go before any comes back, so that the card overflows only if the result does.
+        for name in before.names_changed_in(after) {
+            merged.set(name, None)?;
+        }
+        for name in before.names_changed_in(after) {
+            merged.set(name, after.get(name).cloned())?;
+        }
+        Ok(merged)
+    }
+
+    /// A name may come twice.
+    #[cfg(any(feature = "desktop", target_family = "wasm"))]
+    pub(crate) fn names_changed_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        let names = self.values.keys().chain(other.values.keys()).map(String::as_str);
+        names.filter(|name| self.get(name) != other.get(name))
+    }
+
     /// `None` removes the value. A card that would overflow stays as it was.
     pub(crate) fn set(&mut self, name: &str, value: Option<Value>) -> Result<(), String> {
         if self.get(name) == value.as_ref() {

@@ -39,8 +39,9 @@ pub fn of_decoding(version: Version, bytes: &[u8]) -> usize {
 }
 
 /// Turning a bundle into the types that run. The sums are wide, since nothing has checked what they add yet.
-pub fn of_loading(bundle: &v2::Bundle) -> usize {
-    let units = assets(&bundle.assets) + sum(&bundle.areas, area) + sum(&bundle.tilesets, tileset);
+pub fn of_loading(bundle: &v2::Bundle, shared: &v2::Sheets) -> usize {
+    let units =
+        shared.len() as u64 * 2 + assets(&bundle.assets) + sum(&bundle.areas, area) + sum(&bundle.tilesets, tileset);
     usize::try_from(units).unwrap_or(usize::MAX)
 }
 

@@ -67,7 +67,10 @@ fn at<'a>(root: &'a mut Cbor, path: &str) -> &'a mut Cbor {
 
 fn contents(cartridge: &Cartridge) -> [Vec<u8>; 2] {
     let maps = cartridge.bundle(MAPS).unwrap();
-    [cbor::encode(&v2::Assets::from(cartridge.shared())), cbor::encode(&v2::Bundle::from(&maps))]
+    [
+        cbor::encode(&v2::Assets::store(cartridge.shared(), &mut v2::Sheets::default())),
+        cbor::encode(&v2::Bundle::store(&maps, &mut v2::Sheets::default())),
+    ]
 }
 
 #[test]

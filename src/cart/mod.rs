@@ -25,8 +25,7 @@ mod tests;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use self::budget::Footprint;
-pub use self::budget::{MAIN_RAM, SOUND_RAM, Usage, VIDEO_RAM};
+pub use self::budget::{Footprint, MAIN_RAM, SOUND_RAM, Usage, VIDEO_RAM};
 pub use self::bundle::{Assets, Bundle, Catalog};
 pub use self::card::{CARD_BYTES, MemoryCard};
 use self::container::{Header, damaged, read_header};
@@ -34,7 +33,7 @@ use self::directory::Directory;
 pub use self::directory::Manifest;
 pub use self::icon::Icon;
 pub use self::part::Part;
-use self::v2::Load;
+use self::v2::{Load, Sheets};
 use self::version::Version;
 pub use self::writer::{PackedMusic, Purpose, Writer};
 use crate::audio::Track;
@@ -63,6 +62,7 @@ struct Contents {
     checksum: u64,
     directory: Directory,
     shared: Assets,
+    shared_sheets: Sheets,
     shared_footprint: Footprint,
 }
 
@@ -89,12 +89,13 @@ impl Cartridge {
         let shared = version.assets(&directory.shared.read(&*storage, "the shared assets")?);
         let shared = shared.ok_or_else(|| damaged("the shared assets cannot be decoded"))?;
         let senseless = || damaged("the shared assets make no sense");
-        let shared = shared.load().ok_or_else(senseless)?;
-        let shared_footprint = Footprint::default().with_assets(&shared);
+        let mut shared_sheets = Sheets::default();
+        let shared = shared.load_with(&mut shared_sheets).ok_or_else(senseless)?;
+        let shared_footprint = Footprint::of_shared(&shared);
         if !shared_footprint.fits() {
             return Err(senseless());
         }
-        Ok(Self(Arc::new(Contents { storage, version, checksum, directory, shared, shared_footprint })))
+        Ok(Self(Arc::new(Contents { storage, version, checksum, directory, shared, shared_sheets, shared_footprint })))
     }
 
     /// The title in `cart.toml`, or an empty string.
@@ -153,7 +154,7 @@ impl Cartridge {
     }
 
     fn read_bundle<E: From<LoadError>>(&self, index: usize, pay: impl Fn(usize) -> Result<(), E>) -> Result<Bundle, E> {
-        let Contents { storage, version, directory, shared_footprint, .. } = &*self.0;
+        let Contents { storage, version, directory, shared_sheets, .. } = &*self.0;
         let (name, section) = directory.levels.at(index);
         let what = format!("the level \"{name}\"");
 
@@ -163,11 +164,17 @@ impl Cartridge {
         pay(cost::of_decoding(*version, &bytes))?;
         let stored = version.bundle(&bytes).ok_or_else(|| damaged(&format!("{what} cannot be decoded")))?;
 
-        pay(cost::of_loading(&stored))?;
-        match stored.load() {
-            Some(bundle) if shared_footprint.with_bundle(&bundle).fits() => Ok(bundle),
+        pay(cost::of_loading(&stored, shared_sheets))?;
+        match stored.load_with(&mut shared_sheets.clone()) {
+            Some(bundle) if self.footprint(Some(&bundle)).fits() => Ok(bundle),
             _ => Err(damaged(&format!("{what} makes no sense")).into()),
         }
+    }
+
+    /// Of the shared assets, and perhaps a level.
+    pub(crate) fn footprint(&self, bundle: Option<&Bundle>) -> Footprint {
+        let Contents { shared, shared_footprint, .. } = &*self.0;
+        bundle.map_or(*shared_footprint, |bundle| shared_footprint.with_bundle(shared, bundle))
     }
 
     pub(crate) fn music_names(&self) -> impl Iterator<Item = &str> {
@@ -193,8 +200,8 @@ pub fn bundles_in(bytes: &[u8]) -> impl Iterator<Item = Bundle> {
     [Version::One, Version::Two].into_iter().filter_map(|version| {
         cost::of_decoding(version, bytes);
         let stored = version.bundle(bytes)?;
-        cost::of_loading(&stored);
-        stored.load()
+        cost::of_loading(&stored, &Sheets::default());
+        stored.load_with(&mut Sheets::default())
     })
 }
 

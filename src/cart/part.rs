@@ -1,11 +1,13 @@
 //! Single assets as bytes, so that a build can keep what it has imported. They are not a format: only the build of the
 //! console that wrote them reads them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Bundle;
 use super::container::Packed;
-use super::v2::{self, Load, cbor};
+use super::v2::{self, Load, Sheets, cbor};
 use super::writer::PackedMusic;
 use crate::audio::Sound;
 use crate::video::{Image, Model};
@@ -20,17 +22,27 @@ macro_rules! stored_as {
     ($($running:ty: $stored:ty),+) => {$(
         impl Part for $running {
             fn to_bytes(&self) -> Vec<u8> {
-                cbor::encode(&<$stored>::from(self))
+                cbor::encode(&<$stored>::store(self, &mut Sheets::default()))
             }
 
             fn from_bytes(bytes: &[u8]) -> Option<Self> {
-                cbor::decode::<$stored>(bytes)?.load()
+                cbor::decode::<$stored>(bytes)?.load_with(&mut Sheets::default())
             }
         }
     )+};
 }
 
-stored_as!(Image: v2::Image, Sound: v2::Sound, Model: v2::Model, Bundle: v2::Bundle);
+stored_as!(Arc<Image>: v2::Image, Model: v2::Model, Bundle: v2::Bundle);
+
+impl Part for Sound {
+    fn to_bytes(&self) -> Vec<u8> {
+        cbor::encode(&v2::Sound::from(self))
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        cbor::decode::<v2::Sound>(bytes)?.load()
+    }
+}
 
 /// Pages are tens of megabytes, which postcard lends where CBOR would copy them a piece at a time.
 #[derive(Serialize, Deserialize)]

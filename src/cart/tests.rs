@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
-use super::v2::{self, cbor};
+use super::v2::{self, Sheets, cbor};
 use super::{Bundle, Cartridge};
 use crate::audio::Layout;
 use crate::edition::Edition;
@@ -41,11 +41,14 @@ fn a_new_game_is_of_the_latest_edition() {
 /// Down to each texel and sample, which the tests below only pick from.
 #[test]
 fn all_three_hold_the_same() {
-    let [first, others @ ..] = cartridges().map(|cartridge| {
-        let mut stored = vec![cbor::encode(&v2::Assets::from(cartridge.shared()))];
-        stored.extend([0, 1].map(|level| cbor::encode(&v2::Bundle::from(&cartridge.bundle(level).unwrap()))));
-        stored
-    });
+    let [first, others @ ..] =
+        cartridges().map(|cartridge| {
+            let mut stored = vec![cbor::encode(&v2::Assets::store(cartridge.shared(), &mut Sheets::default()))];
+            stored.extend([0, 1].map(|level| {
+                cbor::encode(&v2::Bundle::store(&cartridge.bundle(level).unwrap(), &mut Sheets::default()))
+            }));
+            stored
+        });
     assert!(others.iter().all(|other| *other == first));
 }
 
@@ -225,7 +228,7 @@ fn objects_and_tilesets_are_decoded() {
 
         let fits = [0, 1, 2].map(|index| level.tilesets[index].fit);
         let wanted = [(false, false), (true, false), (true, true)];
-        assert_eq!(fits, wanted.map(|(to_cell, keep_aspect)| Fit { to_cell, keep_aspect }));
+        assert_eq!(fits, wanted.map(|(to_cell, keep_aspect)| Fit { to_cell, keep_aspect, keep_size: false }));
         let plain = &level.tilesets[0];
         assert_eq!((plain.name.as_str(), plain.offset, plain.image.frames.len()), ("plain", IVec2::new(1, -2), 4));
         let wall = &plain.tiles[&1];

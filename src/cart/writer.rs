@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::container::{Packed, Packer, Section};
 use super::directory::{Directory, Music};
-use super::v2::{self, cbor};
+use super::v2::{self, Sheets, cbor};
 use super::version::Version;
 use super::{Assets, Bundle, Catalog, Manifest};
 use crate::audio::{Layout, Sound, codec};
@@ -47,18 +47,21 @@ pub struct Writer {
     packer: Packer,
     directory: Directory,
     purpose: Purpose,
+    shared_sheets: Sheets,
 }
 
 impl Writer {
     pub fn new(manifest: Manifest, shared: &Assets, purpose: Purpose) -> Result<Self, String> {
         let mut packer = Packer::new();
-        let shared = append(&mut packer, &v2::Assets::from(shared), purpose)?;
+        let mut shared_sheets = Sheets::default();
+        let shared = append(&mut packer, &v2::Assets::store(shared, &mut shared_sheets), purpose)?;
         let directory = Directory { manifest, shared, levels: Catalog::default(), music: Catalog::default() };
-        Ok(Self { packer, directory, purpose })
+        Ok(Self { packer, directory, purpose, shared_sheets })
     }
 
     pub fn add_level(&mut self, name: &str, bundle: &Bundle) -> Result<(), String> {
-        let section = append(&mut self.packer, &v2::Bundle::from(bundle), self.purpose)?;
+        let stored = v2::Bundle::store(bundle, &mut self.shared_sheets.clone());
+        let section = append(&mut self.packer, &stored, self.purpose)?;
         self.directory.levels.insert(name.into(), section);
         Ok(())
     }

@@ -79,7 +79,7 @@ impl Arguments {
                 self.goal.iter().map(|goal| replay::Outcome { condition: goal.clone(), when: When::AtTheEnd });
             replay.outcomes = outcomes.collect();
         }
-        let path = self.output.clone().or_else(|| plays::begin(&self.cart)).unwrap_or("found.replay".into());
+        let path = self.output.clone().or_else(|| plays::begin(&self.cart).ok()).unwrap_or("found.replay".into());
         if path.is_file() && path.with_extension("expected").is_dir() {
             let aside = disk::set_aside(&path, "before").map_err(|error| disk::cannot_write(&path, &error))?;
             warn(&format!("{} was a test, and that is now {}", path.display(), aside.display()));

@@ -68,7 +68,13 @@ fn list_assets(assets: &Assets) {
         .iter()
         .for_each(|(name, font)| row("font", name, font.file().len(), &format!("{} pixels", font.default_size)));
     for (name, model) in assets.models.iter() {
-        row("model", name, model.video_bytes(), &counted(model.triangle_count(), "triangle"));
+        let pictures = model.images().map(|image| format!(", a picture of {}", bytes(image.video_bytes())));
+        row(
+            "model",
+            name,
+            model.video_bytes(),
+            &(counted(model.triangle_count(), "triangle") + &pictures.collect::<String>()),
+        );
     }
 }
 
@@ -111,5 +117,11 @@ fn describe_image(image: &Image, part: &str) -> String {
 }
 
 fn describe_sound(layout: Layout) -> String {
-    format!("{:.2} s, {} Hz, {}", layout.seconds(), layout.rate, if layout.channels == 1 { "mono" } else { "stereo" })
+    let channels = if layout.channels == 1 { "mono" } else { "stereo" };
+    let mut description = format!("{:.2} s, {} Hz, {channels}", layout.seconds(), layout.rate);
+    if (layout.loop_start, layout.loop_end) != (0, layout.frames) {
+        let [start, end] = [layout.loop_start, layout.loop_end].map(|frame| f64::from(frame) / f64::from(layout.rate));
+        description += &format!(", looping from {start:.2} to {end:.2} s");
+    }
+    description
 }

@@ -31,7 +31,7 @@ pub struct Arguments {
 pub fn last_play(cart: Option<&Path>) -> Result<(PathBuf, PathBuf), String> {
     let cart = cart.or(Some(Path::new(".")).filter(|here| here.join("main.lua").exists()));
     let play =
-        plays::latest(cart).and_then(|play| Some((cart.map(Into::into).or_else(|| plays::game_of(&play))?, play)));
+        plays::latest(cart)?.and_then(|play| Some((cart.map(Into::into).or_else(|| plays::game_of(&play))?, play)));
     play.ok_or_else(|| {
         format!("there is no play yet. Make one with `dreamtick run {}`", cart.unwrap_or(Path::new("CART")).display())
     })

@@ -85,7 +85,7 @@ impl Listener for Job<'_> {
     }
 
     fn keep(&self, play: &Replay) -> Option<PathBuf> {
-        let path = plays::begin(&self.item.game)?;
+        let path = plays::begin(&self.item.game).ok()?;
         disk::write(&path, play.to_string().as_bytes()).inspect_err(|problem| warn(problem)).ok().map(|()| path)
     }
 }

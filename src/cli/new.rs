@@ -1,6 +1,7 @@
 //! `dreamtick new`.
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use super::output::say;
@@ -47,7 +48,9 @@ impl Arguments {
         let title = serde_json::Value::from(
             whole.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " "),
         );
-        let settings = SETTINGS.replace("\"Starter\"", &title.to_string());
+        let id = format!("{:016x}", RandomState::new().hash_one(()));
+        let heading = format!("{title}\nid = \"{id}\" # names the players' saved games, so never change it");
+        let settings = SETTINGS.replace("\"Starter\"", &heading);
         let generated = [
             ("cart.toml", settings.as_str()),
             (".luarc.json", EDITOR_SETTINGS),

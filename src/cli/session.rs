@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::output::{file_of_kind, print, say};
+use super::output::{file_of_kind, print, say, warn};
 use super::wav::WavFile;
 use super::{Failure, Outcome};
 use crate::cart::Cartridge;
@@ -18,8 +18,8 @@ use crate::replay::{Bot, Checks, Deck, MAX_TICKS, Replay};
 use crate::verify::{Recorder, plays, read_play};
 use crate::wording::{choose, printable};
 
-/// A headless run is far faster than a write for each tick would be.
-const HEADLESS_TICKS_PER_SAVE: u64 = 600;
+/// A headless run is far faster than a write for each tick would be, and a full disk is not worth asking so often.
+const TICKS_PER_RARE_SAVE: u64 = 600;
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -71,6 +71,10 @@ pub struct Session<'a> {
     /// The first writes to the store of plays, and the second to the file of `--record`.
     recorders: [Option<Recorder>; 2],
     has_begun: bool,
+    /// Why the latest write of a recording failed. It is tried again now and then.
+    unsaved: [Option<String>; 2],
+    /// For a window to show.
+    pub news: Option<String>,
     wav: Option<WavFile<'a>>,
     log: Option<LineWriter<File>>,
     /// Already reported. A file that cannot be written is given up, so that play in a window can go on.
@@ -87,6 +91,8 @@ impl<'a> Session<'a> {
             bot: options.bot.map(Bot::new),
             recorders: [None, options.record.clone().map(Recorder::new)],
             has_begun: false,
+            unsaved: [None, None],
+            news: None,
             wav: options.wav.as_deref().map(WavFile::begin).transpose()?,
             log: options.log.as_deref().map(create).transpose()?,
             failure: None,
@@ -110,12 +116,16 @@ impl<'a> Session<'a> {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.deck.replay.outcomes.clear();
             self.deck.replay.checks = Checks::all();
-            self.recorders[0] = plays::begin(self.cart).map(Recorder::new);
+            match plays::begin(self.cart) {
+                Ok(path) => (self.recorders[0], self.unsaved[0]) = (Some(Recorder::new(path)), None),
+                Err(problem) => self.tell(format!("this play is not being kept: {problem}")),
+            }
         }
         if self.deck.record(input) {
             self.recorders.iter_mut().flatten().for_each(Recorder::start_over);
         }
-        if !self.options.headless || self.deck.tick().is_multiple_of(HEADLESS_TICKS_PER_SAVE) {
+        let saves_each_tick = !self.options.headless && self.unsaved == [None, None];
+        if saves_each_tick || self.deck.tick().is_multiple_of(TICKS_PER_RARE_SAVE) {
             self.save();
         }
         self.follow();
@@ -129,7 +139,8 @@ impl<'a> Session<'a> {
         if let Err(fault) = result {
             self.save();
             Failure::of(&fault, self.cart).report();
-            if let Some(recorder) = self.recorders.iter().flatten().next_back() {
+            let saved = self.recorders.iter().zip(&self.unsaved).filter(|(_, problem)| problem.is_none());
+            if let Some(recorder) = saved.flat_map(|(recorder, _)| recorder).next_back() {
                 say(&format!("The play that led here is {}. `dreamtick play` shows it", recorder.path.display()));
             }
         } else if let Some(Err(problem)) = self.wav.as_mut().map(|wav| wav.append(&self.deck.console.samples())) {
@@ -156,12 +167,25 @@ impl<'a> Session<'a> {
         }
     }
 
+    fn tell(&mut self, news: String) {
+        if self.options.headless { warn(&news) } else { self.news = Some(news) }
+    }
+
     fn save(&mut self) {
-        let [kept, asked] = &mut self.recorders;
-        kept.take_if(|recorder| recorder.save(&self.deck.replay).is_err());
-        if let Some(Err(problem)) = asked.as_mut().map(|recorder| recorder.save(&self.deck.replay)) {
-            *asked = None;
-            self.fail(problem);
+        for index in 0..self.recorders.len() {
+            let Some(recorder) = &mut self.recorders[index] else { continue };
+            let (is_in_store, had_failed) = (index == 0, self.unsaved[index].is_some());
+            let saved = match recorder.save(&self.deck.replay) {
+                Ok(()) if is_in_store && had_failed => plays::mark_saved(&recorder.path),
+                Err(problem) if is_in_store => Err(plays::mark_unsaved(&recorder.path, problem)),
+                other => other,
+            };
+            match &saved {
+                Err(problem) if !had_failed => self.tell(format!("the recording of this play stops here: {problem}")),
+                Ok(()) if had_failed => self.tell("the recording of this play is whole again".into()),
+                _ => {}
+            }
+            self.unsaved[index] = saved.err();
         }
     }
 
@@ -175,6 +199,12 @@ impl<'a> Session<'a> {
     /// A fault counts only if the play has ended on it.
     pub fn end(mut self) -> Outcome {
         self.save();
+        if let Some(news) = self.news.take() {
+            warn(&news);
+        }
+        if let [_, Some(problem)] = std::mem::take(&mut self.unsaved) {
+            self.fail(problem);
+        }
         self.wav.map(WavFile::finish).transpose()?;
         let fault = self.deck.fault().map(|fault| Failure::of(fault, self.cart).silenced());
         self.failure.or(fault).map_or(Ok(()), Err)

@@ -19,7 +19,7 @@ const REWIND_BYTES: usize = 96 << 20;
 
 struct Play<'a> {
     session: Session<'a>,
-    /// `None` if the play is not the player's own progress, or the card cannot be written.
+    /// `None` if the play is not the player's own progress.
     card: Option<CardFile>,
 }
 
@@ -67,17 +67,22 @@ fn play_on(
     options: &Options,
     mut how: PlayOptions,
 ) -> Outcome {
-    let card = CardFile::open(&or_file_name(cartridge.manifest().key(), cart), |problem| {
-        warn(problem);
+    let (mut file, card) = CardFile::open(&or_file_name(cartridge.manifest().key(), cart))?;
+    if let Some(problem) = file.news.pop() {
+        warn(&problem);
         how.notice = Some("the saved game could not be read, and has been set aside".into());
-    })?;
+    }
     let opening = options.opening(&cartridge)?;
     let is_own_progress = options.bot.is_none() && opening.is_none();
-    let replay = opening.unwrap_or_else(|| Replay::new(new_seed(options), card.card().clone()));
+    let replay = opening.unwrap_or_else(|| Replay::new(new_seed(options), card));
     let deck = Deck::new(cartridge, replay, if how.player.audience == Audience::Author { REWIND_BYTES } else { 0 });
-    let mut play = Play { session: Session::begin(cart, options, deck)?, card: is_own_progress.then_some(card) };
+    let mut play = Play { session: Session::begin(cart, options, deck)?, card: is_own_progress.then_some(file) };
     play.session.catch_up();
-    desktop.play(play, how, say).session.end()
+    let Play { mut session, card } = desktop.play(play, how, say);
+    if let Some(Err(problem)) = card.map(CardFile::close) {
+        session.fail(problem);
+    }
+    session.end()
 }
 
 pub fn watch(cart: &Path, cartridge: Cartridge, replay: Replay, tick: Option<u64>) -> Outcome {
@@ -124,14 +129,18 @@ impl Game for Play<'_> {
 
     fn run_tick(&mut self, input: Option<Input>) {
         let Some(input) = input else { return self.session.follow() };
+        let before = self.session.deck.console.card().clone();
         self.session.play(input);
         let deck = &self.session.deck;
-        if let Some(Err(problem)) =
-            self.card.as_mut().filter(|_| deck.fault().is_none()).map(|card| card.save(deck.console.card()))
-        {
-            self.card = None;
-            self.session.fail(problem);
+        // A tick that faults may have left the card half written.
+        if let Some(file) = self.card.as_mut().filter(|_| deck.fault().is_none()) {
+            file.follow(&before, deck.console.card());
         }
+    }
+
+    fn take_news(&mut self) -> Vec<String> {
+        let of_card = self.card.iter_mut().flat_map(|file| file.news.drain(..));
+        of_card.chain(self.session.news.take()).collect()
     }
 
     fn mark_golden(&mut self) -> String {
@@ -144,8 +153,12 @@ impl Game for Play<'_> {
     }
 
     fn restart(&mut self) {
+        let card = match self.card.as_mut().map(CardFile::restart) {
+            Some(Ok(card)) => card,
+            Some(Err(problem)) => return self.session.news = Some(format!("the game cannot be restarted: {problem}")),
+            None => self.session.deck.replay.card.clone(),
+        };
         let Session { deck, options, .. } = &mut self.session;
-        let card = self.card.as_ref().map_or(&deck.replay.card, CardFile::card).clone();
         let replay =
             options.opening(&deck.cartridge).ok().flatten().unwrap_or_else(|| Replay::new(new_seed(options), card));
         deck.load(deck.cartridge.clone(), replay);

@@ -47,14 +47,14 @@ pub struct Meters {
 impl Meters {
     pub(super) fn of(machine: &Machine, ram_used: usize) -> Self {
         let meter = |used: usize, limit: usize| Meter { used: used as u64, limit: limit as u64 };
-        let shared = machine.state.library.cartridge.shared();
-        let stage = machine.state.library.stage.as_ref();
-        let sound: usize = shared.sounds.iter().map(|(_, sound)| sound.sound_bytes()).sum();
+        let library = &machine.state.library;
+        let footprint =
+            library.stage.as_ref().map_or_else(|| library.cartridge.footprint(None), |stage| stage.footprint);
         Self {
             cpu: Meter { used: machine.output.work, limit: CPU_PER_TICK },
             main_ram: meter(ram_used, MAIN_RAM),
-            video_ram: meter(shared.video_bytes() + stage.map_or(0, |stage| stage.video_bytes), VIDEO_RAM),
-            sound_ram: meter(sound + stage.map_or(0, |stage| stage.sound_bytes), SOUND_RAM),
+            video_ram: meter(footprint.video, VIDEO_RAM),
+            sound_ram: meter(footprint.sound, SOUND_RAM),
             primitives: meter(machine.output.list.primitives(), MAX_PRIMITIVES),
             covered_pixels: Meter { used: machine.output.list.covered_pixels(), limit: MAX_COVERED_PIXELS },
             voices: meter(machine.state.mixer.busy_voices(), MAX_VOICES),

@@ -9,8 +9,10 @@ use super::stage::ObjectRef;
 use super::{Entity, KindId, Machine, Script, Stage, State, spawning};
 use crate::error::Result;
 use crate::fuel::Fuel;
-use crate::map::{CellFlags, Layer, Object, Outline};
-use crate::physics::{Body, EntityId, Form, Shape};
+use crate::map::{Cell, CellFlags, Layer, MapView, Object, Outline};
+use crate::physics::{Body, EntityId, Form, Shape, figures_of_object};
+
+const FLIPS: CellFlags = CellFlags::FLIP_X.union(CellFlags::FLIP_Y);
 
 pub struct Destination<'a> {
     /// It is loaded afresh, even if it is the one that is loaded.
@@ -55,9 +57,10 @@ fn leave(script: &mut impl Script, traveller: Option<EntityId>) -> Result<()> {
 pub(super) fn populate(script: &mut impl Script) -> Result<()> {
     let (fuel, Machine { state: State { library, kinds, world, .. }, .. }) = script.parts();
     let visit = library.visit_count;
+    let edition = library.edition();
     let stage = library.stage_mut()?;
     let work_per_object = 16 + kinds.all().len();
-    stage.make_terrain(|object| kinds.for_class(&object.class).is_some(), work_per_object, fuel)?;
+    stage.make_terrain(|object| kinds.for_class(&object.class).is_some(), work_per_object, edition, fuel)?;
     let map = stage.hold_map();
     let objects = objects_to_spawn(stage, &map.area().layers, fuel)?;
     let mut arrivals: Vec<KindId> = world.iter().map(|(_, entity)| entity.actor.kind).collect();
@@ -65,7 +68,7 @@ pub(super) fn populate(script: &mut impl Script) -> Result<()> {
     arrivals.sort_unstable();
 
     for (layer, object, origin) in objects {
-        let state = script.state();
+        let (fuel, Machine { state, .. }) = script.parts();
         // A spawn hook may have gone somewhere else already.
         if state.library.visit_count != visit {
             break;
@@ -76,7 +79,14 @@ pub(super) fn populate(script: &mut impl Script) -> Result<()> {
         if template.actor.persistent && arrivals.binary_search(&kind).is_ok() {
             continue;
         }
-        let entity = from_object(template.clone(), layer, object, origin);
+        let mut entity = template.clone();
+        if entity.body.shapes.is_none() {
+            entity.body.shapes = match edition.objects_collide_in_their_shapes() {
+                true => outline_of(state.library.stage()?.map_view(0), object, fuel)?,
+                false => box_or_circle_of(object),
+            };
+        }
+        let entity = from_object(entity, layer, object, origin);
         spawning::spawn(script, entity, |script, slot| script.attach_object(slot, object, layer.offset)).map_err(
             |error| error.reworded(|why| format!("in the area \"{}\", object {}: {why}", map.area().name, object.id)),
         )?;
@@ -105,23 +115,34 @@ fn objects_to_spawn<'a>(
     Ok(objects)
 }
 
-/// An entity takes its object's place, and its outline and tile unless its kind has a shape and an image.
+fn box_or_circle_of(object: &Object) -> Option<Arc<[Shape]>> {
+    let half = (object.size.abs() / 2.0).min(DVec2::splat(Body::MAX_SPEED));
+    let form = match object.outline {
+        Outline::Ellipse => Form::Circle { radius: half.min_element() },
+        _ => Form::Box { half, angle: 0.0, upright: false },
+    };
+    (half.min_element() >= Shape::MIN_SIZE).then(|| [Shape { form, offset: DVec2::ZERO }].into())
+}
+
+/// As the object would collide at the origin, neither turned nor flipped, since its entity does those itself.
+fn outline_of(map: MapView, object: &Object, fuel: &Fuel) -> Result<Option<Arc<[Shape]>>> {
+    let tile = object.tile.map(|cell| Cell { flags: cell.flags - FLIPS, ..cell });
+    let plain =
+        Object { center: object.center, size: object.size, outline: object.outline.clone(), tile, ..Object::default() };
+    let mut figures = figures_of_object(map, &plain.moved(-object.center), fuel)?;
+    figures.retain(|figure| (2.0 * Shape::MIN_SIZE..=2.0 * Body::MAX_SPEED).contains(&figure.bounds().longest_side()));
+    Ok(if figures.is_empty() { box_or_circle_of(object) } else { Some(figures.iter().map(Shape::of_figure).collect()) })
+}
+
+/// An entity takes its object's place, and its tile unless its kind has an image.
 fn from_object(mut entity: Entity, layer: &Layer, object: &Object, origin: ObjectRef) -> Entity {
     let Entity { body, actor, .. } = &mut entity;
     body.position = object.center + layer.offset;
     body.angle += object.angle;
-    let half = (object.size.abs() / 2.0).min(DVec2::splat(Body::MAX_SPEED));
-    if body.shapes.is_none() && half.min_element() >= Shape::MIN_SIZE {
-        let form = match object.outline {
-            Outline::Ellipse => Form::Circle { radius: half.min_element() },
-            _ => Form::Box { half, angle: 0.0, upright: false },
-        };
-        body.shapes = Some([Shape { form, offset: DVec2::ZERO }].into());
-    }
     if let Some(mut cell) = object.tile {
         // The flips become the entity's own, so that a script can turn it round.
         body.flip = [CellFlags::FLIP_X, CellFlags::FLIP_Y].map(|flag| cell.flags.contains(flag));
-        cell.flags -= CellFlags::FLIP_X | CellFlags::FLIP_Y;
+        cell.flags -= FLIPS;
         actor.look.tile = Some(TileLook { cell, size: object.size.round().as_ivec2() });
     }
     actor.look.visible &= object.visible;

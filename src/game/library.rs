@@ -6,6 +6,7 @@ use super::areas::Destination;
 use super::{Look, Stage};
 use crate::audio::Sound;
 use crate::cart::{Assets, Cartridge, Catalog};
+use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::fuel::Fuel;
 use crate::physics::Ground;
@@ -72,6 +73,10 @@ impl Library {
         Self { cartridge, stage: None, visit_count: 0 }
     }
 
+    pub fn edition(&self) -> Edition {
+        self.cartridge.manifest().edition
+    }
+
     pub fn stage(&self) -> Result<&Stage> {
         Ok(self.stage.as_ref().ok_or(NO_LEVEL)?)
     }
@@ -102,7 +107,8 @@ impl Library {
         let cartridge = &self.cartridge;
         let index =
             cartridge.level_index(name).ok_or_else(|| Error::unknown("level", name, cartridge.level_names()))?;
-        Ok(Stage::new(Owner::level(index), name, cartridge.load_bundle(index, fuel)?))
+        let bundle = cartridge.load_bundle(index, fuel)?;
+        Ok(Stage::new(Owner::level(index), name, cartridge.footprint(Some(&bundle)), bundle))
     }
 
     /// The level's assets come first, so that they can stand in for shared ones of the same name.

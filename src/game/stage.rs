@@ -6,11 +6,13 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::{Library, Owner};
-use crate::cart::{Assets, Bundle, Usage};
+use crate::cart::{Assets, Bundle, Footprint};
+use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::fuel::Fuel;
 use crate::map::{Area, Content, Level, MapView, Object, Tiles};
 use crate::physics::{Aabb, Ground, ShadowCasters, Terrain};
+use crate::wording::other_spellings;
 
 /// Names a map object within its level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,14 +35,13 @@ pub struct Stage {
     /// The objects that are not to be spawned again.
     used_up: Arc<BTreeSet<ObjectRef>>,
     pub ram_bytes: usize,
-    pub video_bytes: usize,
-    pub sound_bytes: usize,
+    /// As it was loaded, with the shared assets.
+    pub footprint: Footprint,
 }
 
 impl Stage {
     /// It starts in the level's first area.
-    pub(super) fn new(owner: Owner, name: &str, bundle: Bundle) -> Self {
-        let usage = Usage::of(&Assets::default(), Some(&bundle));
+    pub(super) fn new(owner: Owner, name: &str, footprint: Footprint, bundle: Bundle) -> Self {
         Self {
             owner,
             name: name.into(),
@@ -50,16 +51,17 @@ impl Stage {
             terrain: Arc::default(),
             shadow_casters: ShadowCasters::default(),
             used_up: Arc::default(),
-            ram_bytes: usage.maps.used(),
-            video_bytes: usage.video.used(),
-            sound_bytes: usage.sound.used(),
+            ram_bytes: footprint.maps,
+            footprint,
         }
     }
 
     pub fn area_index(&self, name: &str, fuel: &Fuel) -> Result<usize> {
         fuel.charge(self.level.areas.len());
         let names = || self.level.areas.iter().map(|area| area.name.as_str());
-        names().position(|area| area == name).ok_or_else(|| Error::unknown("area", name, names()))
+        let exactly = |name: &str| names().position(|area| area == name);
+        let index = exactly(name).or_else(|| other_spellings(name).find_map(|spelling| exactly(&spelling)));
+        index.ok_or_else(|| Error::unknown("area", name, names()))
     }
 
     /// The area has no terrain until [`Self::make_terrain`].
@@ -96,6 +98,7 @@ impl Stage {
         &mut self,
         is_entity: impl Fn(&Object) -> bool,
         work_per_object: usize,
+        edition: Edition,
         fuel: &Fuel,
     ) -> Result<()> {
         for layer in &mut self.area_mut(true).layers {
@@ -106,7 +109,7 @@ impl Stage {
                 }
             }
         }
-        self.terrain = Arc::new(Terrain::new(&self.level, self.area(), fuel)?);
+        self.terrain = Arc::new(Terrain::new(&self.level, self.area(), edition, fuel)?);
         Ok(())
     }
 

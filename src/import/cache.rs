@@ -59,7 +59,8 @@ impl Cache {
         let Some((folder, console)) = self.folder.as_ref().zip(disk::console_identity()) else { return import() };
         // Warnings name a file as it was given, so that counts as well as where it is.
         let key = format!(
-            "{console} {} {source:?} {:?} {settings:?}",
+            "{console} {:?} {} {source:?} {:?} {settings:?}",
+            files.edition,
             std::any::type_name::<T>(),
             source.canonicalize().ok()
         );

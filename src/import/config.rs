@@ -1,16 +1,16 @@
 //! `cart.toml`.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use glam::IVec2;
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 use toml::de::DeTable;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Result;
-use super::files::Files;
-use super::folder::{AssetSources, Folder, Named};
+use super::files::{Files, folded};
+use super::folder::{AssetSources, Folder, Named, file_named};
 use super::keys;
 use super::picture::Picture;
 use super::text::Source;
@@ -120,6 +120,8 @@ pub struct SoundSettings {
 #[serde(default, deny_unknown_fields)]
 pub struct FontSettings {
     pub size: Option<u16>,
+    /// Of a variable font: 400 is Regular, and 700 is Bold.
+    pub weight: Option<u16>,
     /// Kept in a large font, beside those that the game's files hold.
     pub characters: String,
 }
@@ -146,13 +148,13 @@ impl<T> Entry<'_, T> {
 pub struct Config {
     source: Source,
     settings: Settings,
-    edition: Edition,
+    pub edition: Edition,
 }
 
 impl Config {
-    pub fn read(files: &Files, path: Option<&Path>) -> Result<Self> {
-        let source =
-            path.map_or(Ok(Source { path: PathBuf::new(), text: String::new() }), |path| files.read_text(path))?;
+    pub fn read(files: &Files) -> Result<Self> {
+        let nothing = Source { path: PathBuf::new(), text: String::new() };
+        let source = file_named(files.root, "cart.toml").map_or(Ok(nothing), |path| files.read_text(&path))?;
         let syntax_error =
             |error: toml::de::Error| source.syntax_error(error.span().map_or(0, |span| span.start), error.message());
         let document = DeTable::parse(&source.text).map_err(syntax_error)?;
@@ -187,9 +189,8 @@ impl Config {
 
     fn icon(&self, files: &Files, file: &Spanned<String>) -> Result<Icon> {
         let path = files.resolve(&self.source.path, &|| self.source.place(file.span().start), file.get_ref())?;
-        let Picture { width, height, pixels } = Picture::read(files, &path)?;
-        let size = IVec2::new(width as i32, height as i32);
-        Ok(Icon::of_picture(size, |at| pixels[(at.y * size.x + at.x) as usize]))
+        let picture = Picture::read(files, &path)?;
+        Ok(Icon::of_picture(picture.bounds().size(), |at| picture.at(at)))
     }
 
     fn entry<'a, T>(&'a self, section: &'a Section<T>, name: &str) -> Option<Entry<'a, T>> {
@@ -232,7 +233,9 @@ impl Config {
             let place = self.source.place(settings.span().start);
             match names.iter().find(|name| means(key, name)) {
                 None => files.warn(place, format_args!("these settings are not used: {}", unknown(noun, key, &names))),
-                Some(name) if !key.replace('\\', "/").starts_with(name.as_str()) => {
+                Some(name)
+                    if !key.replace('\\', "/").nfc().collect::<String>().starts_with(&name.nfc().to_string()) =>
+                {
                     files.warn(place, format_args!("\"{key}\" was taken to mean \"{name}\". Name it exactly"));
                 }
                 Some(_) => {}
@@ -243,9 +246,10 @@ impl Config {
 
 /// A key may be written as the file's name: with an extension, backslashes or another letter case.
 fn means(key: &str, name: &str) -> bool {
-    let (key, name) = (key.replace('\\', "/").to_lowercase(), name.to_lowercase());
-    let extensions = ["", ".png", ".ase", ".aseprite", ".wav", ".ogg", ".ttf", ".otf", ".tmx", ".tmj", ".ldtk"];
-    key.strip_prefix(&name).is_some_and(|rest| extensions.contains(&rest))
+    let (key, name) = (folded(&key.replace('\\', "/")), folded(name));
+    let extensions = "png jpg jpeg ase aseprite wav ogg mp3 flac ttf otf tmx tmj ldtk";
+    let is_extension = |rest: &str| extensions.split(' ').any(|extension| rest.strip_prefix('.') == Some(extension));
+    key.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || is_extension(rest))
 }
 
 fn check_format(source: &Source, root: &DeTable) -> Result<()> {

@@ -10,9 +10,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
+use unicode_normalization::UnicodeNormalization;
 
 use super::text::{self, Source};
 use super::{Observer, Result};
+use crate::edition::Edition;
 use crate::error::{LoadError, Location};
 use crate::wording::{self, shortened, suggest};
 
@@ -62,6 +64,8 @@ fn hash_of_names(names: &[String]) -> u64 {
 
 pub struct Files<'a> {
     pub root: &'a Path,
+    /// Of the game. A map on its own is read as the latest would read it.
+    pub edition: Edition,
     /// The text of files that an editor has not saved. They are read in place of those on the disk.
     pub unsaved: HashMap<PathBuf, String>,
     observer: &'a dyn Observer,
@@ -76,7 +80,16 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn new(root: &'a Path, observer: &'a dyn Observer) -> Self {
         let (listings, warnings, trail) = Default::default();
-        Self { root, unsaved: HashMap::new(), observer, listings, warnings, trail, progress: Cell::new((0, 1)) }
+        Self {
+            root,
+            edition: Edition::LATEST,
+            unsaved: HashMap::new(),
+            observer,
+            listings,
+            warnings,
+            trail,
+            progress: Cell::new((0, 1)),
+        }
     }
 
     pub fn expect(&self, total: usize) {
@@ -116,6 +129,14 @@ impl<'a> Files<'a> {
 
     pub fn warn(&self, place: impl Display, message: impl Display) {
         self.give(format!("{place}: {message}"));
+    }
+
+    /// Whether the game's edition has a rule. If not, the author is told what is passed over `instead`.
+    pub fn follows(&self, rule: fn(Edition) -> bool, file: &Path, instead: impl Display) -> bool {
+        if !rule(self.edition) {
+            self.warn(file.display(), format_args!("in edition 1, {instead}. `edition = 2` in cart.toml changes that"));
+        }
+        rule(self.edition)
     }
 
     /// Each warning is given once.
@@ -181,6 +202,30 @@ impl<'a> Files<'a> {
         names
     }
 
+    /// The files with an extension that lie beside a file, and then in each folder further out, up to the game's own.
+    pub fn around(&self, file: &Path, kind: &str) -> Vec<PathBuf> {
+        let mut found = Vec::new();
+        for folder in file.ancestors().skip(1) {
+            let names = self.list(folder);
+            let visible = names.iter().filter(|name| !name.starts_with('.')).map(|name| folder.join(name));
+            found.extend(visible.filter(|path| extension(path) == kind));
+            if names.iter().any(|name| name.eq_ignore_ascii_case("main.lua")) {
+                break;
+            }
+        }
+        found
+    }
+
+    /// What is in a folder of the game that a file is in.
+    pub fn of_game(&self, file: &Path, folder: &str) -> Vec<PathBuf> {
+        let root = file
+            .ancestors()
+            .skip(1)
+            .find(|outer| self.list(outer).iter().any(|name| name.eq_ignore_ascii_case("main.lua")));
+        let Some(folder) = root.map(|root| root.join(folder)) else { return Vec::new() };
+        self.list(&folder).iter().map(|name| folder.join(name)).collect()
+    }
+
     /// The file that `from` means by `reference`. Folders are listed, and not just tried, so that a name in the wrong
     /// letter case gives the same file and the same warning everywhere.
     pub fn resolve(&self, from: &Path, place: &dyn Fn() -> Location, reference: &str) -> Result<PathBuf> {
@@ -210,14 +255,18 @@ impl<'a> Files<'a> {
                 }
                 continue;
             }
-            let (names, lowercase) = (self.list(&path), part.to_lowercase());
-            let alike: Vec<&String> = names.iter().filter(|name| name.to_lowercase() == lowercase).collect();
+            let (names, wanted) = (self.list(&path), folded(part));
+            let mut alike: Vec<&String> = names.iter().filter(|name| folded(name) == wanted).collect();
+            let is_spelled_alike = |name: &&String| name.nfc().eq(part.nfc());
+            if alike.iter().any(is_spelled_alike) {
+                alike.retain(is_spelled_alike);
+            }
             let problem =
                 |problem: String| LoadError::new(format!("\"{}\" {problem}", shortened(reference))).at(place());
             match alike[..] {
                 _ if alike.iter().any(|name| *name == part) => path.push(part),
                 [only] => {
-                    corrected = true;
+                    corrected |= !is_spelled_alike(&only);
                     path.push(only);
                 }
                 [] => {
@@ -234,6 +283,11 @@ impl<'a> Files<'a> {
         }
         Ok(path)
     }
+}
+
+/// The same for two names that differ only in letter case, or in whether their accents are composed.
+pub fn folded(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
 pub fn error_in(path: &Path, message: impl Display) -> LoadError {

@@ -4,12 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Result;
 use super::files::{Files, error_in, extension};
+use crate::edition::Edition;
 
 const MAX_FILES: usize = 50_000;
 const MAX_DEPTH: usize = 32;
 const TEXT_KINDS: [&str; 10] = ["lua", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "json", "ldtk", "ldtkl"];
+const SOUND_KINDS: [&str; 5] = ["tune", "wav", "flac", "ogg", "mp3"];
+
+/// What people, file managers and other engines leave beside assets. Nobody expects these in a game.
+const COMPANION_KINDS: [&str; 8] = ["", "txt", "md", "db", "ini", "import", "uid", "meta"];
 
 /// From each asset's name to its file.
 pub type Named = BTreeMap<String, PathBuf>;
@@ -32,7 +39,6 @@ pub struct LevelSource {
 
 #[derive(Default)]
 pub struct Folder {
-    pub config: Option<PathBuf>,
     pub shared: AssetSources,
     pub music: Named,
     pub levels: BTreeMap<String, LevelSource>,
@@ -45,16 +51,13 @@ type Entry = (Vec<String>, PathBuf);
 
 impl Folder {
     pub fn scan(files: &Files) -> Result<Self> {
-        if !files.root.is_dir() {
-            return Err(error_in(files.root, "there is no such folder"));
-        }
-        let is_main = |name: &std::ffi::OsStr| name.eq_ignore_ascii_case("main.lua");
-        if !fs::read_dir(files.root).into_iter().flatten().flatten().any(|entry| is_main(&entry.file_name())) {
-            return Err(error_in(files.root, "this is not a game: it has no main.lua. `dreamtick new` makes one"));
-        }
         let (mut walk, mut folder) = (Walk::default(), Self::default());
         walk.visit(files.root)?;
-        let entries = walk.found;
+        let mut entries = walk.found;
+        if files.edition.names_are_composed() {
+            entries.iter_mut().flat_map(|(parts, _)| parts).for_each(|part| *part = part.nfc().collect());
+        }
+        leave_out_ldtk_exports(files, &mut entries);
         // Maps go first, since they decide which folders under levels/ are levels.
         for entry in &entries {
             folder.add_map(files, entry)?;
@@ -101,29 +104,62 @@ impl Folder {
                 let name = if top == "main.lua" { top } else { name_of(parts) + ".lua" };
                 return add(files, &mut assets.scripts, name, path, &["lua"]);
             }
-            ("cart.toml", 1) if parts.len() == 1 => return self.config = Some(path.clone()),
             ("cart.toml.txt", 1) => return files.warn(path.display(), "this is not read. Rename it to cart.toml"),
             ("sprites", 2..) if !matches!(kind.as_str(), "tsx" | "tsj") => {
-                (&mut assets.sprites, &["aseprite", "ase", "png"])
+                (&mut assets.sprites, &["aseprite", "ase", "png", "jpg", "jpeg"])
             }
-            ("sounds", 2..) => (&mut assets.sounds, &["tune", "wav", "ogg"]),
+            ("sounds", 2..) => (&mut assets.sounds, &SOUND_KINDS),
             ("fonts", 2..) => (&mut assets.fonts, &["ttf", "otf"]),
             // Materials and their pictures are read when a model names them.
-            ("models", 2..) if !matches!(kind.as_str(), "mtl" | "png" | "ase" | "aseprite") => {
+            ("models", 2..) if !matches!(kind.as_str(), "mtl" | "png" | "jpg" | "jpeg" | "ase" | "aseprite") => {
                 (&mut assets.models, &["obj"])
             }
-            ("music", 2..) => (&mut self.music, &["tune", "wav", "ogg"]),
+            ("music", 2..) => (&mut self.music, &SOUND_KINDS),
             _ => return,
         };
         if kinds.contains(&kind.as_str()) {
-            add(files, shelf, name_of(&inner[1..]), path, kinds);
-        } else if !matches!(kind.as_str(), "" | "txt" | "md" | "db" | "ini") {
+            let is_newer_kind = matches!(kind.as_str(), "mp3" | "flac" | "jpg" | "jpeg");
+            if !is_newer_kind || files.follows(Edition::takes_more_file_kinds, path, "this kind of file is left out") {
+                add(files, shelf, name_of(&inner[1..]), path, kinds);
+            }
+        } else if !COMPANION_KINDS.contains(&kind.as_str()) {
             files.warn(
                 path.display(),
                 format_args!("this is left out: {}/ takes .{} files", inner[0], kinds.join(", .")),
             );
         }
     }
+}
+
+pub fn check_is_a_game(root: &Path) -> Result<()> {
+    if !root.is_dir() {
+        return Err(error_in(root, "there is no such folder"));
+    }
+    let no_game = || error_in(root, "this is not a game: it has no main.lua. `dreamtick new` makes one");
+    file_named(root, "main.lua").map(drop).ok_or_else(no_game)
+}
+
+/// In any letter case.
+pub fn file_named(folder: &Path, name: &str) -> Option<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path()).max()
+}
+
+/// LDtk writes its exports into a folder that has the project's name. They say nothing that the project does not.
+fn leave_out_ldtk_exports(files: &Files, entries: &mut Vec<Entry>) {
+    let projects = entries.iter().map(|(_, path)| path).filter(|path| extension(path) == "ldtk");
+    let exports_of =
+        |project: &PathBuf| ["tiled", "simplified", "png"].map(|name| project.with_extension("").join(name));
+    let exports: BTreeSet<PathBuf> = projects.flat_map(exports_of).collect();
+    entries.retain(|(_, path)| {
+        let Some(folder) = path.ancestors().find(|&folder| exports.contains(folder)) else { return true };
+        match extension(path).as_str() {
+            "tmx" => {
+                !files.follows(Edition::skips_ldtk_exports, folder, "the maps that LDtk exports here are areas too")
+            }
+            _ => !files.edition.skips_ldtk_exports(),
+        }
+    });
 }
 
 /// The files that may go into a cartridge, and not those that a run writes.
@@ -133,7 +169,11 @@ pub fn sources(root: &Path) -> Vec<PathBuf> {
     _ = walk.visit(root);
     let is_source = |(parts, path): &Entry| match extension(path).as_str() {
         "replay" | "log" | "gif" | "cart" => false,
-        kind => parts.len() > 1 || matches!(kind, "toml" | "png") || TEXT_KINDS.contains(&kind),
+        kind => {
+            parts.len() > 1
+                || matches!(kind, "toml" | "png" | "jpg" | "jpeg" | "tiled-project" | "world")
+                || TEXT_KINDS.contains(&kind)
+        }
     };
     walk.found.into_iter().filter(is_source).map(|(_, path)| path).collect()
 }

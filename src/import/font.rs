@@ -4,15 +4,21 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use ttf_parser::Face;
+use allsorts::binary::read::ReadScope;
+use allsorts::font_data::FontData;
+use allsorts::tables::Fixed;
+use ttf_parser::{Face, Tag, name_id};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Result;
 use super::config::{Entry, FontSettings};
-use super::files::{Files, error_in};
+use super::files::{Files, error_in, extension};
 use super::folder::Folder;
+use crate::edition::Edition;
 use crate::video::{Font, MAX_TEXT_SIZE};
 
 const DEFAULT_SIZE: u16 = 16;
+const REGULAR: u16 = 400;
 
 /// Loading a font flattens every glyph that it maps, at a few kilobytes each. One with more than this many, such as
 /// a Japanese font, keeps only the characters that the game's files hold.
@@ -22,7 +28,7 @@ pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<Fon
     let unreadable = |problem: &dyn std::fmt::Display| {
         error_in(path, format_args!("this is not a TTF or OTF font that can be read ({problem})"))
     };
-    let mut file = files.read(path)?;
+    let mut file = at_weight(files, path, entry.as_ref())?;
     let face = Face::parse(&file, 0).map_err(|error| unreadable(&error))?;
     if face.tables().glyf.is_none() && face.tables().cff.is_none() {
         return Err(unreadable(&"it has no outlines, or is cut short"));
@@ -37,6 +43,9 @@ pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<Fon
         for source in &folder.texts {
             let text = files.read_text(source)?.text;
             wanted.extend(text.chars().filter(|character| !character.is_ascii()).chain(escaped_characters(&text)));
+            if files.edition.text_follows_unicode() && !text.is_ascii() {
+                wanted.extend(text.nfc());
+            }
         }
         let kept: Vec<_> =
             wanted.into_iter().filter_map(|character| Some((character, face.glyph_index(character)?.0))).collect();
@@ -50,6 +59,69 @@ pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<Fon
             .ok_or_else(|| unreadable(&"it is a collection, or maps no characters"))?;
     }
     Font::new(file, size).map(Arc::new).map_err(|problem| unreadable(&problem))
+}
+
+/// The game's font of a family, as a map names it.
+pub fn of_family(files: &Files, map: &Path, family: &str) -> Result<Option<Arc<Font>>> {
+    let mut fonts = files.of_game(map, "fonts");
+    fonts.retain(|path| matches!(extension(path).as_str(), "ttf" | "otf"));
+    let mut found = None;
+    for path in fonts {
+        let file = files.read(&path)?;
+        let Ok(face) = Face::parse(&file, 0) else { continue };
+        let families = face
+            .names()
+            .into_iter()
+            .filter(|name| matches!(name.name_id, name_id::FAMILY | name_id::TYPOGRAPHIC_FAMILY));
+        let is_named = families.filter_map(|name| name.to_string()).any(|name| name.eq_ignore_ascii_case(family));
+        if is_named && (found.is_none() || face.is_regular()) {
+            found = Some(path);
+        }
+    }
+    let load =
+        |path: &Path| Font::new(at_weight(files, path, None)?, DEFAULT_SIZE).map_err(|problem| error_in(path, problem));
+    found.map(|path| load(&path).map(Arc::new)).transpose()
+}
+
+/// A font's file. Of a variable font, it is the plain font that one weight of it is.
+fn at_weight(files: &Files, path: &Path, entry: Option<&Entry<FontSettings>>) -> Result<Vec<u8>> {
+    let file = files.read(path)?;
+    let Ok(face) = Face::parse(&file, 0) else { return Ok(file) };
+    let is_weight = |axis: &ttf_parser::VariationAxis| axis.tag == Tag::from_bytes(b"wght");
+    let axis = face.variation_axes().into_iter().find(is_weight);
+
+    let weight = match (axis, entry.and_then(|entry| Some((entry, f32::from(entry.settings.weight?))))) {
+        (None, None) => return Ok(file),
+        (None, Some((entry, _))) => return Err(entry.error("this font has only one weight. Take `weight` out")),
+        (Some(axis), Some((_, weight))) if (axis.min_value..=axis.max_value).contains(&weight) => weight,
+        (Some(axis), Some((entry, _))) => {
+            return Err(
+                entry.error(format_args!("this font's weight is from {} to {}", axis.min_value, axis.max_value))
+            );
+        }
+        (Some(axis), None) => {
+            let regular = f32::from(REGULAR).max(axis.min_value).min(axis.max_value);
+            let instead = format_args!("this variable font has the weight {}, and not {regular}", axis.def_value);
+            let differs =
+                regular != axis.def_value && files.follows(Edition::variable_fonts_are_regular, path, instead);
+            if differs { regular } else { axis.def_value }
+        }
+    };
+    if axis.is_some_and(|axis| axis.def_value == weight) && face.tables().glyf.is_some() {
+        return Ok(file);
+    }
+    let place = face
+        .variation_axes()
+        .into_iter()
+        .map(|axis| Fixed::from(if is_weight(&axis) { weight } else { axis.def_value }));
+    instance(&file, &place.collect::<Vec<_>>()).map_err(|problem| {
+        error_in(path, format_args!("this variable font cannot be set to a weight ({problem}). Use a static one"))
+    })
+}
+
+fn instance(file: &[u8], place: &[Fixed]) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
+    let tables = ReadScope::new(file).read::<FontData>()?.table_provider(0)?;
+    Ok(allsorts::variations::instance(&tables, place)?.0)
 }
 
 /// Those that are spelled out as Lua, JSON or XML would have them.

@@ -9,9 +9,10 @@ use glam::IVec2;
 
 use super::files::{Files, error_in};
 use super::picture::MAX_PIXELS;
+use super::tiled::Surroundings;
 use super::{Picture, Result};
 use crate::error::LoadError;
-use crate::map::{Area, CellFlags, Content, Fit, Layer, Level, Tile, Tileset};
+use crate::map::{Area, Cell, CellFlags, Content, Fit, Layer, Level, Tile, Tileset};
 use crate::value;
 use crate::video::{Blend, Image, Rect, Texture};
 use crate::wording::{self, choose, unknown};
@@ -38,6 +39,20 @@ pub enum Art {
     Broken(Rc<LoadError>),
 }
 
+impl Art {
+    /// The same for the same part of the same picture.
+    fn identity(&self) -> Option<(usize, [i32; 4])> {
+        let Self::Part(picture, part) = self else { return None };
+        Some((Rc::as_ptr(picture).addr(), [part.left, part.top, part.right, part.bottom]))
+    }
+}
+
+impl PartialEq for Art {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
 /// A tileset whose tiles are not yet textures.
 #[derive(Default)]
 pub struct TilesetSource {
@@ -51,6 +66,11 @@ pub struct TilesetSource {
 }
 
 impl TilesetSource {
+    pub fn of_picture(name: &str, picture: Rc<Picture>) -> Self {
+        let whole = picture.bounds();
+        Self { name: name.into(), art: vec![Art::Part(picture, whole)], ..Self::default() }
+    }
+
     pub fn size_of(&self, tile: u32) -> IVec2 {
         match self.art.get(tile as usize) {
             Some(Art::Part(_, part)) => part.size(),
@@ -69,6 +89,7 @@ pub struct LevelBuilder {
     /// Areas that name the same file share its tileset.
     pub tilesets_by_path: HashMap<PathBuf, u32>,
     pub pictures: Pictures,
+    pub surroundings: Surroundings,
     /// The names under `solid` in `cart.toml`, each with whether something has had that name.
     solid: Option<BTreeMap<String, bool>>,
     pixels: u64,
@@ -126,6 +147,22 @@ impl LevelBuilder {
         Ok(self.tilesets.len() as u32 - 1)
     }
 
+    /// Adds a tileset of one tile to the end of an area's `numbering`, and returns that tile.
+    pub fn add_lone_tile(
+        &mut self,
+        numbering: &mut Vec<(u32, u32)>,
+        tileset: TilesetSource,
+    ) -> std::result::Result<Cell, String> {
+        let tile = self.number_after(numbering);
+        numbering.push((tile, self.add_tileset(tileset)?));
+        Ok(Cell { tile, flags: CellFlags::empty() })
+    }
+
+    /// The first number that none of some tilesets has.
+    pub fn number_after(&self, numbering: &[(u32, u32)]) -> u32 {
+        numbering.last().map_or(1, |&(first, last)| first + self.tilesets[last as usize].art.len().max(1) as u32)
+    }
+
     /// The content of an image layer that shows `part` of a picture, `scale` times its size.
     pub fn image(
         &mut self,
@@ -175,7 +212,9 @@ impl LevelBuilder {
                 format_args!("under `solid` in cart.toml, {}", unknown("layer", missing, layers)),
             );
         }
-        let used = self.used_tiles();
+        let originals = self.originals();
+        let used: BTreeSet<(usize, usize)> =
+            self.used_tiles().into_iter().map(|(set, tile)| (originals[set], tile)).collect();
         let mut pixels = 0;
         let mut encode = |art: &Art| match art {
             Art::Part(picture, part) => {
@@ -200,6 +239,7 @@ impl LevelBuilder {
             .tilesets
             .iter()
             .enumerate()
+            .filter(|&(set, _)| originals[set] == set)
             .flat_map(|(set, source)| (0..source.art.len()).map(move |tile| (set, tile)));
         let spare = all.filter(|at| !used.contains(at)).inspect(|&(set, tile)| {
             if let Art::Broken(error) = &self.tilesets[set].art[tile] {
@@ -223,9 +263,10 @@ impl LevelBuilder {
             }
             None => spare.for_each(drop),
         }
+        let images: Vec<Arc<Image>> = images.into_iter().map(|frames| Arc::new(Image::from_frames(frames))).collect();
         let tilesets =
-            self.tilesets.drain(..).zip(images).map(|(TilesetSource { name, offset, fit, tiles, .. }, frames)| {
-                Tileset { name, image: Arc::new(Image::from_frames(frames)), offset, fit, tiles }
+            self.tilesets.drain(..).zip(originals).map(|(TilesetSource { name, offset, fit, tiles, .. }, original)| {
+                Tileset { name, image: images[original].clone(), offset, fit, tiles }
             });
         let mut level = Level { tilesets: tilesets.collect(), areas: Vec::new() };
         for mut area in self.areas {
@@ -236,6 +277,17 @@ impl LevelBuilder {
             return Err(error_in(&place, "it has no areas, or something in it is impossibly large or far away"));
         }
         Ok(level)
+    }
+
+    /// For each tileset, the first that has the same art. Maps often embed one tileset, or show one picture, many times.
+    fn originals(&self) -> Vec<usize> {
+        let mut firsts = HashMap::new();
+        let original = |(index, tileset): (usize, &TilesetSource)| {
+            let is_broken = tileset.art.iter().any(|art| matches!(art, Art::Broken(_)));
+            let identities: Vec<_> = tileset.art.iter().map(Art::identity).collect();
+            if is_broken { index } else { *firsts.entry(identities).or_insert(index) }
+        };
+        self.tilesets.iter().enumerate().map(original).collect()
     }
 
     /// Each as its tileset's index and its own.

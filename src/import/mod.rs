@@ -9,6 +9,7 @@ mod config;
 mod files;
 mod folder;
 mod font;
+mod gallery;
 mod keys;
 mod ldtk;
 mod level;
@@ -34,14 +35,16 @@ pub use self::files::{open_regular, read_file};
 #[cfg(feature = "editor")]
 pub use self::folder::sources;
 use self::folder::{Folder, LevelSource};
+use self::gallery::Gallery;
 use self::level::LevelBuilder;
 pub use self::picture::Picture;
 pub use self::text::decode as decode_text;
 #[cfg(feature = "editor")]
 pub use self::tiled::draft;
 use crate::cart::{Assets, Bundle, Cartridge, PackedMusic, Purpose, Storage, Usage, VIDEO_RAM, Writer};
+use crate::edition::Edition;
 use crate::error::LoadError;
-use crate::map::Level;
+use crate::map::{Level, Tileset};
 
 type Result<T> = std::result::Result<T, LoadError>;
 
@@ -116,9 +119,11 @@ pub fn build(root: &Path, observer: &dyn Observer) -> Result<Vec<u8>> {
 }
 
 fn pack(root: &Path, observer: &dyn Observer, cache: &Cache, purpose: Purpose) -> Result<Vec<u8>> {
-    let files = Files::new(root, observer);
+    folder::check_is_a_game(root)?;
+    let mut files = Files::new(root, observer);
+    let config = Config::read(&files)?;
+    files.edition = config.edition;
     let folder = Folder::scan(&files)?;
-    let config = Config::read(&files, folder.config.as_deref())?;
     let manifest = config.manifest(&files)?;
     files.expect(folder.file_count());
     let in_root = |message: String| error_in(root, message);
@@ -127,20 +132,24 @@ fn pack(root: &Path, observer: &dyn Observer, cache: &Cache, purpose: Purpose) -
         None => Ok(()),
     };
 
-    let shared = assets::read(&files, cache, &folder, &folder.shared, &config)?;
+    let reader = assets::Reader { files: &files, cache, folder: &folder, config: &config };
+    let mut shared_gallery = Gallery::default();
+    let shared = reader.read(&folder.shared, &mut shared_gallery)?;
     prove("the shared assets", &shared, None)?;
     let mut writer = Writer::new(manifest, &shared, purpose).map_err(in_root)?;
     for (name, source) in &folder.levels {
-        let assets = assets::read(&files, cache, &folder, &source.assets, &config)?;
-        let video_left = [&shared, &assets]
-            .iter()
-            .fold(VIDEO_RAM, |left, assets| left.saturating_sub(Usage::of(assets, None).video.used()));
+        let mut gallery = shared_gallery.clone();
+        let assets = reader.read(&source.assets, &mut gallery)?;
+        let meshes = shared.models.iter().chain(assets.models.iter()).map(|(_, model)| model.video_bytes());
+        let video_left = VIDEO_RAM.saturating_sub(gallery.video_bytes + meshes.sum::<usize>());
         let solid = config.solid_in(name);
         let maps = cache.import(&files, root, (name, &source.maps, solid, video_left), || {
             let level = read_level(&files, source, solid)?.finish(&files, name, Some(video_left))?;
             Ok(Bundle { assets: Assets::default(), level })
         })?;
-        let bundle = Bundle { assets, ..maps };
+        let hung = |tileset: &Tileset| Tileset { image: gallery.hang(&tileset.image), ..tileset.clone() };
+        let tilesets = maps.level.tilesets.iter().map(hung).collect();
+        let bundle = Bundle { assets, level: Level { tilesets, ..maps.level } };
         prove(&format!("the level \"{name}\" and the shared assets"), &shared, Some(&bundle))?;
         writer.add_level(name, &bundle).map_err(in_root)?;
     }
@@ -166,9 +175,17 @@ fn read_level(files: &Files, source: &LevelSource, solid: Option<&[String]>) -> 
     Ok(level)
 }
 
+/// Of the game that a file is in, or else the latest.
+fn edition_around(file: &Path) -> Edition {
+    let whole = std::path::absolute(file).unwrap_or_default();
+    let root = whole.ancestors().find(|folder| folder.join("main.lua").exists());
+    root.and_then(|root| Config::read(&Files::new(root, &())).ok()).map_or(Edition::LATEST, |config| config.edition)
+}
+
 /// A Tiled map or an LDtk project on its own, whether or not it fits the console's memory.
 pub fn read_map(path: &Path, observer: &dyn Observer) -> Result<Level> {
-    let files = Files::new(Path::new(""), observer);
+    let mut files = Files::new(Path::new(""), observer);
+    files.edition = edition_around(path);
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let source = LevelSource { maps: [(name.clone(), path.into())].into(), assets: Default::default() };
     read_level(&files, &source, None)?.finish(&files, &name, None)

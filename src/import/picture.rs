@@ -3,12 +3,20 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use glam::IVec2;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
 use super::files::{Files, error_in, extension};
 use super::{Result, aseprite};
 use crate::video::{MAX_TEXTURE_SIDE, Rect, Rgba, Texture};
 
 /// As many as 8192 by 4096, and twice what video RAM could hold at four bits each.
 pub const MAX_PIXELS: u64 = 1 << 25;
+
+const JPEG: &[u8] = b"\xff\xd8\xff";
 
 #[derive(Clone)]
 pub struct Picture {
@@ -31,7 +39,7 @@ impl Picture {
         Self { width, height, pixels: vec![[0; 4]; width as usize * height as usize] }
     }
 
-    /// A PNG, or the first frame of an Aseprite file.
+    /// A PNG, a JPEG, or the first frame of an Aseprite file.
     pub(super) fn read(files: &Files, path: &Path) -> Result<Self> {
         match extension(path).as_str() {
             "ase" | "aseprite" => {
@@ -39,6 +47,9 @@ impl Picture {
             }
             _ => {
                 let bytes = files.read(path)?;
+                if bytes.starts_with(JPEG) {
+                    return Self::from_jpeg(&bytes).map_err(|problem| error_in(path, problem));
+                }
                 if bytes.get(..4096).unwrap_or(&bytes).windows(4).any(|name| name == b"acTL") {
                     files.warn(
                         path.display(),
@@ -77,6 +88,42 @@ impl Picture {
         Ok(picture)
     }
 
+    fn from_jpeg(bytes: &[u8]) -> std::result::Result<Self, String> {
+        let damaged = |error: DecodeErrors| format!("this JPEG cannot be read ({error}). Save it as PNG");
+        let sides = usize::from(u16::MAX);
+        let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB).set_strict_mode(true);
+        let mut decoder =
+            JpegDecoder::new_with_options(Cursor::new(bytes), options.set_max_width(sides).set_max_height(sides));
+        decoder.decode_headers().map_err(damaged)?;
+        let (width, height) = decoder.info().map_or((0, 0), |info| (info.width.into(), info.height.into()));
+        check_size(width, height)?;
+        let channels = decoder.decode().map_err(damaged)?;
+        let pixels: Vec<Rgba> =
+            channels.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+        if pixels.len() != (width * height) as usize {
+            return Err("this JPEG is in neither grey nor colour. Save it as PNG".into());
+        }
+        Ok(Self { width, height, pixels })
+    }
+
+    /// Each pixel is that of `source`, from its place.
+    pub fn from_fn(size: IVec2, source: impl FnMut(IVec2) -> Rgba) -> Self {
+        Self {
+            width: size.x as u32,
+            height: size.y as u32,
+            pixels: Rect::new(0, 0, size.x, size.y).points().map(source).collect(),
+        }
+    }
+
+    /// What lies outside the picture is clear.
+    pub fn at(&self, pixel: IVec2) -> Rgba {
+        if self.bounds().contains(pixel) {
+            self.pixels[(pixel.y * self.width as i32 + pixel.x) as usize]
+        } else {
+            [0; 4]
+        }
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect::new(0, 0, self.width as i32, self.height as i32)
     }
@@ -87,13 +134,8 @@ impl Picture {
         self.pixels.iter_mut().filter(|pixel| pixel[..3] == *key).for_each(|pixel| *pixel = [0; 4]);
     }
 
-    /// What lies outside the picture is clear.
     pub fn crop(&self, part: Rect) -> Self {
-        let inside = self.bounds();
-        let pixel = |at: glam::IVec2| {
-            if inside.contains(at) { self.pixels[(at.y * inside.right + at.x) as usize] } else { [0; 4] }
-        };
-        Self { width: part.width() as u32, height: part.height() as u32, pixels: part.points().map(pixel).collect() }
+        Self::from_fn(part.size(), |at| self.at(part.origin() + at))
     }
 
     pub fn to_texture(&self) -> Texture {
@@ -119,6 +161,6 @@ impl Picture {
 
 fn other_format(bytes: &[u8]) -> Option<&'static str> {
     let signatures: [(&[u8], _); 5] =
-        [(b"\xff\xd8\xff", "JPEG"), (b"GIF8", "GIF"), (b"BM", "BMP"), (b"RIFF", "WebP"), (b"8BPS", "Photoshop")];
+        [(JPEG, "JPEG"), (b"GIF8", "GIF"), (b"BM", "BMP"), (b"RIFF", "WebP"), (b"8BPS", "Photoshop")];
     signatures.into_iter().find(|(signature, _)| bytes.starts_with(signature)).map(|(_, name)| name)
 }

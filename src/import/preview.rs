@@ -1,13 +1,12 @@
 //! Imports a map that is being edited, again and again, without making its art again.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::files::{Files, error_in};
-use super::folder::Folder;
+use super::folder::{Folder, check_is_a_game};
 use super::level::{Art, LevelBuilder, Pictures, TilesetSource, tile_reach};
-use super::{Observer, Result, tiled};
+use super::{Observer, Result, edition_around, tiled};
 use crate::error::Location;
 use crate::map::{Level, Tileset};
 use crate::video::{Image, Texture};
@@ -19,21 +18,12 @@ pub struct Previewer {
     images: Vec<(Vec<Art>, Arc<Image>)>,
 }
 
-fn is_same(one: &[Art], other: &[Art]) -> bool {
-    one.len() == other.len()
-        && one.iter().zip(other).all(|pair| match pair {
-            (Art::Part(picture, part), Art::Part(other, other_part)) => {
-                Rc::ptr_eq(picture, other) && part == other_part
-            }
-            (one, other) => !matches!(one, Art::Part(..)) && !matches!(other, Art::Part(..)),
-        })
-}
-
 impl Previewer {
     /// Keeps every tile. `unsaved` gives the text of the files that differ from the disk's.
     pub fn read(&mut self, map: &Path, unsaved: Vec<(PathBuf, String)>, observer: &dyn Observer) -> Result<Level> {
         let (mut files, mut builder) = (Files::new(Path::new(""), observer), LevelBuilder::new(None));
         (files.unsaved, builder.pictures) = (unsaved.into_iter().collect(), std::mem::take(&mut self.pictures));
+        files.edition = edition_around(map);
         let read = tiled::read(&files, map, &map.file_stem().unwrap_or_default().to_string_lossy(), &mut builder);
         self.pictures = builder.pictures;
         read?;
@@ -47,7 +37,7 @@ impl Previewer {
                 }
                 Art::None => Texture::empty(),
             };
-            let known = old.iter().find(|(other, _)| is_same(&art, other)).map(|(_, image)| image.clone());
+            let known = old.iter().find(|(other, _)| art == *other).map(|(_, image)| image.clone());
             let image = known.unwrap_or_else(|| Arc::new(Image::from_frames(art.iter().map(encode).collect())));
             self.images.push((art, image.clone()));
             Tileset { name, image, offset, fit, tiles }
@@ -66,7 +56,10 @@ impl Previewer {
 
 /// Every map of a game's folder.
 pub fn maps_of(root: &Path) -> Result<Vec<PathBuf>> {
-    Ok(Folder::scan(&Files::new(root, &()))?.levels.into_values().flat_map(|level| level.maps.into_values()).collect())
+    check_is_a_game(root)?;
+    let mut files = Files::new(root, &());
+    files.edition = edition_around(root);
+    Ok(Folder::scan(&files)?.levels.into_values().flat_map(|level| level.maps.into_values()).collect())
 }
 
 /// The file that a map means by a reference.

@@ -21,12 +21,12 @@ pub fn read(files: &Files, path: &Path, entry: Option<Entry<SpriteSettings>>) ->
     let settings = entry.as_ref().map_or(&plain, |entry| entry.settings);
     let bad_setting =
         |message: String| entry.as_ref().map_or_else(|| error_in(path, &message), |entry| entry.error(&message));
-    let mut image = Image::default();
+    let (mut image, mut frames) = (Image::default(), Vec::new());
     let mut add = |mut picture: Picture| {
         settings.transparent.into_iter().for_each(|rgb| picture.key_out(rgb));
         let Some(Size(width, height)) = settings.frame else {
-            image.frames.push(picture.to_texture());
-            return Ok(image.frames.last().map_or(0, |frame| frame.video_bytes()));
+            frames.push(picture.to_texture());
+            return Ok(frames.last().map_or(0, |frame| frame.video_bytes()));
         };
         let (cells, _) = picture.cells((width, height), settings.margin.into(), settings.spacing.into());
         let (count, sheet) = (cells.len(), format!("{} is {}x{}", path.display(), picture.width, picture.height));
@@ -35,7 +35,7 @@ pub fn read(files: &Files, path: &Path, entry: Option<Entry<SpriteSettings>>) ->
                 "{sheet}, which makes {count} frames of {width}x{height}; 1 to {MAX_FRAMES} can be used"
             )));
         }
-        let used = cells.inspect(|&cell| image.frames.push(picture.crop(cell).to_texture())).last().unwrap_or_default();
+        let used = cells.inspect(|&cell| frames.push(picture.crop(cell).to_texture())).last().unwrap_or_default();
         let is_left_over = |(at, pixel): (IVec2, &[u8; 4])| pixel[3] > 0 && (at.x >= used.right || at.y >= used.bottom);
         if settings.margin == 0
             && settings.spacing == 0
@@ -48,7 +48,7 @@ pub fn read(files: &Files, path: &Path, entry: Option<Entry<SpriteSettings>>) ->
         }
         Ok(0)
     };
-    if extension(path) == "png" {
+    if !matches!(extension(path).as_str(), "ase" | "aseprite") {
         if settings.layers.is_some() {
             return Err(bad_setting("only Aseprite files have layers".into()));
         }
@@ -73,6 +73,7 @@ pub fn read(files: &Files, path: &Path, entry: Option<Entry<SpriteSettings>>) ->
         }
         sprite.describe(&mut image);
     }
+    image.frames = frames.into();
     for (name, animation) in &settings.animations {
         let animation = animate(&image, name, animation)
             .map_err(|problem| bad_setting(format!("animation \"{name}\": {problem}")))?;

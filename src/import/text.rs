@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use crate::error::{LoadError, Location};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// Bytes 0x80 to 0x9f of Windows-1252. The rest is Latin-1.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+use crate::error::{LoadError, Location};
 
 /// A decoded file, which can say where in it something is.
 pub struct Source {
@@ -90,22 +89,19 @@ impl Source {
 }
 
 /// UTF-8 or UTF-16, with or without a byte order mark, and any line ending. Also says whether the bytes were neither,
-/// and were taken for Windows-1252.
+/// and were taken for Windows-1252. Those are the files that every release has opened, and no more are guessed at.
 pub fn decode(bytes: Vec<u8>) -> Result<(String, bool), &'static str> {
-    let utf16 = |read: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(read).collect();
-        String::from_utf16(&units)
-            .map(|text| (text, false))
-            .map_err(|_| "this looks like UTF-16, but is not. Save it as UTF-8")
-    };
-    let (mut text, guessed) = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map(|text| (text, false)).unwrap_or_else(|error| {
-            let special = |byte: u8| WINDOWS_1252.chars().nth(byte.checked_sub(0x80)?.into());
-            let bytes = error.as_bytes().strip_prefix("\u{feff}".as_bytes()).unwrap_or(error.as_bytes());
-            (bytes.iter().map(|&byte| special(byte).unwrap_or(byte.into())).collect(), true)
-        }),
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {
+        [1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    // A tool may have added one byte to the end of UTF-16.
+    let body = &bytes[mark..bytes.len() - if encoding == UTF_8 { 0 } else { bytes.len() % 2 }];
+    let (mut text, guessed) = match encoding.decode_without_bom_handling_and_without_replacement(body) {
+        Some(text) => (text.into_owned(), false),
+        None if encoding == UTF_8 => (WINDOWS_1252.decode_without_bom_handling(body).0.into_owned(), true),
+        None => return Err("this looks like UTF-16, but is not. Save it as UTF-8"),
     };
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     text.truncate(text.trim_end_matches(['\u{1a}', '\0']).len());

@@ -135,11 +135,33 @@ impl MapView<'_> {
         let Some((cell, (tileset, frame))) = object.tile.and_then(|cell| Some((cell, self.frame(cell)?))) else {
             return;
         };
-        let scale = object.size / tileset.image.frames[frame as usize].size().as_dvec2();
-        let place = DAffine2::from_angle_translation(object.angle, object.center)
-            * DAffine2::from_translation(tileset.offset.as_dvec2() * scale);
-        stretch(list, tileset, frame, cell.flags.orientation(), object.size, place, faded(style, object.alpha));
+        let (size, place) = stance_of_object(object, cell, tileset, frame);
+        stretch(list, tileset, frame, cell.flags.orientation(), size, place, faded(style, object.alpha));
     }
+
+    /// Takes the pixels of an object's upright tile to where they show in its layer.
+    pub fn tile_to_object(&self, object: &Object) -> Option<DAffine2> {
+        let cell = object.tile?;
+        let (tileset, tile) = self.level.locate(self.area, cell.tile)?;
+        let (orientation, upright) = (cell.flags.orientation(), tileset.image.frames[tile as usize].size());
+        let (size, place) = stance_of_object(object, cell, tileset, tile);
+        Some(fitted(tileset, orientation.size(upright), size, place) * orientation.transform(upright))
+            .filter(DAffine2::is_finite)
+    }
+}
+
+/// The size of the box that an object's tile fills, and what takes the centre of that box into the layer.
+fn stance_of_object(object: &Object, cell: Cell, tileset: &Tileset, frame: u32) -> (DVec2, DAffine2) {
+    let own = tileset.image.frames[frame as usize].size().as_dvec2();
+    let (size, scale) = if tileset.fit.keep_size {
+        let flips =
+            [CellFlags::FLIP_X, CellFlags::FLIP_Y].map(|flip| if cell.flags.contains(flip) { -1.0 } else { 1.0 });
+        (own, DVec2::from(flips))
+    } else {
+        (object.size, object.size / own)
+    };
+    let center = DAffine2::from_angle_translation(object.angle, object.center);
+    (size, center * DAffine2::from_translation(tileset.offset.as_dvec2() * scale))
 }
 
 /// How a tile stands in its cell.

@@ -44,6 +44,8 @@ pub struct Grid {
     pub projection: Projection,
     /// The size of the box around a cell.
     pub cell: IVec2,
+    /// Otherwise every half pixel is rounded down. See [`Self::needs_rounding`].
+    pub rounds_as_tiled: bool,
 }
 
 /// A staggered or hexagonal grid, with x and y swapped if need be so that it is always rows that are shifted.
@@ -72,7 +74,17 @@ impl Stagger {
 
 impl Grid {
     pub fn orthogonal(cell: IVec2) -> Self {
-        Self { projection: Projection::Orthogonal(RenderOrder::default()), cell }
+        Self { projection: Projection::Orthogonal(RenderOrder::default()), cell, rounds_as_tiled: false }
+    }
+
+    /// Whether the corners of its cells fall on half pixels, which Tiled rounds in a way of its own.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn needs_rounding(&self) -> bool {
+        match self.projection {
+            Projection::Isometric { .. } => self.cell & 1 != IVec2::ZERO,
+            Projection::Hexagonal { side, .. } => side & 1 == 1,
+            _ => false,
+        }
     }
 
     pub fn is_valid(&self) -> bool {
@@ -101,6 +113,10 @@ impl Grid {
         };
         let mut stagger = Stagger { axis, even, cell: self.cell & !1, side };
         stagger.cell = stagger.swapped(stagger.cell);
+        if self.rounds_as_tiled {
+            // The two slants are of one whole length.
+            stagger.cell.y = (stagger.swapped(self.cell).y - side) / 2 * 2 + side;
+        }
         Some(stagger)
     }
 
@@ -118,10 +134,13 @@ impl Grid {
             (_, Some(stagger)) => {
                 let at = stagger.swapped(at);
                 let shift = if stagger.is_shifted(at.y) { stagger.cell.x / 2 } else { 0 };
-                (stagger.swapped(at * stagger.pitch() + IVec2::new(shift, 0)), self.cell & !1)
+                (stagger.swapped(at * stagger.pitch() + IVec2::new(shift, 0)), stagger.swapped(stagger.cell))
             }
             (Projection::Isometric { rows }, _) => {
-                ((IVec2::new(at.x - at.y + rows - 1, at.x + at.y) * self.cell) >> 1, self.cell)
+                let halves = IVec2::new(at.x - at.y + rows - 1, at.x + at.y) * self.cell;
+                let nudge =
+                    if self.rounds_as_tiled { IVec2::new(!rows & 1, 2 * (self.cell.y & 1)) } else { IVec2::ZERO };
+                ((halves + nudge) >> 1, self.cell)
             }
             _ => unreachable!("the other projections are staggered"),
         };
@@ -186,7 +205,10 @@ impl Grid {
         // The two outer rows and columns on each side hold both a shifted and an unshifted cell.
         let ends = |low: i32, high: i32| [low, low + 1, high - 2, high - 1].map(|end| end.clamp(low, high - 1));
         let corners = ends(cells.top, cells.bottom).map(|y| ends(cells.left, cells.right).map(|x| IVec2::new(x, y)));
-        corners.as_flattened().iter().fold(Rect::default(), |bounds, &at| bounds.union(self.cell_box(at)))
+        // Tiled's isometric tiles move with its rounding, and the edge of its map does not.
+        let is_isometric = matches!(self.projection, Projection::Isometric { .. });
+        let grid = Self { rounds_as_tiled: self.rounds_as_tiled && !is_isometric, ..*self };
+        corners.as_flattened().iter().fold(Rect::default(), |bounds, &at| bounds.union(grid.cell_box(at)))
     }
 
     /// Where the boxes are of the cells whose tiles may touch `pixels`. `reach` holds any tile, from the bottom left
@@ -262,7 +284,10 @@ mod tests {
         for (axis, even) in [(Axis::X, false), (Axis::X, true), (Axis::Y, false), (Axis::Y, true)] {
             projections.extend([Projection::Staggered { axis, even }, Projection::Hexagonal { axis, even, side: 12 }]);
         }
-        projections.into_iter().map(|projection| Grid { projection, cell: IVec2::new(64, 32) }).collect()
+        projections
+            .into_iter()
+            .map(|projection| Grid { projection, cell: IVec2::new(64, 32), rounds_as_tiled: true })
+            .collect()
     }
 
     #[test]

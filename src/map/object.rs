@@ -61,6 +61,14 @@ impl Object {
         self.tile.is_some() && self.visible && !self.is_spawned
     }
 
+    pub fn moved(mut self, by: DVec2) -> Self {
+        self.center += by;
+        if let Outline::Polygon(points) | Outline::Polyline(points) = &mut self.outline {
+            points.iter_mut().for_each(|point| *point += by);
+        }
+        self
+    }
+
     pub fn is_valid(&self) -> bool {
         let near = |point: &DVec2| point.abs().cmple(DVec2::splat(1e9)).all();
         [self.center, self.size].iter().chain(self.outline.points()).all(near) && self.angle.is_finite()

@@ -16,6 +16,8 @@ pub struct Fit {
     pub to_cell: bool,
     /// Scaled alike in both directions, and centred.
     pub keep_aspect: bool,
+    /// On an object it is drawn at its own size, and not stretched over the object's box.
+    pub keep_size: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,7 +40,7 @@ impl Tile {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Tileset {
     pub name: String,
     /// A frame for each tile. It is empty where a collection skips an id, or the builder left a tile out.

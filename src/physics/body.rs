@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::EntityId;
 use super::convex::{Aabb, Convex};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     Circle {
         radius: f64,
@@ -18,9 +18,11 @@ pub enum Form {
         angle: f64,
         upright: bool,
     },
+    /// The corners of a [`Convex`]. Two are a line.
+    Polygon(Arc<[DVec2]>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub form: Form,
     /// From the entity's position. It turns and flips with the entity.
@@ -30,6 +32,20 @@ pub struct Shape {
 impl Shape {
     /// In pixels, far above the slop of collisions.
     pub const MIN_SIZE: f64 = 0.01;
+
+    /// A figure that is a circle or a level box becomes one, and so reads back as one.
+    pub fn of_figure(figure: &Convex) -> Self {
+        let Aabb { min, max } = figure.bounds();
+        let is_corner = |corner: &DVec2| (corner.cmpeq(min) | corner.cmpeq(max)).all();
+        match figure.corners[..] {
+            [center] => Self { form: Form::Circle { radius: figure.radius }, offset: center },
+            [_, _, _, _] if figure.corners.iter().all(is_corner) => Self {
+                form: Form::Box { half: (max - min) / 2.0, angle: 0.0, upright: false },
+                offset: (min + max) / 2.0,
+            },
+            _ => Self { form: Form::Polygon(figure.corners[..].into()), offset: DVec2::ZERO },
+        }
+    }
 }
 
 /// What a body does on meeting terrain or a solid entity.
@@ -191,6 +207,10 @@ impl Body {
                     half,
                     turn(own + angle * mirror.x * mirror.y),
                 )
+            }
+            Form::Polygon(ref corners) => {
+                let turn = turn(self.angle);
+                Convex::polygon(corners.iter().map(|&corner| turn.rotate((corner + shape.offset) * mirror)))
             }
         })
     }

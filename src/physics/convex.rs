@@ -122,6 +122,11 @@ impl Convex {
         each.fold(Aabb::EMPTY, Aabb::union).grown(self.radius)
     }
 
+    /// A point has none, and collides with nothing.
+    pub fn has_extent(&self) -> bool {
+        self.corners.len() > 1 || self.radius > 0.0
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         super::sweep::sweep(self, DVec2::ZERO, other).is_some()
     }

@@ -14,11 +14,14 @@
 mod body;
 mod broad;
 mod convex;
+#[cfg(test)]
+mod corner_tests;
 mod debug;
 mod motion;
 mod path;
 mod query;
 mod shadows;
+mod stacks;
 mod step;
 mod sweep;
 mod terrain;
@@ -29,12 +32,12 @@ mod tests;
 use rustc_hash::FxHashMap;
 
 pub use self::body::{Body, Form, Response, Shape};
-pub use self::convex::{Aabb, Convex};
+pub use self::convex::{Aabb, Convex, decompose};
 pub use self::motion::Touching;
 pub use self::shadows::ShadowCasters;
 pub use self::step::{Hit, Party, Scratch};
 pub use self::sweep::Contact;
-pub use self::terrain::{Ground, Place, Terrain};
+pub use self::terrain::{Ground, Place, Terrain, figures_of_object};
 
 /// What an entity takes of main RAM, beside its Lua table.
 const ENTITY_BYTES: usize = 256;

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::broad::BoxIndex;
 use super::convex::{Aabb, Convex};
 use super::path::Waypoint;
-use super::sweep::{Contact, SLOP, sweep};
+use super::sweep::{Contact, SLOP, sweep, touching_normals};
 use super::terrain::{Ground, Piece, Place};
 use super::{Body, Entity, EntityId, Response, Slot, World};
 use crate::fuel::Fuel;
@@ -226,10 +226,35 @@ impl<'a, T> Mover<'a, T> {
                 refused = Some(contact.normal);
             }
         }
-        if let Some(real) = real {
+        if let Some(real) = real.or_else(|| self.way_past_a_corner(by)) {
             self.buffers.first.clear();
             self.buffers.first.push(real);
         }
+    }
+
+    /// A box whose corner lands on the very foot of a slope has met either the slope or a wall of no height, and a
+    /// sweep reports only one. This finds such another surface, if the body can go on along it.
+    fn way_past_a_corner(&self, by: DVec2) -> Option<(Contact, usize)> {
+        let Buffers { first, pieces, figures, .. } = &*self.buffers;
+        let is_paid = |sweeps: usize| self.obstacles.fuel.spend(sweeps * figures.len(), WORK_PER_SWEEP).is_ok();
+        if self.entity.body.response != Response::Slide || !is_paid(first.len()) {
+            return None;
+        }
+        let leads_on = |normal: DVec2| {
+            let along = self.deflected(by, normal);
+            let is_free = |&(_, piece): &(Contact, usize)| {
+                is_paid(1) && self.blocked_by(&pieces[piece], self.position, along.normalize() * PROBE).is_none()
+            };
+            along.length() > SLOP && first.iter().all(|(met, _)| met.normal != normal) && first.iter().all(is_free)
+        };
+        first.iter().find_map(|&(contact, piece)| {
+            let normal = figures.iter().find_map(|figure| {
+                let figure = figure.moved(self.position);
+                touching_normals(&figure, &pieces[piece].figure)
+                    .find(|&normal| by.dot(normal) < 0.0 && leads_on(normal))
+            })?;
+            Some((Contact { normal, ..contact }, piece))
+        })
     }
 
     fn walks(&self) -> bool {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::broad::BoxIndex;
 use super::motion::{Buffers, Mover, Obstacles};
 use super::path::{PathRecord, SLICE_LENGTH, Waypoint, first_contact};
+use super::stacks::Stacks;
 use super::sweep::Contact;
 use super::{Body, Entity, EntityId, EntityRef, Ground, Place, Response, Slot, World};
 use crate::error::{Error, Result};
@@ -14,10 +15,8 @@ use crate::fuel::Fuel;
 /// A tick with more pairs of nearby entities than this is refused, which bounds the memory of its hits.
 const MAX_PAIRS: usize = 1 << 21;
 
-/// Solids are ordered by their height in a stack, counted this far.
-const TALLEST_STACK: usize = 16;
-
 const WORK_PER_BODY: usize = 8;
+const WORK_PER_SOLID: usize = 64;
 const WORK_PER_SLICE: usize = 4;
 const WORK_PER_SWEEP: usize = 16;
 
@@ -82,6 +81,7 @@ pub struct Scratch {
     /// In the order of moving.
     queue: Vec<Slot>,
     solids: BoxIndex<Slot>,
+    stacks: Stacks,
     displacements: FxHashMap<EntityId, Displacement>,
     buffers: Buffers,
     slices: BoxIndex<Slice>,
@@ -161,10 +161,10 @@ impl<T> World<T> {
 
     /// Platforms move first, then what is stacked on them from the bottom up, and then all else. Indexes the solids
     /// too, and returns how many they are.
-    fn queue_bodies(&self, Scratch { queue, solids, .. }: &mut Scratch, fuel: &Fuel) -> usize {
+    fn queue_bodies(&self, Scratch { queue, solids, stacks, .. }: &mut Scratch, fuel: &Fuel) -> usize {
         queue.clear();
         for (slot, Entity { body, .. }) in self.iter().filter(|(_, entity)| entity.body.is_solid()) {
-            fuel.charge(body.shape_work() + 4 * TALLEST_STACK);
+            fuel.charge(body.shape_work() + WORK_PER_SOLID);
             // Its box has to hold it wherever this tick takes it, which for a rider is up to its carrier.
             let may_be_carried = body.support > Some(0) || body.gravity > 0.0;
             let reach = body.velocity.abs().max_element() + if may_be_carried { SLICE_LENGTH } else { 0.0 };
@@ -172,11 +172,8 @@ impl<T> World<T> {
             queue.push(slot);
         }
         solids.build();
-        let height = |slot: Slot| {
-            let stack = std::iter::successors(Some(slot), |&slot| self.slot_of(self[slot].body.support?));
-            stack.take(TALLEST_STACK).count()
-        };
-        queue.sort_by_key(|&slot| (height(slot), self[slot].body.gravity > 0.0));
+        stacks.measure(queue, self.slots.len(), |slot| self.slot_of(self[slot].body.support?));
+        queue.sort_by_key(|&slot| (stacks.height(slot), self[slot].body.gravity > 0.0));
         let solid_count = queue.len();
         if solid_count == 0 {
             queue.extend(self.order.iter().map(|entity| entity.slot));

@@ -114,6 +114,13 @@ fn axes(figure: &Convex) -> impl Iterator<Item = DVec2> {
     figure.sides().map(outward).chain(ends)
 }
 
+/// Each normal along which two polygons just touch. Where a corner meets a corner there are several, all as true.
+pub fn touching_normals(moving: &Convex, still: &Convex) -> impl Iterator<Item = DVec2> {
+    let are_polygons = moving.radius == 0.0 && still.radius == 0.0;
+    let normals = axes(still).chain(axes(moving).map(|axis| -axis));
+    normals.filter(move |&normal| are_polygons && (moving.reach(-normal) + still.reach(normal)).abs() <= SLOP)
+}
+
 /// The separating-axis test, over time: they overlap while they do so along every axis.
 fn polygon(moving: &Convex, by: DVec2, still: &Convex, slop: f64) -> Option<Touch> {
     let (mut last_to_close, mut first_to_open, mut time) = (None::<(f64, DVec2, f64)>, f64::INFINITY, 0.0_f64);

@@ -5,9 +5,10 @@ use std::f64::consts::TAU;
 use glam::{DAffine2, DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use super::EntityId;
 use super::broad::BoxIndex;
 use super::convex::{Aabb, Convex, decompose};
+use super::{Body, EntityId};
+use crate::edition::Edition;
 use crate::error::Result;
 use crate::fuel::Fuel;
 use crate::map::{Area, Cell, CellFlags, Layer, Level, MapView, Object, Outline, Tiles, Tileset};
@@ -63,13 +64,14 @@ struct SolidObjects {
 }
 
 impl Terrain {
-    pub fn new(level: &Level, area: &Area, fuel: &Fuel) -> Result<Self> {
+    pub fn new(level: &Level, area: &Area, edition: Edition, fuel: &Fuel) -> Result<Self> {
         let mut terrain = Self::default();
         for &(first, index) in &area.tilesets {
             terrain.add_tileset(&level.tilesets[index as usize], first, area, fuel)?;
         }
-        for (index, layer) in area.layers.iter().enumerate() {
-            terrain.add_objects(layer, index, fuel)?;
+        let map = MapView { level, area, tick: 0, parallax: false };
+        for index in 0..area.layers.len() {
+            terrain.add_objects(map, index, edition, fuel)?;
         }
         Ok(terrain)
     }
@@ -94,13 +96,22 @@ impl Terrain {
         Ok(())
     }
 
-    fn add_objects(&mut self, layer: &Layer, layer_index: usize, fuel: &Fuel) -> Result<()> {
-        let mut pieces = Vec::new();
+    fn add_objects(&mut self, map: MapView, layer_index: usize, edition: Edition, fuel: &Fuel) -> Result<()> {
+        let (layer, mut pieces) = (&map.area.layers[layer_index], Vec::new());
         for object in layer.objects().iter().filter(|object| !object.is_spawned) {
             let says = |name| flag(&object.properties, name).or(flag(&layer.properties, name));
             let one_way = says("one_way").unwrap_or(false);
-            if says("solid").unwrap_or(one_way) {
-                let place = Place::Object { layer: layer_index as u32, id: object.id };
+            let has_tile_shapes = edition.objects_collide_in_their_shapes() && !shapes_of_tile(map, object).is_empty();
+            if !says("solid").unwrap_or(one_way || has_tile_shapes) {
+                continue;
+            }
+            let place = Place::Object { layer: layer_index as u32, id: object.id };
+            if has_tile_shapes {
+                for shape in shapes_of_tile(map, object) {
+                    let one_way = flag(&shape.properties, "one_way").unwrap_or(one_way);
+                    pieces.extend(figures_on(map, object, shape, fuel)?.map(|figure| Piece { figure, one_way, place }));
+                }
+            } else {
                 pieces.extend(figures_of(object, fuel)?.into_iter().map(|figure| Piece { figure, one_way, place }));
             }
         }
@@ -114,6 +125,35 @@ impl Terrain {
         }
         Ok(())
     }
+}
+
+fn shapes_of_tile<'a>(map: MapView<'a>, object: &Object) -> &'a [Object] {
+    object.tile.and_then(|cell| map.level.tile(map.area, cell.tile)).map_or(&[], |tile| &tile.shapes)
+}
+
+/// One shape of an object's tile, stretched, flipped and turned as the tile is.
+fn figures_on(
+    map: MapView,
+    object: &Object,
+    shape: &Object,
+    fuel: &Fuel,
+) -> Result<impl Iterator<Item = Convex> + use<>> {
+    let to_layer = map.tile_to_object(object);
+    let placed = figures_of(shape, fuel)?.into_iter().filter_map(move |figure| Some(figure.transformed(to_layer?)));
+    Ok(placed.filter(|figure| figure.bounds().longest_side() <= Body::MAX_POSITION).filter(Convex::has_extent))
+}
+
+/// The shapes of an object's tile if it has any, and otherwise its own outline.
+pub fn figures_of_object(map: MapView, object: &Object, fuel: &Fuel) -> Result<Vec<Convex>> {
+    let shapes = shapes_of_tile(map, object);
+    if shapes.is_empty() {
+        return figures_of(object, fuel);
+    }
+    let mut figures = Vec::new();
+    for shape in shapes {
+        figures.extend(figures_on(map, object, shape, fuel)?);
+    }
+    Ok(figures)
 }
 
 fn figures_of(object: &Object, fuel: &Fuel) -> Result<Vec<Convex>> {
@@ -136,7 +176,7 @@ fn figures_of(object: &Object, fuel: &Fuel) -> Result<Vec<Convex>> {
         }
         Outline::Box | Outline::Ellipse => vec![Convex::polygon(Convex::rectangle(object.center, half, turn).corners)],
     };
-    Ok(figures.into_iter().filter(|figure| figure.corners.len() > 1 || figure.radius > 0.0).collect())
+    Ok(figures.into_iter().filter(Convex::has_extent).collect())
 }
 
 /// An area as it is now, with its terrain.

@@ -9,6 +9,7 @@ use glam::{DVec2, IVec2};
 use super::broad::BoxIndex;
 use super::sweep::sweep;
 use super::*;
+use crate::edition::Edition;
 use crate::fuel::Fuel;
 use crate::map::{
     Area, Cell, CellFlags, Content, Grid, Layer, Level, MapView, Object, Outline, Projection, Tile, Tiles, Tileset,
@@ -17,7 +18,7 @@ use crate::value::Value;
 use crate::video::{Image, Orientation, Rect, Texture};
 
 /// The references take figures this much smaller or larger, which is far more than the slop.
-const MARGIN: f64 = 1e-3;
+pub const MARGIN: f64 = 1e-3;
 
 fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
     low + rng.f64() * (high - low)
@@ -37,14 +38,20 @@ fn random_form(rng: &mut Rng, largest: f64) -> Form {
     }
 }
 
-fn body(form: Form, position: DVec2) -> Body {
-    Body { shapes: Some([Shape { form, offset: DVec2::ZERO }].into()), position, reacts: true, ..Body::default() }
+pub fn body(form: &Form, position: DVec2) -> Body {
+    Body {
+        shapes: Some([Shape { form: form.clone(), offset: DVec2::ZERO }].into()),
+        position,
+        reacts: true,
+        ..Body::default()
+    }
 }
 
-fn figure(form: Form, center: DVec2, grown: f64) -> Convex {
-    match form {
+fn figure(form: &Form, center: DVec2, grown: f64) -> Convex {
+    match *form {
         Form::Circle { radius } => Convex::circle(center, radius + grown),
         Form::Box { half, angle, .. } => Convex::rectangle(center, half + grown, DVec2::from_angle(angle)),
+        Form::Polygon(_) => unreachable!("no random form is a polygon"),
     }
 }
 
@@ -84,11 +91,11 @@ fn a_sweep_finds_the_first_contact() {
         let by = point(&mut rng, 20.0) - start * between(&mut rng, 0.0, 3.0);
         let still = match rng.usize(..5) {
             corners @ (2 | 3) => Convex::polygon((0..corners).map(|_| point(&mut rng, 10.0))),
-            _ => figure(random_form(&mut rng, 8.0), DVec2::ZERO, 0.0),
+            _ => figure(&random_form(&mut rng, 8.0), DVec2::ZERO, 0.0),
         };
-        let overlaps_at = |time: f64, grown| figures_overlap(&figure(form, start + by * time, grown), &still);
+        let overlaps_at = |time: f64, grown| figures_overlap(&figure(&form, start + by * time, grown), &still);
         let first_step = (0..=400).map(|step| f64::from(step) / 400.0).find(|&time| overlaps_at(time, -MARGIN));
-        let Some(contact) = sweep(&figure(form, start, 0.0), by, &still) else {
+        let Some(contact) = sweep(&figure(&form, start, 0.0), by, &still) else {
             assert_eq!(first_step, None, "{form:?} from {start} by {by} misses {still:?}");
             continue;
         };
@@ -99,9 +106,10 @@ fn a_sweep_finds_the_first_contact() {
         );
         if !contact.began_inside() {
             let spot = Convex::circle(contact.point, 10.0 * MARGIN);
-            let backed_off = figure(form, start + by * contact.time + contact.normal * 3.0 * MARGIN, MARGIN);
+            let backed_off = figure(&form, start + by * contact.time + contact.normal * 3.0 * MARGIN, MARGIN);
             assert!(
-                figures_overlap(&spot, &still) && figures_overlap(&spot, &figure(form, start + by * contact.time, 0.0))
+                figures_overlap(&spot, &still)
+                    && figures_overlap(&spot, &figure(&form, start + by * contact.time, 0.0))
             );
             assert!(
                 contact.normal.dot(by) < 0.0 && contact.normal.is_normalized() && !figures_overlap(&backed_off, &still)
@@ -141,8 +149,8 @@ fn a_step_reports_every_pair_that_meets_in_order_of_time() {
         let (largest, speed) = ([4.0, 4.0, 60.0][rng.usize(..3)], [0.0, 3.0, 900.0][rng.usize(..3)]);
         let (form, position, velocity) =
             (random_form(&mut rng, largest), point(&mut rng, 600.0), point(&mut rng, speed));
-        world.add(Entity { body: Body { velocity, ..body(form, position) }, ..Entity::default() });
-        movers.push((figure(form, position, 0.0), velocity));
+        world.add(Entity { body: Body { velocity, ..body(&form, position) }, ..Entity::default() });
+        movers.push((figure(&form, position, 0.0), velocity));
     }
     world.step(None, &mut Scratch::default(), &Fuel::unlimited()).unwrap();
     let pair = |hit: &Hit| {
@@ -169,14 +177,14 @@ const OUTLINES: [&[(i32, i32)]; 5] = [
     &[(0, 8), (8, 8), (8, 0), (16, 0), (16, 16), (0, 16)],
 ];
 
-struct Room {
+pub struct Room {
     level: Level,
     terrain: Terrain,
-    world: World<()>,
+    pub world: World<()>,
 }
 
 impl Room {
-    fn new(grid: Grid, cells: impl IntoIterator<Item = (IVec2, u32, Orientation)>) -> Self {
+    pub fn new(grid: Grid, cells: impl IntoIterator<Item = (IVec2, u32, Orientation)>) -> Self {
         let shaped = |outline: &[(i32, i32)]| {
             let outline = Outline::Polygon(outline.iter().map(|&corner| IVec2::from(corner).as_dvec2()).collect());
             Tile { shapes: vec![Object { outline, ..Object::default() }], ..Tile::default() }
@@ -208,14 +216,14 @@ impl Room {
         };
         let level = Level { areas: vec![Arc::new(area)], tilesets: [tileset].into() };
         Self {
-            terrain: Terrain::new(&level, &level.areas[0], &Fuel::unlimited()).unwrap(),
+            terrain: Terrain::new(&level, &level.areas[0], Edition::LATEST, &Fuel::unlimited()).unwrap(),
             level,
             world: World::default(),
         }
     }
 
     /// `#` is a block, `/` and `\` are slopes, and `-` is a one-way platform.
-    fn drawn(rows: &[&str]) -> Self {
+    pub fn drawn(rows: &[&str]) -> Self {
         let cells = (0..)
             .zip(rows)
             .flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, letter)| (IVec2::new(x, y), letter)));
@@ -225,12 +233,12 @@ impl Room {
         Self::new(Grid::orthogonal(IVec2::splat(16)), cells.filter_map(tile))
     }
 
-    fn add(&mut self, body: Body) -> Slot {
+    pub fn add(&mut self, body: Body) -> Slot {
         self.world.add(Entity { body, ..Entity::default() }).slot
     }
 
     /// Steps, and gives a body and what it touches.
-    fn step(&mut self, slot: Slot) -> (Body, Touching) {
+    pub fn step(&mut self, slot: Slot) -> (Body, Touching) {
         let map = MapView { level: &self.level, area: &self.level.areas[0], tick: 0, parallax: false };
         let ground = Some(Ground { map, terrain: &self.terrain });
         self.world.step(ground, &mut Scratch::default(), &Fuel::unlimited()).unwrap();
@@ -238,7 +246,7 @@ impl Room {
     }
 }
 
-fn crate_of(side: f64) -> Form {
+pub fn crate_of(side: f64) -> Form {
     Form::Box { half: DVec2::splat(side / 2.0), angle: 0.0, upright: false }
 }
 
@@ -264,7 +272,7 @@ fn no_body_ends_inside_terrain_or_leaves_a_closed_room() {
         let outlines: Vec<_> = cells.iter().map(outline).collect();
         let (mut room, form) = (Room::new(Grid::orthogonal(IVec2::splat(16)), cells), random_form(&mut rng, 9.0));
         let response = [Response::Slide, Response::Bounce, Response::Stop][trial % 3];
-        let slot = room.add(Body { response, gravity: [0.0, 0.4][trial % 2], ..body(form, DVec2::ZERO) });
+        let slot = room.add(Body { response, gravity: [0.0, 0.4][trial % 2], ..body(&form, DVec2::ZERO) });
         for tick in 0..120 {
             if tick % 8 == 0 {
                 let speed = [2.0, 12.0, 500.0][rng.usize(..3)];
@@ -272,7 +280,7 @@ fn no_body_ends_inside_terrain_or_leaves_a_closed_room() {
                     if rng.bool() { point(&mut rng, speed) } else { point(&mut rng, speed).round() };
             }
             let position = room.step(slot).0.position;
-            let shrunk = figure(form, position, -MARGIN);
+            let shrunk = figure(&form, position, -MARGIN);
             let is_inside = outlines.iter().any(|outline| overlap((&shrunk.corners, shrunk.radius), (outline, 0.0)));
             assert!(
                 !is_inside && position.abs().max_element() < 80.0,
@@ -291,7 +299,7 @@ fn nothing_snags_on_the_seams_of_a_floor_or_a_wall() {
         let (mut room, form) = (Room::new(Grid::orthogonal(IVec2::splat(16)), cells), random_form(&mut rng, 8.0));
         let velocity = along * [0.25, 1.0, 4.0, 16.0, between(&mut rng, 0.1, 20.0)][rng.usize(..5)]
             + into * [0.25, 1.0, 16.0][rng.usize(..3)];
-        let slot = room.add(body(form, into * -16.0));
+        let slot = room.add(body(&form, into * -16.0));
         for tick in 1..100 {
             room.world[slot].body.velocity = velocity;
             let travelled = room.step(slot).0.position.dot(along);
@@ -307,7 +315,7 @@ fn nothing_snags_on_the_seams_of_a_floor_or_a_wall() {
 fn a_walker_keeps_its_pace_and_the_ground_over_a_hill_and_rests_on_it() {
     for form in [crate_of(10.0), Form::Circle { radius: 5.0 }] {
         let mut room = Room::drawn(&["    /##\\   #", "   /####\\  #", "############"]);
-        let slot = room.add(Body { gravity: 0.3, ..body(form, DVec2::new(10.0, 27.0)) });
+        let slot = room.add(Body { gravity: 0.3, ..body(&form, DVec2::new(10.0, 27.0)) });
         for tick in 0..140 {
             let (before, pace) = (room.world[slot].body.position, if (30..50).contains(&tick) { 0.0 } else { 1.5 });
             room.world[slot].body.velocity.x = pace;
@@ -326,7 +334,7 @@ fn a_walker_keeps_its_pace_and_the_ground_over_a_hill_and_rests_on_it() {
 fn a_one_way_platform_holds_only_from_above() {
     let mut room = Room::drawn(&["", "-", "", "", "#"]);
     let slot =
-        room.add(Body { gravity: 0.5, velocity: DVec2::new(0.0, -8.5), ..body(crate_of(8.0), DVec2::new(8.0, 60.0)) });
+        room.add(Body { gravity: 0.5, velocity: DVec2::new(0.0, -8.5), ..body(&crate_of(8.0), DVec2::new(8.0, 60.0)) });
     let rest = |room: &mut Room| {
         (0..60).map(|_| room.step(slot)).last().map(|(body, touching)| (body.position.y, touching.ground))
     };
@@ -338,7 +346,7 @@ fn a_one_way_platform_holds_only_from_above() {
 #[test]
 fn a_bounce_mirrors_the_move_and_a_dying_one_comes_to_rest() {
     let mut room = Room::drawn(&["", "####"]);
-    let ball = Body { response: Response::Bounce, ..body(Form::Circle { radius: 2.0 }, DVec2::new(14.0, 10.0)) };
+    let ball = Body { response: Response::Bounce, ..body(&Form::Circle { radius: 2.0 }, DVec2::new(14.0, 10.0)) };
     let slot = room.add(Body { velocity: DVec2::new(4.0, 8.0), ..ball.clone() });
     let (body, _) = room.step(slot);
     assert_eq!((body.position, body.velocity), (DVec2::new(18.0, 10.0), DVec2::new(4.0, -8.0)));
@@ -353,9 +361,9 @@ fn a_bounce_mirrors_the_move_and_a_dying_one_comes_to_rest() {
 fn a_rider_goes_with_its_platform_and_a_pusher_never_presses_it_into_a_wall() {
     for one_way in [false, true] {
         let mut room = Room::drawn(&[]);
-        let rider = room.add(Body { gravity: 0.3, ..body(crate_of(8.0), DVec2::new(3.0, -24.0)) });
+        let rider = room.add(Body { gravity: 0.3, ..body(&crate_of(8.0), DVec2::new(3.0, -24.0)) });
         let solidity = body::Solidity { solid: true, one_way };
-        let platform = room.add(Body { solidity, ..body(crate_of(40.0), DVec2::ZERO) });
+        let platform = room.add(Body { solidity, ..body(&crate_of(40.0), DVec2::ZERO) });
         room.step(rider);
         for velocity in
             [(3.0, 0.0), (0.0, 7.0), (-2.5, -9.0), (30.0, 30.0)].into_iter().flat_map(|velocity| [velocity; 5])
@@ -369,13 +377,13 @@ fn a_rider_goes_with_its_platform_and_a_pusher_never_presses_it_into_a_wall() {
         }
     }
     let mut room = Room::drawn(&["    #"]);
-    let pushed = room.add(body(crate_of(8.0), DVec2::new(30.0, 8.0)));
+    let pushed = room.add(body(&crate_of(8.0), DVec2::new(30.0, 8.0)));
     let solidity = body::Solidity { solid: true, one_way: false };
     room.add(Body {
         solidity,
         velocity: DVec2::X * 3.0,
         response: Response::Ignore,
-        ..body(crate_of(16.0), DVec2::new(0.0, 8.0))
+        ..body(&crate_of(16.0), DVec2::new(0.0, 8.0))
     });
     let places: Vec<f64> = (0..18).map(|_| room.step(pushed).0.position.x).collect();
     assert_eq!([places[5], places[9], places[17]], [30.0, 42.0, 60.0]);
@@ -383,9 +391,9 @@ fn a_rider_goes_with_its_platform_and_a_pusher_never_presses_it_into_a_wall() {
 
 #[test]
 fn a_circle_slides_along_the_edges_of_diamonds() {
-    let grid = Grid { projection: Projection::Isometric { rows: 0 }, cell: IVec2::new(64, 32) };
+    let grid = Grid { projection: Projection::Isometric { rows: 0 }, cell: IVec2::new(64, 32), rounds_as_tiled: false };
     let mut room = Room::new(grid, (-5..30).map(|x| (IVec2::new(x, 0), 1, Orientation::empty())));
-    let slot = room.add(body(Form::Circle { radius: 6.0 }, DVec2::new(0.0, -8.0)));
+    let slot = room.add(body(&Form::Circle { radius: 6.0 }, DVec2::new(0.0, -8.0)));
     for tick in 0..200 {
         let before = std::mem::replace(&mut room.world[slot].body.velocity, DVec2::new(0.0, 5.0));
         let velocity = room.step(slot).0.velocity;
@@ -400,7 +408,7 @@ fn a_circle_slides_along_the_edges_of_diamonds() {
 #[test]
 fn a_body_that_is_turned_or_put_into_terrain_comes_out() {
     let mut room = Room::drawn(&["", "#####", "#####"]);
-    let slot = room.add(Body { spin: 0.1, ..body(crate_of(10.0), DVec2::new(32.0, 11.0)) });
+    let slot = room.add(Body { spin: 0.1, ..body(&crate_of(10.0), DVec2::new(32.0, 11.0)) });
     for tick in 0..40 {
         room.world[slot].body.position.y += if tick == 20 { 12.0 } else { 0.0 };
         let (body, _) = room.step(slot);

@@ -18,6 +18,7 @@ mod pad_button;
 mod pads;
 pub mod pen;
 mod presses;
+mod progress;
 mod screen;
 mod settings;
 mod transport;
@@ -31,6 +32,7 @@ use self::menu::Menu;
 use self::overlay::Overlay;
 pub use self::pacer::Pacer;
 pub use self::pad_button::PadButton;
+pub use self::progress::Progress;
 use self::screen::Screen;
 pub use self::settings::Settings;
 use self::transport::{Motion, Transport};
@@ -53,6 +55,10 @@ pub trait Game {
     /// Returns what to tell the user.
     fn mark_golden(&mut self) -> String;
     fn restart(&mut self);
+    /// What the user should be told of the latest tick, such as a save that failed.
+    fn take_news(&mut self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Something that only the host can do.
@@ -304,6 +310,10 @@ impl<G: Game> Player<G> {
         }
         self.lost_tick = None;
         self.game.run_tick(if self.transport.is_watching { None } else { Some(input) });
+        for news in self.game.take_news() {
+            // The terminal needs it only once, however long it stays on the screen.
+            if self.overlay.is_showing(&news) { self.notify(&news) } else { self.tell(&news) }
+        }
         let console = &self.game.deck().console;
         if console.view().has_quit() && !self.transport.is_watching {
             self.requests.push(Request::Quit);

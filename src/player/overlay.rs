@@ -49,10 +49,14 @@ impl Overlay {
         self.notice.take_if(|&mut (_, since)| now - since >= NOTICE_TIME);
     }
 
+    pub fn is_showing(&self, message: &str) -> bool {
+        self.notice.as_ref().is_some_and(|(notice, _)| notice == message)
+    }
+
     pub fn draw_notice(&self, pen: &mut Pen) {
         if let Some((notice, _)) = &self.notice {
             let style = TextStyle { width: Some(400), ..Pen::style() };
-            let size = style.lay_out(notice, |_, _| ());
+            let size = style.lay_out(notice, drop);
             pen.fill(Rect::new(4, 4, size.x + 16, size.y + 8), NIGHT, 0.9);
             pen.styled(notice, (12, 9), GOLD, &style);
         }

@@ -8,7 +8,7 @@ use crate::disk::{Replacement, cannot_write};
 use crate::replay::Replay;
 
 /// After each `save` the file is a whole replay, so it survives even a killed process. A save is one write, which puts
-/// the new lines and a new last line over the old last line.
+/// the new lines and a new last line over the old last line. One that fails puts the old last line back.
 pub struct Recorder {
     pub path: PathBuf,
     /// `None` until the first save, so that a run that never starts leaves an older file alone.
@@ -37,6 +37,8 @@ impl Recorder {
     fn write(&mut self, replay: &Replay) -> io::Result<()> {
         if replay.version_after(self.saved_ticks) > self.version {
             self.start_over();
+        }
+        if self.file.is_none() {
             self.version = replay.version_after(0);
         }
         let lines =
@@ -44,7 +46,14 @@ impl Recorder {
         let text = format!("{lines}{} end\n", replay.end);
         if let Some(file) = &mut self.file {
             file.seek(SeekFrom::Start(self.saved_bytes))?;
-            file.write_all(text.as_bytes())?;
+            if let Err(error) = file.write_all(text.as_bytes()) {
+                // The file had room for this before, so even a full disk takes it.
+                let old_end = format!("{} end\n", self.saved_ticks);
+                file.seek(SeekFrom::Start(self.saved_bytes))?;
+                file.write_all(old_end.as_bytes())?;
+                file.set_len(self.saved_bytes + old_end.len() as u64)?;
+                return Err(error);
+            }
         } else {
             let mut first = Replacement::begin(&self.path)?;
             first.file.write_all(text.as_bytes())?;

@@ -1,6 +1,7 @@
 //! A named piece of art: its frames, and what the artist said about them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::IVec2;
 
@@ -8,10 +9,13 @@ use super::{Rect, Texture};
 
 const THIRDS_PER_TICK: u32 = 50;
 
+/// Images that are made of one picture share these, and so take video RAM once.
+pub type Frames = Arc<[Texture]>;
+
 /// A sprite, a sheet or a tileset. Shared through `Arc`, so a display list keeps alive what it draws.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Image {
-    pub frames: Vec<Texture>,
+    pub frames: Frames,
     /// Milliseconds for each frame, or none at all.
     pub durations: Vec<u32>,
     pub animations: BTreeMap<String, Animation>,
@@ -21,7 +25,7 @@ pub struct Image {
 
 impl Image {
     pub fn from_frames(frames: Vec<Texture>) -> Self {
-        Self { frames, ..Self::default() }
+        Self { frames: frames.into(), ..Self::default() }
     }
 
     pub fn video_bytes(&self) -> usize {
@@ -33,8 +37,7 @@ impl Image {
     }
 
     pub fn is_valid(&self) -> bool {
-        self.frames.iter().all(Texture::is_valid)
-            && self.animations.values().all(|animation| animation.fits(self.frames.len()))
+        self.animations.values().all(|animation| animation.fits(self.frames.len()))
     }
 
     /// The key of a slice that holds on a frame, counted from 0.

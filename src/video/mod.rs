@@ -28,7 +28,7 @@ mod tests;
 pub use color::{Color, Texel, shares};
 pub use frame::Frame;
 pub use geometry::{Orientation, Rect, nearest_pixel, pixel_at, to_pixel};
-pub use image::{Animation, Image, Playback, Slice};
+pub use image::{Animation, Frames, Image, Playback, Slice};
 pub use list::{
     Corner, Cull, Digester, DisplayList, MAX_COVERED_PIXELS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, NEAREST, Surface,
     Swap,

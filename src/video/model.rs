@@ -40,10 +40,13 @@ impl Model {
         self.parts.iter().map(|part| part.vertices.len()).sum()
     }
 
-    /// 32 bytes for each vertex and 12 for each triangle, and the textures.
+    pub fn images(&self) -> impl Iterator<Item = &Arc<Image>> {
+        self.parts.iter().flat_map(|part| &part.image)
+    }
+
+    /// 32 bytes for each vertex and 12 for each triangle. Its pictures are counted apart, since models share them.
     pub fn video_bytes(&self) -> usize {
-        let images: usize = self.parts.iter().flat_map(|part| &part.image).map(|image| image.video_bytes()).sum();
-        32 * self.vertex_count() + 12 * self.triangle_count() + images
+        32 * self.vertex_count() + 12 * self.triangle_count()
     }
 
     pub fn is_valid(&self) -> bool {

@@ -36,6 +36,12 @@ pub struct Texture {
     pub(super) fast: FastForms,
 }
 
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.size() == other.size() && self.format == other.format && self.data == other.data
+    }
+}
+
 impl Texture {
     /// Picks the smallest format that loses nothing more than the screen does, or else the one that loses least.
     pub fn encode(width: u32, height: u32, pixels: &[Rgba]) -> Self {

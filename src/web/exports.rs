@@ -46,6 +46,14 @@ extern "C" fn page_open(cartridge: Buffer, card: Buffer, settings: Buffer) -> Op
     Some(Box::new(Page::open(cartridge, &text(card), &text(settings))))
 }
 
+/// Another tab has saved the game.
+#[unsafe(no_mangle)]
+extern "C" fn page_card(page: &mut Page, card: Buffer) {
+    if let Ok(card) = super::read_card(&text(card)) {
+        page.player.game.card = card;
+    }
+}
+
 /// `played` is in milliseconds, and leaves out the time that the tab was hidden.
 #[unsafe(no_mangle)]
 extern "C" fn page_step(page: &mut Page, played: f64) -> u32 {

@@ -23,7 +23,7 @@ mod imports {
         pub safe fn print(text: *const u8, length: usize);
         pub safe fn warn(text: *const u8, length: usize);
         pub safe fn fail(text: *const u8, length: usize);
-        pub safe fn keep(what: Stored, text: *const u8, length: usize);
+        pub safe fn keep(what: Stored, text: *const u8, length: usize) -> u32;
         pub safe fn set_aside(what: Stored, why: *const u8, length: usize);
         pub safe fn play(frames: *const [i16; 2], count: usize);
         pub safe fn show(pixels: *const u32, width: u32, height: u32, x: i32, y: i32, across: i32, down: i32);
@@ -50,8 +50,9 @@ pub fn fail(why: &str) {
     imports::fail(why.as_ptr(), why.len());
 }
 
-pub fn keep(what: Stored, text: &str) {
-    imports::keep(what, text.as_ptr(), text.len());
+/// Returns whether the browser has taken it.
+pub fn keep(what: Stored, text: &str) -> bool {
+    imports::keep(what, text.as_ptr(), text.len()) != 0
 }
 
 /// Moves what cannot be read to where it is never overwritten.

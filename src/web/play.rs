@@ -4,7 +4,7 @@ use super::host::{self, Stored};
 use crate::cart::{Cartridge, MemoryCard};
 use crate::game::Severity;
 use crate::input::Input;
-use crate::player::Game;
+use crate::player::{Game, Progress};
 use crate::replay::{Deck, Replay};
 
 /// A visitor cannot rewind, so the deck keeps no snapshots.
@@ -12,8 +12,9 @@ const REWIND_BYTES: usize = 0;
 
 pub struct Play {
     pub deck: Deck,
-    /// As the browser was last given it.
-    card: MemoryCard,
+    /// What the browser has, from this page or from another tab.
+    pub card: MemoryCard,
+    progress: Progress,
     /// What a replay saves is not the visitor's progress.
     is_following: bool,
 }
@@ -22,6 +23,7 @@ impl Play {
     pub fn new(cartridge: Cartridge, card: MemoryCard) -> Self {
         Self {
             deck: Deck::new(cartridge, Replay::new(host::new_seed(), card.clone()), REWIND_BYTES),
+            progress: Progress::new(card.clone()),
             card,
             is_following: false,
         }
@@ -33,11 +35,19 @@ impl Play {
         self.is_following = true;
     }
 
-    fn keep_card(&mut self) {
-        let card = self.deck.console.card();
-        if !self.is_following && !card.is_unchanged_from(&self.card) {
-            self.card = card.clone();
-            host::keep(Stored::Card, &card.to_text());
+    fn keep_card(&mut self, before: &MemoryCard) {
+        if self.is_following {
+            return;
+        }
+        self.progress.note_tick(before, self.deck.console.card());
+        if self.progress.is_due() {
+            let merged = self.progress.merged_into(&self.card).inspect_err(|problem| host::warn(problem));
+            // The page tells the visitor if the browser refuses.
+            let kept = merged.ok().filter(|card| host::keep(Stored::Card, &card.to_text()));
+            self.progress.note_write(kept.is_some());
+            if let Some(card) = kept {
+                self.card = card;
+            }
         }
     }
 }
@@ -53,6 +63,7 @@ impl Game for Play {
         {
             self.deck.record(input);
         }
+        let before = self.deck.console.card().clone();
         let result = self.deck.advance();
         let console = &self.deck.console;
         if let Some(lines) = console.printed().strip_suffix('\n') {
@@ -62,7 +73,7 @@ impl Game for Play {
             host::warn(&entry.to_string());
         }
         match result {
-            Ok(()) => self.keep_card(),
+            Ok(()) => self.keep_card(&before),
             // The card is not kept, since the tick may have left it half written.
             Err(fault) => host::warn(&format!("error: {fault}")),
         }
@@ -73,7 +84,8 @@ impl Game for Play {
     }
 
     fn restart(&mut self) {
-        self.follow(Replay::new(host::new_seed(), self.card.clone()));
+        let card = self.progress.restart(self.card.clone());
+        self.follow(Replay::new(host::new_seed(), card));
         self.is_following = false;
     }
 }

@@ -91,6 +91,15 @@ impl Game {
         (0..10).find_map(|_| console.tick(Input::NONE).err()).expect("it should fail").to_string()
     }
 
+    pub fn in_edition_2(self) -> Self {
+        self.with("cart.toml", "edition = 2\n")
+    }
+
+    /// What a build says.
+    pub fn warnings(&self) -> String {
+        self.command("build . -o .home/game.cart", 0)
+    }
+
     /// Why it cannot be built.
     pub fn refusal(&self) -> String {
         Cartridge::open(self.root()).expect_err("it should be refused").to_string()

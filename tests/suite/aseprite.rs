@@ -115,3 +115,17 @@ fn a_file_that_is_cut_short_is_refused() {
         assert_has(&Game::new("").with("sprites/s.ase", &whole[..length]).refusal(), &["s.ase: "]);
     }
 }
+
+#[test]
+fn a_z_index_counts_siblings_and_a_frame_without_a_duration_takes_the_files() {
+    let mut inner = layer("inner", true, 0, 0);
+    inner[10] = 1;
+    let layers = [layer("group", true, 1, 0), inner, layer("top", true, 0, 0)];
+    let mut bytes = file(&[layers.into_iter().chain([cel(1, 0, &[0xff0000]), cel(2, -1, &[0x0000ff])]).collect()]);
+    let (flags, speed, duration) = (14, 18, 136);
+    (bytes[flags], bytes[speed], bytes[duration]) = (3, 200, 0);
+    let game = Game::new("function draw() gfx.sprite('s', 0, 0) end").with("sprites/s.aseprite", bytes);
+    assert_eq!(corner(&game, 1, (1, 1)), "b");
+    assert_has(&game.warnings(), &["z-index", "without a duration"]);
+    assert_eq!(corner(&game.in_edition_2(), 1, (1, 1)), "r");
+}

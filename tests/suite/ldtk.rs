@@ -69,3 +69,52 @@ fn a_bad_project_is_refused_with_its_place() {
     );
     assert_has(&game("").with("levels/world.ldtk", "{}").refusal(), &["not an LDtk project"]);
 }
+
+/// One level of a linear world for each width. The first has an entity of 4x2 pixels whose tile is red and green.
+fn linear(main: &str, mode: &str, widths: &[u32]) -> Game {
+    let entity = json!({ "__identifier": "Chest", "defUid": 5, "width": 4, "height": 2, "__pivot": [1, 0], "px": [4, 0],
+        "__tile": { "tilesetUid": 1, "x": 0, "y": 0, "w": 2, "h": 1 } });
+    let layer = json!({ "__identifier": "Things", "__type": "Entities", "__gridSize": 2, "entityInstances": [entity] });
+    let level = |width: &u32| json!({ "identifier": format!("L{width}"), "worldX": -1, "worldY": -1, "pxWid": width, "pxHei": 4, "layerInstances": [layer] });
+    let project = json!({ "jsonVersion": "1.5.3", "worldLayout": "LinearHorizontal", "levels": widths.iter().map(level).collect::<Vec<_>>(),
+        "defs": { "tilesets": [{ "uid": 1, "relPath": "tiles.png", "tileGridSize": 1 }], "entities": [{ "uid": 5, "tileRenderMode": mode }] } });
+    Game::new(&format!("{main} level.load('world') function draw() level.draw() world.draw() end"))
+        .with("levels/world.ldtk", project.to_string())
+        .with("levels/tiles.png", art("rg"))
+}
+
+#[test]
+fn an_entitys_tile_fills_its_box_as_its_definition_says() {
+    let modes = [
+        ("FitInside", "rrgg rrgg"),
+        ("Stretch", "rrgg rrgg"),
+        ("Repeat", "rgrg rgrg"),
+        ("FullSizeCropped", "..rg ...."),
+        ("FullSizeUncropped", "..rg ...."),
+    ];
+    for (mode, wanted) in modes {
+        for main in ["", "world.kind('Chest')"] {
+            assert_eq!(corner(&linear(main, mode, &[8]).in_edition_2(), 1, (4, 2)), wanted, "{mode} {main}");
+        }
+    }
+    assert_eq!(corner(&linear("", "Repeat", &[8]), 1, (4, 1)), "....");
+}
+
+#[test]
+fn a_linear_world_is_laid_out_and_its_exports_are_no_areas() {
+    let main = "function init() for _, name in ipairs(level.areas()) do print(name, level.area(name).world_x) end end";
+    let game = linear(main, "Stretch", &[8, 20, 4])
+        .with("levels/world/tiled/0001_L8.tmx", crate::common::tmx((1, 1), 1, "", ""));
+    assert_has(&game.warnings(), &["-1, -1", "LDtk exports"]);
+    assert_eq!(game.in_edition_2().says(1), "L8 0 L20 8 L4 28");
+}
+
+#[test]
+fn a_name_that_denies_being_solid_is_not() {
+    for (name, is_solid) in [("no_collision", "false"), ("NonSolid", "false"), ("volcano_wall", "true")] {
+        let game = game("print(level.solid(5, 1))");
+        game.edit("levels/world.ldtk", "walls", name);
+        assert_eq!(game.says(1), "true");
+        assert_eq!(game.in_edition_2().says(1), is_solid);
+    }
+}

@@ -20,10 +20,16 @@ mod lua_edits;
 mod machine;
 mod manual;
 mod memory;
+mod models;
+mod names;
+mod saving;
 mod scenery;
+mod shapes;
 mod sound;
 mod testing;
+mod text;
 mod tiled;
+mod tiled_projects;
 mod ui;
 #[cfg(all(target_os = "linux", feature = "desktop"))]
 mod window;

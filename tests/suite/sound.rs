@@ -15,12 +15,14 @@ fn left(game: &Game, ticks: usize) -> Vec<f64> {
 #[test]
 fn every_encoding_of_a_tone_plays_it_and_loops_cleanly() {
     let files: Vec<_> = std::fs::read_dir("tests/sounds").unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert_eq!(files.len(), 6);
+    assert_eq!(files.len(), 8);
     for (file, call) in files.iter().flat_map(|file| [(file, "play"), (file, "music")]) {
         let name =
             format!("{}/tone.{}", if call == "play" { "sounds" } else { "music" }, file.extension().unwrap().display());
         let heard = left(
-            &Game::new(&format!("audio.{call}('tone', {{ loop = true }})")).with(&name, std::fs::read(file).unwrap()),
+            &Game::new(&format!("audio.{call}('tone', {{ loop = true }})"))
+                .with(&name, std::fs::read(file).unwrap())
+                .in_edition_2(),
             60,
         );
         let rises = heard.windows(2).filter(|pair| pair[0] < 4000.0 && pair[1] >= 4000.0).count();
@@ -65,4 +67,66 @@ fn music_cross_fades_and_keeps_to_its_loop() {
 fn a_file_that_is_not_a_sound_is_refused_by_name() {
     assert_has(&Game::new("").with("sounds/x.wav", "ID3 not a wave").refusal(), &["x.wav", "16-bit WAV"]);
     assert_has(&Game::new("").with("sounds/x.wav", wav(8000, &vec![1; 1_100_000])).refusal(), &["sound x", "music/"]);
+}
+
+/// As `dreamtick info` tells of it, with the warnings.
+fn described(name: &str, bytes: impl AsRef<[u8]>, edition: u8) -> String {
+    Game::new("")
+        .with(&format!("music/{name}"), bytes)
+        .with("cart.toml", format!("edition = {edition}"))
+        .command("info .", 0)
+}
+
+/// Each is a second long, and its name says how it marks a loop from 0.25 to 0.75 seconds.
+#[test]
+fn loop_tags_count_in_any_spelling_and_unit_and_wherever_they_lie() {
+    let files: Vec<_> = std::fs::read_dir("tests/loops").unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert_eq!(files.len(), 4);
+    for file in files {
+        let (name, bytes) = (file.file_name().unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
+        assert_has(&described(name, &bytes, 2), &[LOOP]);
+        assert_has(
+            &described(name, &bytes, 1),
+            &[if name.starts_with("after-a-cover") { LOOP } else { "in edition 1" }],
+        );
+    }
+}
+
+const LOOP: &str = "from 0.25 to 0.75";
+
+#[test]
+fn a_sampler_loop_that_cannot_be_kept_is_told_of() {
+    let with = |direction: u32, start: u32, last: u32| {
+        let body = [0, 0, 0, 0, 0, 0, 0, 1, 0, 0, direction, start, last, 0, 0].map(u32::to_le_bytes).concat();
+        described("a.wav", [&wav(8000, &[1; 8000])[..], b"smpl", &60_u32.to_le_bytes(), &body].concat(), 1)
+    };
+    assert!(with(0, 2000, 5999).contains(LOOP) && !with(0, 2000, 5999).contains("warning"));
+    assert_has(&with(1, 2000, 5999), &[LOOP, "to and fro"]);
+    assert_has(&with(0, 2000, 9000), &["cut short"]);
+    assert_has(&with(0, 8500, 9000), &["All of the sound loops"]);
+}
+
+#[test]
+fn a_wav_plays_whatever_its_size_fields_say() {
+    let sized = |riff: u32, data: u32| {
+        let mut file = wav(8000, &[1000; 4000]);
+        file[4..8].copy_from_slice(&riff.to_le_bytes());
+        file[40..44].copy_from_slice(&data.to_le_bytes());
+        file
+    };
+    let heard = |file: Vec<u8>| left(&Game::new("audio.play('a')").with("sounds/a.wav", file).in_edition_2(), 35);
+    let whole = heard(sized(8036, 8000));
+    for (riff, data) in [
+        (8036, 9000),
+        (8036, u32::MAX),
+        (u32::MAX, u32::MAX),
+        (0, 0),
+        (36, 0),
+        (8036, 0),
+        (8000, 8000),
+        (1 << 30, 1 << 29),
+    ] {
+        assert!(heard(sized(riff, data)) == whole, "{riff} and {data}");
+    }
+    assert_has(&described("a.wav", sized(36, 0), 1), &["in edition 1", "silent"]);
 }

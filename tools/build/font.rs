@@ -17,44 +17,73 @@ struct Bitmap {
     pixels: Vec<(i16, i16)>,
 }
 
-pub fn from_art(art: &str) -> Font {
-    let mut bitmaps = BTreeMap::new();
-    let mut kerning = Vec::new();
-    // Git may have checked it out with Windows' line ends.
-    let art = art.replace("\r\n", "\n");
-    for paragraph in art.split("\n\n") {
-        let lines: Vec<Vec<&str>> =
-            paragraph.lines().filter(|line| !line.starts_with("--")).map(|line| line.split(' ').collect()).collect();
-        for (number, line) in lines.iter().enumerate() {
-            match line[..] {
-                ["top", top, characters] => {
-                    let top = top.parse().expect("a height");
-                    let rows = &lines[number + 1..];
-                    bitmaps.extend(characters.chars().enumerate().map(|(column, c)| (c, read(rows, column, top))));
-                }
-                ["accent", accent, letters, results] => {
-                    let accent = bitmaps[&accent.parse().expect("one character")].clone();
-                    for (letter, result) in letters.chars().zip(results.chars()) {
-                        bitmaps.insert(result, accented(&bitmaps[&letter], &accent));
+/// Keeps the glyphs of each font that it has made, so that the next can be made from them.
+#[derive(Default)]
+pub struct Glyphs(BTreeMap<char, Bitmap>);
+
+impl Glyphs {
+    /// A font of the glyphs that no earlier one has, and of the box for a missing one.
+    pub fn add_font(&mut self, art: &str) -> Font {
+        let earlier = self.0.clone();
+        let bitmaps = &mut self.0;
+        let mut kerning = Vec::new();
+        // Git may have checked it out with Windows' line ends.
+        let art = art.replace("\r\n", "\n");
+        for paragraph in art.split("\n\n") {
+            let lines: Vec<Vec<&str>> = paragraph
+                .lines()
+                .filter(|line| !line.starts_with("--"))
+                .map(|line| line.split(' ').collect())
+                .collect();
+            for (number, line) in lines.iter().enumerate() {
+                match line[..] {
+                    ["top", top, characters] => {
+                        let top = top.parse().expect("a height");
+                        let rows = &lines[number + 1..];
+                        bitmaps.extend(characters.chars().enumerate().map(|(column, c)| (c, read(rows, column, top))));
                     }
+                    ["accent", accent, letters, results] => {
+                        let accent = bitmaps[&accent.parse().expect("one character")].clone();
+                        for (letter, result) in letters.chars().zip(results.chars()) {
+                            bitmaps.insert(result, accented(&bitmaps[&letter], &accent));
+                        }
+                    }
+                    ["same", original, copies] => {
+                        let original = bitmaps[&original.parse().expect("one character")].clone();
+                        bitmaps.extend(copies.chars().map(|copy| (copy, original.clone())));
+                    }
+                    ["join", lefts, rights, results] => {
+                        for ((left, right), result) in lefts.chars().zip(rights.chars()).zip(results.chars()) {
+                            bitmaps.insert(result, joined(&bitmaps[&left], &bitmaps[&right]));
+                        }
+                    }
+                    ["alike", originals, copies] => {
+                        for (original, copy) in originals.chars().zip(copies.chars()) {
+                            bitmaps.insert(copy, bitmaps[&original].clone());
+                        }
+                    }
+                    ["kern", lefts, rights, pixels] => {
+                        let by = pixels.parse::<i16>().expect("a distance") * PIXEL;
+                        kerning
+                            .extend(lefts.chars().flat_map(|left| rights.chars().map(move |right| (left, right, by))));
+                    }
+                    _ => {}
                 }
-                ["same", original, copies] => {
-                    let original = bitmaps[&original.parse().expect("one character")].clone();
-                    bitmaps.extend(copies.chars().map(|copy| (copy, original.clone())));
-                }
-                ["kern", lefts, rights, pixels] => {
-                    let by = pixels.parse::<i16>().expect("a distance") * PIXEL;
-                    kerning.extend(lefts.chars().flat_map(|left| rights.chars().map(move |right| (left, right, by))));
-                }
-                _ => {}
             }
         }
+        bitmaps.extend([' ', '\u{a0}'].map(|space| (space, Bitmap { width: SPACE, pixels: Vec::new() })));
+        bitmaps.insert('\u{ad}', bitmaps[&'-'].clone());
+        bitmaps.insert('\0', bitmaps[&'□'].clone());
+        let new = bitmaps.iter().filter(|&(&character, _)| character == '\0' || !earlier.contains_key(&character));
+        let glyphs = new.map(|(&character, bitmap)| outline(character, bitmap)).collect();
+        Font {
+            units_per_em: (ASCENT + DESCENT) * PIXEL,
+            ascent: ASCENT * PIXEL,
+            descent: DESCENT * PIXEL,
+            glyphs,
+            kerning,
+        }
     }
-    bitmaps.extend([' ', '\u{a0}'].map(|space| (space, Bitmap { width: SPACE, pixels: Vec::new() })));
-    bitmaps.insert('\u{ad}', bitmaps[&'-'].clone());
-    bitmaps.insert('\0', bitmaps[&'□'].clone());
-    let glyphs = bitmaps.into_iter().map(|(character, bitmap)| outline(character, &bitmap)).collect();
-    Font { units_per_em: (ASCENT + DESCENT) * PIXEL, ascent: ASCENT * PIXEL, descent: DESCENT * PIXEL, glyphs, kerning }
 }
 
 fn read(rows: &[Vec<&str>], column: usize, top: i16) -> Bitmap {
@@ -77,6 +106,12 @@ fn accented(letter: &Bitmap, accent: &Bitmap) -> Bitmap {
         part.pixels.iter().map(|&(x, y)| (x + (width - part.width) / 2, y + lift)).collect()
     };
     Bitmap { width, pixels: [place(letter, 0), place(accent, lift)].concat() }
+}
+
+/// Side by side, a pixel apart.
+fn joined(left: &Bitmap, right: &Bitmap) -> Bitmap {
+    let moved = right.pixels.iter().map(|&(x, y)| (x + left.width + 1, y));
+    Bitmap { width: left.width + 1 + right.width, pixels: left.pixels.iter().copied().chain(moved).collect() }
 }
 
 fn outline(character: char, bitmap: &Bitmap) -> Glyph {

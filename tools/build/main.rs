@@ -13,13 +13,17 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 const FONT: &str = "tools/build/font.txt";
+const SUPPLEMENT: &str = "tools/build/font-supplement.txt";
 
 fn main() {
     lua::play_part();
-    println!("cargo:rerun-if-changed={FONT}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let art = fs::read_to_string(FONT).expect("the font's art is in the package");
-    fs::write(out.join("builtin.ttf"), font::from_art(&art).to_bytes()).expect("OUT_DIR is writable");
+    let mut glyphs = font::Glyphs::default();
+    for (source, name) in [(FONT, "builtin.ttf"), (SUPPLEMENT, "supplement.ttf")] {
+        println!("cargo:rerun-if-changed={source}");
+        let art = fs::read_to_string(source).expect("the font's art is in the package");
+        fs::write(out.join(name), glyphs.add_font(&art).to_bytes()).expect("OUT_DIR is writable");
+    }
     let package = env::current_dir().expect("cargo starts us in the package");
     fs::write(out.join("bundled.rs"), bundle::listing(&package.join("roms"))).expect("OUT_DIR is writable");
     lua::compile(&out);

@@ -1,4 +1,4 @@
-//! The `shape` field: `{ radius = 4 }`, `{ w = 8, h = 12 }`, or a list of those.
+//! The `shape` field: `{ radius = 4 }`, `{ w = 8, h = 12 }`, `{ points = { 0, 0, 8, 0, 0, 8 } }`, or a list of those.
 
 use std::sync::Arc;
 
@@ -6,27 +6,56 @@ use glam::DVec2;
 
 use crate::error::Result;
 use crate::lua::{FromLua, Options, Stack, Table, Value, mismatch};
-use crate::physics::{Body, Form, Shape};
+use crate::physics::{Body, Form, Shape, decompose};
 
-const MAX_SHAPES: i64 = 32;
+const MAX_SHAPES: usize = 32;
+const MAX_POINTS: i64 = 32;
+const WORK_PER_POINT: usize = 64;
 
 pub fn read(lua: &Stack, value: Value) -> Result<Option<Arc<[Shape]>>> {
-    let one = |value| {
-        lua.read_options(Some(Table::from_lua(value).map_err(|problem| format!("a shape {problem}"))?), read_one)
+    let mut shapes = Vec::new();
+    let mut add = |value| -> Result<()> {
+        let table = Table::from_lua(value).map_err(|problem| format!("a shape {problem}"))?;
+        lua.read_options(Some(table), |options| read_one(lua, options, &mut shapes))?;
+        if shapes.len() > MAX_SHAPES {
+            return Err(format!("an entity can have {MAX_SHAPES} shapes, and a polygon may be cut into several").into());
+        }
+        Ok(())
     };
     match value {
-        Value::Nil | Value::Bool(false) => Ok(None),
-        Value::Table(list) if lua.length(list) > MAX_SHAPES => {
-            Err(format!("an entity can have {MAX_SHAPES} shapes").into())
-        }
+        Value::Nil | Value::Bool(false) => return Ok(None),
         Value::Table(list) if lua.length(list) > 0 => {
-            (1..=lua.length(list)).map(|index| one(lua.get(list, index))).collect::<Result<_>>().map(Some)
+            (1..=lua.length(list)).try_for_each(|index| add(lua.get(list, index)))?
         }
-        _ => Ok(Some([one(value)?].into())),
+        _ => add(value)?,
     }
+    Ok(Some(shapes.into()))
 }
 
-fn read_one(options: &mut Options) -> Result<Shape> {
+/// The convex pieces of a polygon, from its x and y in turn.
+fn read_polygon(lua: &Stack, list: Table) -> Result<Vec<Form>> {
+    let count = lua.length(list) / 2;
+    if lua.length(list) % 2 == 1 || !(2..=MAX_POINTS).contains(&count) {
+        return Err(
+            format!("points must be the x and y of 2 to {MAX_POINTS} corners, as in {{ 0, 0, 8, 0, 0, 8 }}").into()
+        );
+    }
+    lua.fuel().spend(count as usize, WORK_PER_POINT)?;
+    let coordinate = |index: i64| {
+        let value = lua.get(list, index);
+        let number = f64::from_lua(value).ok().filter(|number| number.abs() <= Body::MAX_SPEED);
+        number.ok_or_else(|| {
+            format!("points[{index}] {}", mismatch(&format!("a number within {} of 0", Body::MAX_SPEED), value))
+        })
+    };
+    let point = |corner: i64| Ok(DVec2::new(coordinate(2 * corner - 1)?, coordinate(2 * corner)?));
+    let points = (1..=count).map(point).collect::<Result<Vec<_>>>()?;
+    let pieces = decompose(&points).into_iter().filter(|piece| piece.corners.len() > 1);
+    let forms: Vec<Form> = pieces.map(|piece| Form::Polygon(piece.corners[..].into())).collect();
+    if forms.is_empty() { Err("these points enclose nothing".into()) } else { Ok(forms) }
+}
+
+fn read_one(lua: &Stack, options: &mut Options, shapes: &mut Vec<Shape>) -> Result<()> {
     let mut number = |name, min: f64| -> Result<Option<f64>> {
         match options.get::<f64>(name)? {
             Some(number) if !(min..=Body::MAX_SPEED).contains(&number) => {
@@ -41,14 +70,22 @@ fn read_one(options: &mut Options) -> Result<Shape> {
     let offset = DVec2::new(signed("x")?, signed("y")?);
     let angle = signed("angle")?;
     let upright = options.get("upright")?.unwrap_or(false);
+    let points: Option<Table> = options.get("points")?;
     options.finish()?;
-    match sizes {
-        (Some(radius), None, None) => Ok(Shape { form: Form::Circle { radius }, offset }),
-        (None, Some(w), Some(h)) => {
-            Ok(Shape { form: Form::Box { half: DVec2::new(w, h) / 2.0, angle, upright }, offset })
+    match (sizes, points) {
+        ((Some(radius), None, None), None) => shapes.push(Shape { form: Form::Circle { radius }, offset }),
+        ((None, Some(w), Some(h)), None) => {
+            shapes.push(Shape { form: Form::Box { half: DVec2::new(w, h) / 2.0, angle, upright }, offset });
         }
-        _ => Err("a shape has a radius, or else both w and h".into()),
+        ((None, None, None), Some(_)) if angle != 0.0 || upright => {
+            return Err("only a box takes angle and upright".into());
+        }
+        ((None, None, None), Some(points)) => {
+            shapes.extend(read_polygon(lua, points)?.into_iter().map(|form| Shape { form, offset }))
+        }
+        _ => return Err("a shape has a radius, or else both w and h, or else points".into()),
     }
+    Ok(())
 }
 
 /// A copy, which `read` takes back.
@@ -64,6 +101,13 @@ pub fn describe<'f>(lua: &Stack<'f>, shapes: &[Shape]) -> Table<'f> {
                 lua.set(table, "h", half.y * 2.0);
                 lua.set(table, "angle", angle);
                 lua.set(table, "upright", upright);
+            }
+            Form::Polygon(ref corners) => {
+                let points = lua.new_table();
+                for (index, coordinate) in (1_i64..).zip(corners.iter().flat_map(|corner| corner.to_array())) {
+                    lua.set(points, index, coordinate);
+                }
+                lua.set(table, "points", points);
             }
         }
         table

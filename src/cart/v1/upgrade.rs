@@ -59,6 +59,7 @@ impl From<assets::Image> for v2::Image {
     fn from(old: assets::Image) -> Self {
         Self {
             frames: list(old.frames),
+            frames_of: None,
             durations: old.durations,
             animations: map(old.animations),
             slices: old.slices.into_iter().map(|(name, keys)| (name, list(keys))).collect(),
@@ -188,7 +189,7 @@ impl From<level::Area> for v2::Area {
 
 impl From<level::Grid> for v2::Grid {
     fn from(old: level::Grid) -> Self {
-        Self { projection: old.projection.into(), cell: old.cell }
+        Self { projection: old.projection.into(), cell: old.cell, rounds_as_tiled: false }
     }
 }
 
@@ -332,6 +333,7 @@ impl From<level::Tileset> for v2::Tileset {
             offset: old.offset,
             fit_to_cell: old.fit_to_cell,
             keep_aspect: old.keep_aspect,
+            keep_size: false,
             tiles: map(old.tiles),
         }
     }

@@ -31,7 +31,11 @@ pub struct Script {
 
 #[derive(Serialize, Deserialize)]
 pub struct Image {
+    #[serde(default)]
     pub frames: Vec<Texture>,
+    /// In place of frames of its own, it has those of an earlier image: see [`Sheets`](super::Sheets).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frames_of: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub durations: Vec<u32>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

@@ -44,6 +44,8 @@ pub struct Area {
 pub struct Grid {
     pub projection: Projection,
     pub cell: [i32; 2],
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rounds_as_tiled: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -191,6 +193,8 @@ pub struct Tileset {
     pub fit_to_cell: bool,
     #[serde(default)]
     pub keep_aspect: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keep_size: bool,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub tiles: BTreeMap<u32, Tile>,
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Sheets;
 use crate::audio::codec::PAGE_FRAMES;
 use crate::cart::{self, Catalog, Manifest, container, directory, v2};
 use crate::edition::Edition;
@@ -47,7 +48,7 @@ fn list<Stored, Running: From<Stored>>(items: Vec<Stored>) -> Vec<Running> {
 
 fn catalog<Stored, Running>(
     items: BTreeMap<String, Stored>,
-    load: impl Fn(Stored) -> Option<Running>,
+    mut load: impl FnMut(Stored) -> Option<Running>,
 ) -> Option<Catalog<Running>> {
     items
         .into_iter()
@@ -58,11 +59,6 @@ fn catalog<Stored, Running>(
 
 fn rect([left, top, right, bottom]: v2::Rect) -> video::Rect {
     video::Rect { left, top, right, bottom }
-}
-
-/// Of a sprite or a model. Only a tileset's image may have no frames.
-fn drawable(image: v2::Image) -> Option<Arc<video::Image>> {
-    if image.frames.is_empty() { None } else { image.load().map(Arc::new) }
 }
 
 impl Load for v2::Directory {
@@ -109,31 +105,32 @@ impl Load for v2::Music {
     }
 }
 
-impl Load for v2::Assets {
-    type Running = cart::Assets;
-
-    fn load(self) -> Option<Self::Running> {
+impl v2::Assets {
+    pub fn load_with(self, sheets: &mut Sheets) -> Option<cart::Assets> {
         Some(cart::Assets {
             scripts: catalog(self.scripts, |script| Some(script.source.into_vec()))?,
-            images: catalog(self.images, drawable)?,
+            images: catalog(self.images, |image| image.load_with(sheets).filter(|image| !image.frames.is_empty()))?,
             sounds: catalog(self.sounds, |sound| sound.load().map(Arc::new))?,
             fonts: catalog(self.fonts, |font| font.load().map(Arc::new))?,
-            models: catalog(self.models, Load::load)?,
+            models: catalog(self.models, |model| model.load_with(sheets))?,
         })
     }
 }
 
-impl Load for v2::Image {
-    type Running = video::Image;
-
-    fn load(self) -> Option<Self::Running> {
+impl v2::Image {
+    /// Only a tileset's image may have no frames.
+    pub fn load_with(self, sheets: &mut Sheets) -> Option<Arc<video::Image>> {
+        let frames = match self.frames_of {
+            Some(number) => sheets.get(number)?.clone(),
+            None => sheets.add(self.frames.load()?.into()),
+        };
         let image = video::Image {
-            frames: self.frames.load()?,
+            frames,
             durations: self.durations,
             animations: self.animations.load()?,
             slices: self.slices.into_iter().map(|(name, keys)| (name, video::Slice::in_order(list(keys)))).collect(),
         };
-        image.is_valid().then_some(image)
+        image.is_valid().then(|| Arc::new(image))
     }
 }
 
@@ -215,21 +212,18 @@ impl Load for v2::Font {
     }
 }
 
-impl Load for v2::Model {
-    type Running = video::Model;
-
-    fn load(self) -> Option<Self::Running> {
-        let model = video::Model { parts: self.parts.load()? };
+impl v2::Model {
+    pub fn load_with(self, sheets: &mut Sheets) -> Option<video::Model> {
+        let model =
+            video::Model { parts: self.parts.into_iter().map(|part| part.load_with(sheets)).collect::<Option<_>>()? };
         model.is_valid().then_some(model)
     }
 }
 
-impl Load for v2::Part {
-    type Running = video::ModelPart;
-
-    fn load(self) -> Option<Self::Running> {
+impl v2::Part {
+    fn load_with(self, sheets: &mut Sheets) -> Option<video::ModelPart> {
         Some(video::ModelPart {
-            image: self.image.load()?.map(Arc::new),
+            image: self.image.map_or(Some(None), |image| image.load_with(sheets).map(Some))?,
             vertices: self.vertices.unpack()?.map(Into::into).collect(),
             triangles: self.triangles.unpack()?.collect(),
         })
@@ -270,16 +264,13 @@ fn load_value(stored: v2::Value, depth: usize) -> Option<Value> {
     })
 }
 
-impl Load for v2::Bundle {
-    type Running = cart::Bundle;
-
-    fn load(self) -> Option<Self::Running> {
+impl v2::Bundle {
+    pub fn load_with(self, sheets: &mut Sheets) -> Option<cart::Bundle> {
+        let assets = self.assets.load_with(sheets)?;
         let areas = self.areas.load()?.into_iter().map(Arc::new).collect();
-        let level = map::Level { areas, tilesets: self.tilesets.load()?.into() };
-        if !level.is_valid() {
-            return None;
-        }
-        Some(cart::Bundle { assets: self.assets.load()?, level })
+        let tilesets = self.tilesets.into_iter().map(|tileset| tileset.load_with(sheets)).collect::<Option<_>>()?;
+        let level = map::Level { areas, tilesets };
+        level.is_valid().then_some(cart::Bundle { assets, level })
     }
 }
 
@@ -306,7 +297,7 @@ impl Load for v2::Area {
 
 impl From<v2::Grid> for map::Grid {
     fn from(stored: v2::Grid) -> Self {
-        Self { projection: stored.projection.into(), cell: stored.cell.into() }
+        Self { projection: stored.projection.into(), cell: stored.cell.into(), rounds_as_tiled: stored.rounds_as_tiled }
     }
 }
 
@@ -454,15 +445,13 @@ impl From<v2::Outline> for map::Outline {
     }
 }
 
-impl Load for v2::Tileset {
-    type Running = map::Tileset;
-
-    fn load(self) -> Option<Self::Running> {
+impl v2::Tileset {
+    fn load_with(self, sheets: &mut Sheets) -> Option<map::Tileset> {
         Some(map::Tileset {
             name: self.name,
-            image: Arc::new(self.image.load()?),
+            image: self.image.load_with(sheets)?,
             offset: self.offset.into(),
-            fit: map::Fit { to_cell: self.fit_to_cell, keep_aspect: self.keep_aspect },
+            fit: map::Fit { to_cell: self.fit_to_cell, keep_aspect: self.keep_aspect, keep_size: self.keep_size },
             tiles: self.tiles.load()?,
         })
     }

@@ -16,6 +16,7 @@ mod directory;
 mod level;
 mod load;
 mod record;
+mod sheets;
 mod store;
 mod value;
 
@@ -24,4 +25,5 @@ pub use self::directory::{Directory, Icon, Music, Requirements, Section};
 pub use self::level::*;
 pub use self::load::Load;
 pub use self::record::{LooseTile, PaletteEntry, Records, Vertex};
+pub use self::sheets::Sheets;
 pub use self::value::{Properties, Value};

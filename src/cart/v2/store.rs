@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_bytes::ByteBuf;
 
+use super::Sheets;
 use crate::cart::{self, Catalog, container, directory, v2};
 use crate::value::Value;
 use crate::video::TextureFormat;
@@ -19,7 +20,10 @@ fn keyed<'a, Key: Clone + Ord, Running, Stored: From<&'a Running>>(
     items.iter().map(|(key, item)| (key.clone(), item.into())).collect()
 }
 
-fn named<Running, Stored>(catalog: &Catalog<Running>, store: impl Fn(&Running) -> Stored) -> BTreeMap<String, Stored> {
+fn named<Running, Stored>(
+    catalog: &Catalog<Running>,
+    mut store: impl FnMut(&Running) -> Stored,
+) -> BTreeMap<String, Stored> {
     catalog.iter().map(|(name, item)| (name.to_owned(), store(item))).collect()
 }
 
@@ -63,22 +67,24 @@ impl From<&directory::Music> for v2::Music {
     }
 }
 
-impl From<&cart::Assets> for v2::Assets {
-    fn from(assets: &cart::Assets) -> Self {
+impl v2::Assets {
+    pub fn store(assets: &cart::Assets, sheets: &mut Sheets) -> Self {
         Self {
             scripts: named(&assets.scripts, |source| v2::Script { source: source.clone().into() }),
-            images: named(&assets.images, |image| image.as_ref().into()),
+            images: named(&assets.images, |image| v2::Image::store(image, sheets)),
             sounds: named(&assets.sounds, |sound| sound.as_ref().into()),
             fonts: named(&assets.fonts, |font| font.as_ref().into()),
-            models: named(&assets.models, |model| model.into()),
+            models: named(&assets.models, |model| v2::Model::store(model, sheets)),
         }
     }
 }
 
-impl From<&video::Image> for v2::Image {
-    fn from(image: &video::Image) -> Self {
+impl v2::Image {
+    pub fn store(image: &video::Image, sheets: &mut Sheets) -> Self {
+        let frames_of = sheets.number_of(&image.frames);
         Self {
-            frames: list(&image.frames),
+            frames: if frames_of.is_some() { Vec::new() } else { list(&sheets.add(image.frames.clone())) },
+            frames_of,
             durations: image.durations.clone(),
             animations: keyed(&image.animations),
             slices: image.slices.iter().map(|(name, keys)| (name.clone(), list(keys))).collect(),
@@ -155,16 +161,16 @@ impl From<&video::Font> for v2::Font {
     }
 }
 
-impl From<&video::Model> for v2::Model {
-    fn from(model: &video::Model) -> Self {
-        Self { parts: list(&model.parts) }
+impl v2::Model {
+    pub fn store(model: &video::Model, sheets: &mut Sheets) -> Self {
+        Self { parts: model.parts.iter().map(|part| v2::Part::store(part, sheets)).collect() }
     }
 }
 
-impl From<&video::ModelPart> for v2::Part {
-    fn from(part: &video::ModelPart) -> Self {
+impl v2::Part {
+    fn store(part: &video::ModelPart, sheets: &mut Sheets) -> Self {
         Self {
-            image: part.image.as_deref().map(Into::into),
+            image: part.image.as_ref().map(|image| v2::Image::store(image, sheets)),
             vertices: part.vertices.iter().map(v2::Vertex::from).collect(),
             triangles: part.triangles.iter().copied().collect(),
         }
@@ -196,12 +202,12 @@ impl From<&Value> for v2::Value {
     }
 }
 
-impl From<&cart::Bundle> for v2::Bundle {
-    fn from(bundle: &cart::Bundle) -> Self {
+impl v2::Bundle {
+    pub fn store(bundle: &cart::Bundle, sheets: &mut Sheets) -> Self {
         Self {
-            assets: (&bundle.assets).into(),
+            assets: v2::Assets::store(&bundle.assets, sheets),
             areas: bundle.level.areas.iter().map(|area| area.as_ref().into()).collect(),
-            tilesets: list(&bundle.level.tilesets),
+            tilesets: bundle.level.tilesets.iter().map(|tileset| v2::Tileset::store(tileset, sheets)).collect(),
         }
     }
 }
@@ -227,7 +233,7 @@ impl From<&map::Area> for v2::Area {
 
 impl From<&map::Grid> for v2::Grid {
     fn from(grid: &map::Grid) -> Self {
-        Self { projection: (&grid.projection).into(), cell: grid.cell.into() }
+        Self { projection: (&grid.projection).into(), cell: grid.cell.into(), rounds_as_tiled: grid.rounds_as_tiled }
     }
 }
 
@@ -357,14 +363,15 @@ impl From<&map::Outline> for v2::Outline {
     }
 }
 
-impl From<&map::Tileset> for v2::Tileset {
-    fn from(tileset: &map::Tileset) -> Self {
+impl v2::Tileset {
+    fn store(tileset: &map::Tileset, sheets: &mut Sheets) -> Self {
         Self {
             name: tileset.name.clone(),
-            image: tileset.image.as_ref().into(),
+            image: v2::Image::store(&tileset.image, sheets),
             offset: tileset.offset.into(),
             fit_to_cell: tileset.fit.to_cell,
             keep_aspect: tileset.fit.keep_aspect,
+            keep_size: tileset.fit.keep_size,
             tiles: keyed(&tileset.tiles),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! An edit makes a new [`State`], and undo goes back to the old one. States share all that they have in common.
 
+mod journal;
 mod kinds;
 mod layers;
 mod levels;
@@ -128,7 +129,7 @@ pub struct Document {
     is_in_step: bool,
     on_disk: BTreeMap<PathBuf, OnDisk>,
     /// Where unsaved work is kept.
-    journal: Option<PathBuf>,
+    journal: Option<journal::Journal>,
 }
 
 impl Document {

@@ -62,10 +62,15 @@ impl Preview {
         is_listed(true) || (!is_listed(false) && self.is_solid_by_tile(layer, at))
     }
 
+    /// As in [`Area::tilesets`], without those that only hold the picture of a text object.
+    pub fn tilesets(&self) -> Vec<(u32, u32)> {
+        let is_in_the_map = |&(_, index): &(u32, u32)| !self.level.tilesets[index as usize].fit.keep_size;
+        self.area().tilesets.iter().copied().filter(is_in_the_map).collect()
+    }
+
     /// The number for the first tile of another tileset.
     pub fn next_tile(&self) -> u32 {
-        self.area()
-            .tilesets
+        self.tilesets()
             .last()
             .map_or(1, |&(first, index)| first + self.level.tilesets[index as usize].image.frames.len() as u32)
     }

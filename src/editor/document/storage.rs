@@ -6,32 +6,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
+use super::journal::Journal;
 use super::{Document, Edited, File, Place, State};
 use crate::disk;
 use crate::import::draft::{Detail, Draft};
 use crate::import::{self, preview, read_file};
 
-const JOURNAL_VERSION: u32 = 1;
-
 /// A file as it was last read or written.
 pub struct OnDisk {
     file: Arc<File>,
     hash: u64,
-    modified: Option<SystemTime>,
+    pub modified: Option<SystemTime>,
 }
 
-/// Unsaved work.
-#[derive(Serialize, Deserialize)]
-struct Journal {
-    version: u32,
-    /// Each file's text, or `None` if it has been deleted.
-    files: BTreeMap<PathBuf, Option<String>>,
-}
-
-fn parse(path: &Path, bytes: Vec<u8>) -> Edited<File> {
+pub fn parse(path: &Path, bytes: Vec<u8>) -> Edited<File> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("ldtk") => Ok(File::Ldtk),
         Some("toml") => import::decode_text(bytes)
@@ -41,7 +31,7 @@ fn parse(path: &Path, bytes: Vec<u8>) -> Edited<File> {
     }
 }
 
-fn modified(path: &Path) -> Option<SystemTime> {
+pub fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().ok()?.modified().ok()
 }
 
@@ -93,8 +83,8 @@ impl Document {
         let is_game = |folder: &&Path| folder.join("main.lua").exists() && path.starts_with(folder.join("levels"));
         let root = if path.is_dir() { Some(&*path) } else { path.ancestors().find(is_game) }.map(PathBuf::from);
         let name =
-            format!("{:016x}.json", XxHash3_64::oneshot(root.as_ref().unwrap_or(&path).as_os_str().as_encoded_bytes()));
-        let (state, journal) = (State::default(), journals.map(|folder| folder.join(name)));
+            format!("{:016x}", XxHash3_64::oneshot(root.as_ref().unwrap_or(&path).as_os_str().as_encoded_bytes()));
+        let (state, journal) = (State::default(), journals.map(|folder| Journal::claim(&folder, &name)));
         let mut document = Self {
             root,
             state,
@@ -219,52 +209,5 @@ impl Document {
             }
         }
         Ok(unsaved.len())
-    }
-
-    /// A job that brings the journal up to date. It can be slow, and can run on another thread.
-    pub fn journal_job(&self) -> impl FnOnce() -> Edited + Send + use<> {
-        let (path, unsaved) = (self.journal.clone(), self.unsaved());
-        move || {
-            let path = path.ok_or("unsaved work cannot be kept safe: there is no home folder")?;
-            if unsaved.is_empty() {
-                _ = fs::remove_file(path);
-                return Ok(());
-            }
-            let files = unsaved.into_iter().map(|(path, file)| (path, file.and_then(|file| file.to_text()))).collect();
-            disk::write(
-                &path,
-                &serde_json::to_vec(&Journal { version: JOURNAL_VERSION, files }).map_err(|error| error.to_string())?,
-            )
-        }
-    }
-
-    /// Whether an earlier sitting has left unsaved work, and whether any of its files has been written since.
-    pub fn leftover(&self) -> Option<bool> {
-        let left = modified(self.journal.as_ref()?)?;
-        Some(self.on_disk.values().any(|file| file.modified > Some(left)))
-    }
-
-    /// Brings that work back, as a step that can be undone. A journal that cannot be used is set aside.
-    pub fn recover(&mut self) -> Edited {
-        let path = self.journal.clone().unwrap_or_default();
-        let recovered = self.edit(|state| {
-            let journal: Journal = serde_json::from_slice(&read_file(&path)?).map_err(|error| error.to_string())?;
-            if journal.version > JOURNAL_VERSION {
-                return Err("it is from a newer Dreamtick".into());
-            }
-            journal.files.into_iter().try_for_each(|(path, text)| {
-                match text {
-                    Some(text) => state.0.insert(path.clone(), Arc::new(parse(&path, text.into())?)),
-                    None => state.0.remove(&path),
-                };
-                Ok(())
-            })
-        });
-        recovered.map_err(|problem| {
-            format!(
-                "the unsaved work cannot be read: {problem}. It is in {}",
-                disk::set_aside(&path, "unreadable").unwrap_or(path).display()
-            )
-        })
     }
 }

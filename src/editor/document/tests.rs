@@ -206,11 +206,10 @@ fn no_ones_work_is_lost() {
         .edit(|state| state.paint(&ground(&root), [(IVec2::X, tile(9))]).and(state.add_area(&root, "new", None)))
         .unwrap();
     document.journal_job()().unwrap();
-    let (ours, mut after_a_crash) = (texts(&document.state), open(&root));
-    assert_eq!(
-        (after_a_crash.leftover(), after_a_crash.recover(), texts(&after_a_crash.state)),
-        (Some(false), Ok(()), ours.clone())
-    );
+    let ours = texts(&document.state);
+    drop(document);
+    let mut document = open(&root);
+    assert_eq!((document.leftover(), document.recover(), texts(&document.state)), (Some(false), Ok(()), ours.clone()));
 
     fs::write(&cave, CAVE.replace("things", "theirs")).unwrap();
     assert!(document.save().unwrap_err().contains("another program") && !root.join("levels/new.tmx").exists());
@@ -221,7 +220,29 @@ fn no_ones_work_is_lost() {
     assert!(document.save().unwrap_err().contains("still here") && texts(&document.state) == ours);
     fs::remove_dir(root.join("levels/new.tmx")).unwrap();
     document.save().and_then(|_| document.journal_job()()).unwrap();
+    drop(document);
     assert_eq!((open(&root).leftover(), texts(&open(&root).state)), (None, ours));
+}
+
+#[test]
+fn two_editors_keep_their_own_unsaved_work() {
+    let (_folder, root) = game();
+    let paint = |number| {
+        let mut document = open(&root);
+        assert_eq!(document.leftover(), None);
+        document.edit(|state| state.paint(&ground(&root), [(IVec2::X, tile(number))])).unwrap();
+        document.journal_job()().unwrap();
+        document
+    };
+    let [mut first, second, third] = [7, 8, 9].map(paint);
+    assert!(first.undo());
+    first.journal_job()().unwrap();
+    let wanted = [&second, &third].map(|document| texts(&document.state));
+    drop((first, second, third));
+
+    let mut after_a_crash = [open(&root), open(&root)];
+    after_a_crash.iter_mut().for_each(|document| document.recover().unwrap());
+    assert_eq!(after_a_crash.each_ref().map(|document| texts(&document.state)), wanted);
 }
 
 #[test]
@@ -267,7 +288,7 @@ fn stamps_turn_and_fills_follow_each_grids_neighbours() {
     for (projection, neighbours) in
         [(square.projection, 4), (Projection::Staggered { axis: Axis::X, even: true }, 4), (hexagons, 6)]
     {
-        let (grid, middle) = (Grid { projection, cell: IVec2::splat(16) }, IVec2::splat(3));
+        let (grid, middle) = (Grid { projection, cell: IVec2::splat(16), rounds_as_tiled: false }, IVec2::splat(3));
         let joined = Rect::new(1, 1, 5, 5).points().filter(|&other| {
             let mut cells = crate::map::Cells::default();
             [middle, other].into_iter().for_each(|at| cells.set(at, tile(1)));

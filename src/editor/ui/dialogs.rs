@@ -85,7 +85,7 @@ impl Editor {
             }
             state.use_tileset(&map, &tileset, first)
         })?;
-        self.thumbnails.open_tab(self.preview().map_or(0, |preview| preview.area().tilesets.len().saturating_sub(1)));
+        self.thumbnails.open_tab(self.preview().map_or(0, |preview| preview.tilesets().len().saturating_sub(1)));
         Ok(())
     }
 

@@ -50,7 +50,7 @@ impl Thumbnails {
 
 impl Editor {
     pub(super) fn show_palette(&mut self, ui: &mut Ui) {
-        let tilesets = self.preview().map(|preview| preview.area().tilesets.clone()).unwrap_or_default();
+        let tilesets = self.preview().map(|preview| preview.tilesets()).unwrap_or_default();
         if !self.thumbnails.has_chosen_tab || self.thumbnails.tab >= Some(tilesets.len()) {
             self.thumbnails.tab = (!tilesets.is_empty()).then_some(0);
         }

@@ -26,14 +26,15 @@ impl Sprite {
             false => !self.layers[index].is_group && self.ancestors(index).all(|outer| self.layers[outer].visible),
         };
         self.spend(self.layers.len() as u64 * 8)?;
-        let mut order: Vec<usize> =
-            (0..self.layers.len()).filter(|&index| self.layers[index].visible).filter(is_drawn).collect();
-        order.sort_by_key(|&index| {
+        let mut order: Vec<(usize, usize)> = (0..self.layers.len()).filter(is_drawn).enumerate().collect();
+        order.retain(|&(_, index)| self.layers[index].visible);
+        order.sort_by_key(|&(among_siblings, index)| {
             let z_index = frame.cels.get(&index).map_or(0, |cel| cel.z_index);
-            (index as i64 + i64::from(z_index), z_index)
+            let place = if self.z_index_counts_siblings { among_siblings } else { index };
+            (place as i64 + i64::from(z_index), z_index)
         });
         let mut canvas = Picture::clear(self.size.x as u32, self.size.y as u32);
-        for index in order {
+        for (_, index) in order {
             let layer = &self.layers[index];
             if layer.is_group {
                 self.spend(canvas.bounds().area() * 8)?;

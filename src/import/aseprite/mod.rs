@@ -11,6 +11,7 @@ use glam::IVec2;
 
 use super::Result;
 use super::files::{Files, error_in};
+use crate::edition::Edition;
 use crate::video::{Animation, Image, Playback, Rgba, Slice};
 use crate::wording::unknown;
 
@@ -24,6 +25,10 @@ pub struct Sprite {
     transparent_index: u8,
     /// Whether a group is drawn apart, and then with its own blend mode and opacity.
     composes_groups: bool,
+    /// Whether a cel's z-index steps over only the layers beside its own, and not those inside other groups too.
+    z_index_counts_siblings: bool,
+    /// From before frames had durations of their own. It is for a frame that gives none.
+    usual_milliseconds: u16,
     layers: Vec<Layer>,
     frames: Vec<Frame>,
     tilesets: BTreeMap<u32, Tileset>,
@@ -84,6 +89,7 @@ struct Tag {
 pub fn read(files: &Files, path: &Path, layers: Option<&[String]>) -> Result<Sprite> {
     let warn = |warning: &str| files.warn(path.display(), warning);
     let mut sprite = parse::parse(&files.read(path)?, &warn).map_err(|problem| error_in(path, problem))?;
+    sprite.follow_edition(files, path);
     layers.map(|names| sprite.show_only(names)).transpose().map_err(|problem| error_in(path, problem))?;
     Ok(sprite)
 }
@@ -91,6 +97,19 @@ pub fn read(files: &Files, path: &Path, layers: Option<&[String]>) -> Result<Spr
 impl Sprite {
     pub fn frame_count(&self) -> usize {
         self.frames.len()
+    }
+
+    fn follow_edition(&mut self, files: &Files, path: &Path) {
+        let follows = |instead| files.follows(Edition::follows_aseprite_closely, path, instead);
+        let has_z_index = self.frames.iter().flat_map(|frame| frame.cels.values()).any(|cel| cel.z_index != 0);
+        let has_groups = self.composes_groups && self.layers.iter().any(|layer| layer.is_group);
+        self.z_index_counts_siblings =
+            has_z_index && has_groups && follows("a cel's z-index counts the layers of other groups");
+        for frame in &mut self.frames {
+            if frame.milliseconds == 0 && follows("a frame without a duration does not take the file's speed") {
+                frame.milliseconds = self.usual_milliseconds;
+            }
+        }
     }
 
     fn show_only(&mut self, names: &[String]) -> Outcome<()> {

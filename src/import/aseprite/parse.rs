@@ -73,7 +73,8 @@ pub fn parse(file: &[u8], warn: &dyn Fn(&str)) -> Outcome<Sprite> {
     let mut file = Fields(file);
     let mut header = Fields(&file.bytes(128)?[6..]);
     let (frames, size, depth, flags) = (header.word()?, header.size()?, header.word()?, header.dword()?);
-    header.bytes(10)?;
+    let usual_milliseconds = header.word()?;
+    header.bytes(8)?;
     let transparent_index = header.byte()?;
     header.bytes(5)?;
     let [pixel_width, pixel_height] = header.array()?;
@@ -85,8 +86,14 @@ pub fn parse(file: &[u8], warn: &dyn Fn(&str)) -> Outcome<Sprite> {
     }
     check_size(size.x as u32, size.y as u32)?;
     let pixel_bytes = usize::from(depth / 8);
-    let mut sprite =
-        Sprite { size, pixel_bytes, transparent_index, composes_groups: flags & 2 != 0, ..Sprite::default() };
+    let mut sprite = Sprite {
+        size,
+        pixel_bytes,
+        transparent_index,
+        usual_milliseconds,
+        composes_groups: flags & 2 != 0,
+        ..Sprite::default()
+    };
     sprite.spend(u64::from(frames) * size.as_u64vec2().element_product())?;
     let mut has_new_palette = false;
     for _ in 0..frames {

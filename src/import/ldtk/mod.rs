@@ -1,5 +1,6 @@
 //! LDtk projects. A project is one level, and each of its levels is an area.
 
+mod entity_tiles;
 mod fields;
 mod schema;
 mod tiles;
@@ -8,18 +9,22 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, UVec2};
 
 use self::tiles::Sheet;
 use super::Result;
 use super::files::{Files, error_in};
 use super::level::{LevelBuilder, interpret_properties, parse_color};
+use crate::edition::Edition;
 use crate::error::Location;
-use crate::map::{Area, Content, Grid, Layer, MAX_CELL_SIDE, Object};
+use crate::map::{Area, Cell, Content, Grid, Layer, MAX_CELL_SIDE, Object};
 use crate::value::Value;
 use crate::video::Rect;
 
 const MAX_LEVEL_SIDE: u32 = 1 << 17;
+
+/// Where the levels of a linear world say that they are.
+const UNPLACED: (i32, i32) = (-1, -1);
 
 struct Importer<'a> {
     files: &'a Files<'a>,
@@ -32,6 +37,8 @@ struct Importer<'a> {
     numbering: Vec<(u32, u32)>,
     /// From each entity's iid to its id and its area.
     entities: HashMap<&'a str, (u32, &'a str)>,
+    entity_definitions: HashMap<i64, &'a schema::EntityDefinition>,
+    entity_tiles: HashMap<entity_tiles::Look, Cell>,
     objects: u32,
 }
 
@@ -42,13 +49,15 @@ fn parse<T: serde::de::DeserializeOwned>(files: &Files, path: &Path) -> Result<T
 }
 
 pub fn read(files: &Files, path: &Path, level: &mut LevelBuilder) -> Result<()> {
-    let project: schema::Project = parse(files, path)?;
+    let mut project: schema::Project = parse(files, path)?;
     if project.json_version.is_none() {
         return Err(error_in(path, "this is not an LDtk project: it has no jsonVersion"));
     }
+    line_up(files, path, project.world_layout.as_deref(), &mut project.levels);
     let mut areas: Vec<_> = project.levels.into_iter().map(|area| (area.identifier.clone(), area)).collect();
     let has_worlds = project.worlds.len() > 1;
-    for world in project.worlds {
+    for mut world in project.worlds {
+        line_up(files, path, world.world_layout.as_deref(), &mut world.levels);
         let prefix = if has_worlds { world.identifier + "/" } else { String::new() };
         areas.extend(world.levels.into_iter().map(|area| (format!("{prefix}{}", area.identifier), area)));
     }
@@ -59,7 +68,13 @@ pub fn read(files: &Files, path: &Path, level: &mut LevelBuilder) -> Result<()> 
             if !loaded.insert(external.clone()) {
                 return Err(error_in(path, format_args!("two levels are kept in {}", external.display())));
             }
-            *area = parse(files, &external)?;
+            let whole: schema::Level = parse(files, &external)?;
+            let is_unplaced = (whole.world_x, whole.world_y) == UNPLACED;
+            *area = if is_unplaced {
+                schema::Level { world_x: area.world_x, world_y: area.world_y, ..whole }
+            } else {
+                whole
+            };
         }
     }
     let placed = areas.iter().flat_map(|(name, area)| {
@@ -67,9 +82,20 @@ pub fn read(files: &Files, path: &Path, level: &mut LevelBuilder) -> Result<()> 
         layers.flat_map(|layer| &layer.entity_instances).map(move |entity| (entity.iid.as_str(), name.as_str()))
     });
     let entities = placed.zip(1..).map(|((iid, area), id)| (iid, (id, area))).collect();
-    let (sheets, numbering) = (HashMap::new(), Vec::new());
-    let mut importer =
-        Importer { files, path, level, definitions: &project.defs, sheets, numbering, entities, objects: 0 };
+    let entity_definitions = project.defs.entities.iter().map(|entity| (entity.uid, entity)).collect();
+    let (sheets, numbering, entity_tiles) = Default::default();
+    let mut importer = Importer {
+        files,
+        path,
+        level,
+        definitions: &project.defs,
+        sheets,
+        numbering,
+        entities,
+        entity_definitions,
+        entity_tiles,
+        objects: 0,
+    };
     let in_project = |problem| error_in(path, problem);
     project.defs.tilesets.iter().try_for_each(|tileset| importer.add_tileset(tileset)).map_err(in_project)?;
     project.defs.layers.iter().try_for_each(|layer| importer.add_colors(layer)).map_err(in_project)?;
@@ -80,6 +106,27 @@ pub fn read(files: &Files, path: &Path, level: &mut LevelBuilder) -> Result<()> 
         importer.level.areas.push(area);
     }
     Ok(())
+}
+
+/// Lays the levels of a linear world edge to edge, in their order.
+fn line_up(files: &Files, path: &Path, layout: Option<&str>, levels: &mut [schema::Level]) {
+    let along = match layout {
+        Some("LinearHorizontal") => IVec2::X,
+        Some("LinearVertical") => IVec2::Y,
+        _ => return,
+    };
+    let is_placed = levels.iter().any(|level| (level.world_x, level.world_y) != UNPLACED);
+    if is_placed
+        || levels.is_empty()
+        || !files.follows(Edition::lays_out_worlds, path, "every area of a linear world lies at -1, -1")
+    {
+        return;
+    }
+    let mut corner = IVec2::ZERO;
+    for level in levels {
+        (level.world_x, level.world_y) = corner.into();
+        corner = corner.saturating_add_unsigned(along.as_uvec2() * UVec2::new(level.px_wid, level.px_hei));
+    }
 }
 
 impl Importer<'_> {
@@ -163,7 +210,7 @@ impl Importer<'_> {
         let content = match source.kind.as_str() {
             "Entities" => {
                 let objects = source.entity_instances.iter().map(|entity| self.object(entity, source.grid_size.into()));
-                Content::Objects(Arc::new(objects.collect()))
+                Content::Objects(Arc::new(objects.collect::<std::result::Result<_, _>>()?))
             }
             "IntGrid" | "Tiles" | "AutoLayer" => Content::Tiles(Arc::new(self.tiles(source, definition)?)),
             other => return Err(format!("the type \"{other}\" is from a later LDtk")),
@@ -183,7 +230,7 @@ impl Importer<'_> {
         Ok(layer)
     }
 
-    fn object(&mut self, entity: &schema::Entity, grid_size: f64) -> Object {
+    fn object(&mut self, entity: &schema::Entity, grid_size: f64) -> std::result::Result<Object, String> {
         let size = DVec2::new(entity.width, entity.height);
         let mut properties = self.fields(&entity.field_instances, grid_size);
         if !entity.tags.is_empty() {
@@ -191,17 +238,21 @@ impl Importer<'_> {
                 .entry("tags".into())
                 .or_insert_with(|| Value::list(entity.tags.iter().map(|tag| Some(Value::text(tag)))));
         }
+        let plain = schema::EntityDefinition::default();
+        let definition = self.entity_definitions.get(&entity.def_uid).copied().unwrap_or(&plain);
+        let tile = self.entity_tile(entity, definition)?;
         self.objects += 1;
-        Object {
+        Ok(Object {
             id: self.objects,
             name: entity.iid.clone(),
             class: entity.identifier.clone(),
             center: DVec2::from(entity.px) + (0.5 - DVec2::from(entity.pivot)) * size,
             size,
             visible: true,
-            alpha: 1.0,
+            tile,
+            alpha: tile.and(definition.tile_opacity).unwrap_or(1.0),
             properties,
             ..Object::default()
-        }
+        })
     }
 }

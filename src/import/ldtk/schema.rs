@@ -16,16 +16,37 @@ lenient! {
         pub defs: Definitions,
         pub levels: Vec<Level>,
         pub worlds: Vec<World>,
+        pub world_layout: Option<String>,
     }
 
     pub struct World {
         pub identifier: String,
         pub levels: Vec<Level>,
+        pub world_layout: Option<String>,
     }
 
     pub struct Definitions {
+        pub entities: Vec<EntityDefinition>,
         pub layers: Vec<LayerDefinition>,
         pub tilesets: Vec<Tileset>,
+    }
+
+    pub struct EntityDefinition {
+        pub uid: i64,
+        pub tile_render_mode: Option<String>,
+        pub tile_opacity: Option<f64>,
+        /// Top, right, bottom and left.
+        pub nine_slice_borders: Vec<u16>,
+    }
+
+    pub struct TileRect {
+        pub tileset_uid: i64,
+        pub x: u16,
+        pub y: u16,
+        pub w: u16,
+        pub h: u16,
+        /// Before LDtk 1.0, in place of those four.
+        pub src_rect: Option<[u16; 4]>,
     }
 
     pub struct LayerDefinition {
@@ -138,6 +159,9 @@ lenient! {
         pub pivot: [f64; 2],
         #[serde(rename = "__tags")]
         pub tags: Vec<String>,
+        #[serde(rename = "__tile")]
+        pub tile: Option<TileRect>,
+        pub def_uid: i64,
         pub iid: String,
         pub px: [f64; 2],
         pub width: f64,

@@ -6,6 +6,7 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::{Importer, schema};
+use crate::edition::Edition;
 use crate::error::Location;
 use crate::import::Picture;
 use crate::import::level::{Art, TilesetSource, parse_color, solid_flag};
@@ -14,12 +15,15 @@ use crate::map::{Cell, CellFlags, Fit, Grid, LooseTile, MAX_CELL_COORDINATE, Til
 use crate::value::Value;
 use crate::video::{Orientation, Rect};
 
+const SOLID_WORDS: &[&str] = &["solid", "wall", "collision"];
+
 type Outcome<T> = Result<T, String>;
 
 /// A tileset of the project.
 #[derive(Clone)]
 pub enum Sheet {
     Ready {
+        picture: Rc<Picture>,
         first: u32,
         index: u32,
         columns: i32,
@@ -82,7 +86,7 @@ impl Importer<'_> {
             note(tile, &tag.enum_value_id.to_lowercase(), Value::Bool(true));
         }
         let (first, index) = self.number(tileset)?;
-        Ok(Sheet::Ready { first, index, columns: count.x, side, pitch, padding })
+        Ok(Sheet::Ready { picture: picture.clone(), first, index, columns: count.x, side, pitch, padding })
     }
 
     pub(super) fn add_colors(&mut self, layer: &schema::LayerDefinition) -> Outcome<()> {
@@ -94,8 +98,7 @@ impl Importer<'_> {
             let picture = Picture { width: 1, height: 1, pixels: vec![[red, green, blue, 255]] };
             Art::Part(Rc::new(picture), Rect::new(0, 0, 1, 1))
         };
-        let (art, fit) =
-            (layer.int_grid_values.iter().map(swatch).collect(), Fit { to_cell: true, keep_aspect: false });
+        let (art, fit) = (layer.int_grid_values.iter().map(swatch).collect(), Fit { to_cell: true, ..Fit::default() });
         let (first, _) =
             self.number(TilesetSource { name: "IntGrid colours".into(), art, fit, ..TilesetSource::default() })?;
         self.sheets.insert(layer.uid, Sheet::Colors { first });
@@ -108,7 +111,7 @@ impl Importer<'_> {
         let placed = || source.grid_tiles.iter().chain(&source.auto_layer_tiles);
         match source.tileset.and_then(|uid| self.sheets.get(&uid)) {
             _ if placed().next().is_none() => {}
-            Some(&Sheet::Ready { first, index, columns, side, pitch, padding }) => {
+            Some(&Sheet::Ready { first, index, columns, side, pitch, padding, .. }) => {
                 let tileset = &self.level.tilesets[index as usize];
                 let pivot = DVec2::new(definition.tile_pivot_x, definition.tile_pivot_y).clamp(DVec2::ZERO, DVec2::ONE);
                 let (shift, mut taken) =
@@ -177,7 +180,7 @@ impl Importer<'_> {
             let listed = layer_is_listed.zip(self.level.is_listed_solid(name)).map(|(layer, value)| layer || value);
             let one_way = mentions(name, &["oneway", "one_way"]);
             tiles.one_way_values.extend(one_way.then_some(value));
-            let solid = one_way || listed.unwrap_or_else(|| sounds_solid(&source.identifier, name));
+            let solid = one_way || listed.unwrap_or_else(|| self.sounds_solid(&source.identifier, name));
             meanings.insert(value, (colors.map(|first| first + position), solid));
         }
         for (index, value) in values.filter(|&(index, value)| value != 0 && index < count) {
@@ -187,6 +190,16 @@ impl Importer<'_> {
             tiles.cells.set(at, Cell { tile: color.unwrap_or(shown.tile), flags: shown.flags | solid_flag(solid) });
         }
         Ok(())
+    }
+
+    /// The guess that is made when `cart.toml` does not say.
+    fn sounds_solid(&self, layer: &str, value: &str) -> bool {
+        let deciding = if mentions(value, SOLID_WORDS) { value } else { layer };
+        let is_mentioned = mentions(value, SOLID_WORDS)
+            || (mentions(layer, SOLID_WORDS) && !mentions(value, &["water", "ladder", "lava"]));
+        let instead = format_args!("\"{deciding}\" is solid");
+        is_mentioned
+            && !(denies_solidity(deciding) && self.files.follows(Edition::heeds_negated_names, self.path, instead))
     }
 }
 
@@ -215,8 +228,11 @@ fn mentions(name: &str, words: &[&str]) -> bool {
     words.iter().any(|word| name.to_lowercase().contains(word))
 }
 
-/// The guess that is made when `cart.toml` does not say.
-fn sounds_solid(layer: &str, value: &str) -> bool {
-    const SOLID: &[&str] = &["solid", "wall", "collision"];
-    mentions(value, SOLID) || (mentions(layer, SOLID) && !mentions(value, &["water", "ladder", "lava"]))
+/// As `no_collision` and `NonSolid` do, and `volcano_wall` does not.
+fn denies_solidity(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let starts = [0].into_iter().chain(name.match_indices('_').map(|(at, _)| at + 1));
+    let mut denied =
+        starts.flat_map(|start| ["no", "non", "not"].map(|denial| name[start..].strip_prefix(denial))).flatten();
+    denied.any(|rest| SOLID_WORDS.iter().any(|word| rest.strip_prefix('_').unwrap_or(rest).starts_with(word)))
 }

@@ -1,100 +1,208 @@
 //! The Wavefront OBJ files of `models/`.
 
+mod library;
 mod material;
 mod statements;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use self::library::Definitions;
 use self::material::Material;
 use self::statements::{Statement, join_lines, statements};
+use super::Result;
 use super::files::{Files, error_in};
-use super::{Picture, Result};
-use crate::cart::VIDEO_RAM;
-use crate::video::{Image, MAX_PRIMITIVES, Model, ModelPart, ModelVertex};
+use super::text::Source;
+use crate::cart::Part;
+use crate::edition::Edition;
+use crate::video::{MAX_PRIMITIVES, Model, ModelPart, ModelVertex};
 use crate::wording::{shortened, unknown};
 
 const MAX_FACE_CORNERS: usize = 1024;
 
-pub fn read(files: &Files, path: &Path) -> Result<Model> {
+/// The format's words that say nothing about how a face looks here.
+const IDLE_KEYWORDS: [&str; 17] = [
+    "o",
+    "g",
+    "s",
+    "vp",
+    "mg",
+    "usemap",
+    "maplib",
+    "bevel",
+    "c_interp",
+    "d_interp",
+    "lod",
+    "shadow_obj",
+    "trace_obj",
+    "ctech",
+    "stech",
+    "csh",
+    "call",
+];
+const CURVE_KEYWORDS: [&str; 16] = [
+    "l", "p", "curv", "curv2", "surf", "cstype", "deg", "parm", "end", "bmat", "step", "trim", "hole", "scrv", "sp",
+    "con",
+];
+
+/// A model whose pictures are still to be read, so that models can share them.
+pub struct BareModel {
+    pub model: Model,
+    /// One for each part.
+    pub pictures: Vec<Option<PathBuf>>,
+}
+
+impl Part for BareModel {
+    fn to_bytes(&self) -> Vec<u8> {
+        // A path that is not Unicode cannot be written. Nothing is then kept, and the model is read again.
+        postcard::to_stdvec(&(&self.pictures, serde_bytes::Bytes::new(&self.model.to_bytes()))).unwrap_or_default()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (pictures, model): (_, &[u8]) = postcard::from_bytes(bytes).ok()?;
+        Some(Self { model: Model::from_bytes(model)?, pictures })
+    }
+}
+
+pub fn read(files: &Files, path: &Path) -> Result<BareModel> {
     let mut source = files.read_text(path)?;
     join_lines(&mut source);
-    let mut reader = Reader::default();
+    let libraries = library::read_all(files, &source)?;
+    let mut libraries = libraries.iter().peekable();
+    let mut reader = Reader::new(files, full_color(files, &source));
     for line in statements(&source) {
-        reader.read(files, path, line)?;
+        // In edition 1, a library counts only from the line that names it.
+        let offset =
+            if files.edition.reads_materials_as_written() { usize::MAX } else { source.offset_of(line.keyword) };
+        while let Some(library) = libraries.next_if(|library| line.keyword == "usemtl" && library.named_at <= offset) {
+            reader.definitions.add(library, files.edition);
+            reader.materials.clear();
+        }
+        reader.read(line)?;
     }
     if reader.triangles == 0 {
         return Err(error_in(path, "this model has no faces. Export it as a mesh"));
     }
-    let (mut model, mut picture_bytes) = (Model::default(), 0);
-    for (picture, (mut part, _)) in reader.parts {
-        if let Some(picture) = picture.filter(|_| picture_bytes <= VIDEO_RAM) {
-            let image = Image::from_frames(vec![Picture::read(files, &picture)?.to_texture()]);
-            picture_bytes += image.video_bytes();
-            part.image = Some(Arc::new(image));
+    let (pictures, parts) = reader.parts.into_iter().map(|(picture, (part, _))| (picture, part)).unzip();
+    Ok(BareModel { model: Model { parts }, pictures })
+}
+
+/// What a vertex's colour counts up to. Most tools write fractions, and some write bytes.
+fn full_color(files: &Files, source: &Source) -> f32 {
+    let vertices =
+        statements(source).filter(|line| line.keyword == "v" && line.rest.split_whitespace().nth(5).is_some());
+    let mut brightest = 0.0_f32;
+    for channel in
+        vertices.filter_map(|line| line.numbers(6)).flat_map(|numbers| [3, 4, 5].map(|at| numbers.values[at]))
+    {
+        if channel.fract() != 0.0 {
+            return 1.0;
         }
-        model.parts.push(part);
+        brightest = brightest.max(channel);
     }
-    Ok(model)
+    let instead = "the colours of vertices go from 0 to 1";
+    if brightest > 1.0 && files.follows(Edition::reads_materials_as_written, &source.path, instead) {
+        255.0
+    } else {
+        1.0
+    }
 }
 
 /// The index of each vertex of a part, by its bits.
 type Indices = FxHashMap<[u32; 9], u32>;
 
-#[derive(Default)]
-struct Reader {
+/// What a line says, or the line if it is flawed. That only matters once a face uses it.
+type Item<'a, T> = std::result::Result<T, Box<Statement<'a>>>;
+
+struct Reader<'a> {
+    files: &'a Files<'a>,
+    full_color: f32,
     /// Each with its colour.
-    positions: Vec<(Vec3, Option<Vec3>)>,
-    uvs: Vec<Vec2>,
+    positions: Vec<Item<'a, (Vec3, Option<Vec3>)>>,
+    uvs: Vec<Item<'a, Vec2>>,
+    /// 0 for one that is flawed.
     normals: Vec<Vec3>,
-    materials: BTreeMap<String, Material>,
-    material: Material,
+    definitions: Definitions<'a>,
+    /// Those that faces have used, by name.
+    materials: FxHashMap<&'a str, Rc<Material>>,
+    material: Rc<Material>,
+    /// A `usemtl` that no face has followed yet.
+    next_material: Option<Statement<'a>>,
     /// By their picture.
     parts: BTreeMap<Option<PathBuf>, (ModelPart, Indices)>,
     triangles: usize,
 }
 
-impl Reader {
-    fn read(&mut self, files: &Files, path: &Path, line: Statement) -> Result<()> {
+impl<'a> Reader<'a> {
+    fn new(files: &'a Files<'a>, full_color: f32) -> Self {
+        let (positions, uvs, normals, definitions, materials, material, parts) = Default::default();
+        Self {
+            files,
+            full_color,
+            positions,
+            uvs,
+            normals,
+            definitions,
+            materials,
+            material,
+            next_material: None,
+            parts,
+            triangles: 0,
+        }
+    }
+
+    fn read(&mut self, line: Statement<'a>) -> Result<()> {
+        let numbers = |least| line.numbers(least).ok_or_else(|| Box::new(line));
         match line.keyword {
-            "v" => {
-                let (numbers, count) = line.numbers(3)?;
-                self.positions
-                    .push((Vec3::from_slice(&numbers), (count >= 6).then(|| Vec3::from_slice(&numbers[3..]))));
+            "v" => self.positions.push(numbers(3).map(|numbers| {
+                let color = (numbers.count >= 6).then(|| Vec3::from_slice(&numbers.values[3..]) / self.full_color);
+                (Vec3::from_slice(&numbers.values), color)
+            })),
+            "vt" => self.uvs.push(numbers(1).map(|numbers| Vec2::from_slice(&numbers.values))),
+            "vn" => {
+                let normal = line.numbers(3).map_or(Vec3::ZERO, |numbers| Vec3::from_slice(&numbers.values));
+                self.normals.push(normal.normalize_or_zero());
             }
-            "vt" => {
-                let [u, v, ..] = line.numbers(1)?.0;
-                self.uvs.push(Vec2::new(u, 1.0 - v));
-            }
-            "vn" => self.normals.push(Vec3::from_slice(&line.numbers(3)?.0).normalize_or_zero()),
-            "f" => self.face(line)?,
-            "mtllib" => match files.resolve(path, &|| line.place(), line.rest.trim_matches('"')) {
-                Ok(library) => material::read(files, &library, &mut self.materials)?,
-                Err(missing) => files.warn(missing, "the model is left white"),
-            },
-            "usemtl" => {
-                let found = self.materials.get(line.rest);
-                // Blender writes the last two for a face that has no material.
-                if found.is_none() && !self.materials.is_empty() && !matches!(line.rest, "" | "(null)" | "None") {
-                    files.warn_lazily(|| line.place(), unknown("material", line.rest, self.materials.keys()));
+            "f" => {
+                if let Some(usemtl) = self.next_material.take() {
+                    self.material = self.find_material(usemtl)?;
                 }
-                self.material = found.cloned().unwrap_or_default();
+                self.face(line)?;
             }
-            "o" | "g" | "s" | "vp" | "mg" => {}
-            "l" | "p" | "curv" | "curv2" | "surf" | "cstype" | "deg" | "parm" | "end" => {
-                files.warn(path.display(), "lines, points and curves are left out: only faces are drawn");
+            "usemtl" => self.next_material = Some(line),
+            "mtllib" => {}
+            idle if IDLE_KEYWORDS.contains(&idle) => {}
+            curve if CURVE_KEYWORDS.contains(&curve) => {
+                self.files.warn(line.file().display(), "lines, points and curves are left out: only faces are drawn");
             }
             other => {
-                return Err(
-                    line.error(format_args!("\"{}\" is not a word of OBJ. Export the model again", shortened(other)))
-                );
+                let word = shortened(other);
+                return Err(line.error(format_args!("\"{word}\" is not a word of OBJ. Export the model again")));
             }
         }
         Ok(())
+    }
+
+    fn find_material(&mut self, usemtl: Statement<'a>) -> Result<Rc<Material>> {
+        let (files, name) = (self.files, usemtl.name());
+        if let Some(known) = self.materials.get(name) {
+            return Ok(known.clone());
+        }
+        if name != usemtl.rest {
+            files.follows(Edition::reads_materials_as_written, usemtl.file(), "a material's name ends at \" #\"");
+        }
+        let definition = self.definitions.find(usemtl, files.edition);
+        // Blender writes the last two for a face that has no material.
+        if definition.is_none() && self.definitions.library_count > 0 && !matches!(name, "" | "(null)" | "None") {
+            files.warn_lazily(|| usemtl.place(), unknown("material", name, self.definitions.names()));
+        }
+        let material = Rc::new(definition.map_or(Ok(Material::default()), |found| Material::read(files, found))?);
+        self.materials.insert(name, material.clone());
+        Ok(material)
     }
 
     fn face(&mut self, line: Statement) -> Result<()> {
@@ -129,27 +237,39 @@ impl Reader {
     /// `position/uv/normal`, of which the last two may be left out.
     fn corner(&self, line: Statement, word: &str) -> Result<ModelVertex> {
         let mut parts = word.splitn(3, '/');
-        let (position, own_color) = pick(line, "v", &self.positions, parts.next().unwrap_or_default())?;
+        let position = pick(line, "v", &self.positions, parts.next().unwrap_or_default())?;
+        let (position, own_color) = *position.as_ref().map_err(|flawed| flawed.flaw(3))?;
         let [uv, normal] = [parts.next(), parts.next()].map(|part| part.filter(|part| !part.is_empty()));
-        // A material with a picture has a colour only for viewers that do not show the picture.
-        let color = own_color.or(self.material.color.filter(|_| self.material.picture.is_none())).unwrap_or(Vec3::ONE);
+        let color = own_color.or(self.material.color).unwrap_or(Vec3::ONE);
         let [red, green, blue] = (color * 255.0 + 0.5).to_array().map(|channel| channel as u8);
         Ok(ModelVertex {
             position,
-            uv: uv.map_or(Ok(Vec2::ZERO), |index| pick(line, "vt", &self.uvs, index))?,
-            normal: normal.map_or(Ok(Vec3::ZERO), |index| pick(line, "vn", &self.normals, index))?,
+            uv: uv.map_or(Ok(Vec2::ZERO), |index| self.uv(line, index))?,
+            normal: normal.map_or(Ok(Vec3::ZERO), |index| pick(line, "vn", &self.normals, index).copied())?,
             color: u32::from_be_bytes([0, red, green, blue]),
         })
+    }
+
+    fn uv(&self, face: Statement, index: &str) -> Result<Vec2> {
+        if self.material.picture.is_none() && !matches!(item_at(&self.uvs, index), Some(Ok(_))) {
+            self.files.warn(face.file().display(), "some faces without a picture have flawed UVs, which are left out");
+            return Ok(Vec2::ZERO);
+        }
+        let uv = pick(face, "vt", &self.uvs, index)?.as_ref().map_err(|flawed| flawed.flaw(1))?;
+        Ok(self.material.mapping.apply(*uv))
     }
 }
 
 /// Indices count from 1, or back from -1.
-fn pick<T: Copy>(line: Statement, keyword: &str, items: &[T], index: &str) -> Result<T> {
-    let from_start =
-        |index: isize| if index < 0 { items.len().checked_add_signed(index) } else { (index as usize).checked_sub(1) };
-    index.parse().ok().and_then(from_start).and_then(|index| items.get(index).copied()).ok_or_else(|| {
+fn item_at<'a, T>(items: &'a [T], index: &str) -> Option<&'a T> {
+    let index: isize = index.parse().ok()?;
+    items.get(if index < 0 { items.len().checked_add_signed(index) } else { (index as usize).checked_sub(1) }?)
+}
+
+fn pick<'a, T>(face: Statement, keyword: &str, items: &'a [T], index: &str) -> Result<&'a T> {
+    item_at(items, index).ok_or_else(|| {
         let (index, count) = (shortened(index), items.len());
-        line.error(format_args!(
+        face.error(format_args!(
             "there is no `{keyword}` number \"{index}\": {count} come before this line, counted from 1"
         ))
     })

@@ -56,12 +56,18 @@ impl<'a> Parser<'a> {
         self.items(raw)?.map(|item| self.node(tag, item, depth)).collect()
     }
 
+    fn texts(&self, raw: &'a str, depth: usize) -> Result<Vec<Node>> {
+        let text =
+            |item| Ok(Node { content: Content::Unescaped(self.scalar(item)?), ..self.empty("item", item, depth)? });
+        self.items(raw)?.map(text).collect()
+    }
+
     fn node(&self, tag: &str, raw: &'a str, depth: usize) -> Result<Node> {
         let (mut node, inner) = (self.empty(tag, raw, depth)?, depth + 1);
         for (key, value) in self.fields(raw)? {
             let holding = |tag, children| Ok(Node { children, ..self.empty(tag, value, inner)? });
             let child = match (key.as_str(), value.as_bytes()[0]) {
-                ("layers" | "tilesets" | "objects" | "tiles", b'[') => {
+                ("layers" | "tilesets" | "objects" | "tiles" | "propertyTypes", b'[') => {
                     node.children.extend(self.list(&key[..key.len() - 1], value, inner)?);
                     continue;
                 }
@@ -77,7 +83,8 @@ impl<'a> Parser<'a> {
                     }
                     continue;
                 }
-                ("properties", b'[') => holding("properties", self.list("property", value, inner)?)?,
+                ("properties" | "members", b'[') => holding("properties", self.list("property", value, inner)?)?,
+                ("useAs" | "values", b'[') if tag == "propertyType" => holding(&key, self.texts(value, inner)?)?,
                 ("properties" | "value", b'{') => self.members(value, inner)?,
                 ("value", b'[') => {
                     node.children.extend(self.list("item", value, inner)?);
@@ -102,7 +109,7 @@ impl<'a> Parser<'a> {
                 ("image", b'"') => {
                     Node { attributes: vec![("source".into(), self.scalar(value)?)], ..holding("image", Vec::new())? }
                 }
-                ("object" | "tileset" | "objectgroup" | "tileoffset" | "text", b'{') => {
+                ("object" | "tileset" | "objectgroup" | "tileoffset" | "text" | "grid", b'{') => {
                     self.node(&key, value, inner)?
                 }
                 (_, b'[' | b'{') => holding(&key, Vec::new())?,

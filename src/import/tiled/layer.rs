@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
+use super::Importer;
 use super::data::{self, Encoding};
 use super::tree::Element;
-use super::{Importer, properties};
 use crate::import::level::{Art, solid_flag};
 use crate::import::{Picture, Result};
 use crate::map::{Cell, CellFlags, Content, Layer, MAX_CELL_COORDINATE, Projection, Tiles};
@@ -77,7 +77,7 @@ impl Importer<'_> {
         layer.offset += element.point("offsetx", "offsety", 0.0)?;
         layer.parallax *= element.point("parallaxx", "parallaxy", 1.0)?;
         layer.repeat = [element.flag("repeatx")?.unwrap_or(false), element.flag("repeaty")?.unwrap_or(false)];
-        layer.properties.extend(properties::read(self.files, element)?);
+        layer.properties.extend(self.properties.with_defaults(element, element.text("class"), "layer")?);
         if self.level.is_listed_solid(&layer.name) == Some(true) {
             layer.properties.insert("solid".into(), Value::Bool(true));
         }

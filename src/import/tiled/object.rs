@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use glam::DVec2;
 
+use super::text::{self, Lettering};
 use super::tree::{Document, Element, parse_number};
 use super::{Importer, data, properties};
+use crate::edition::Edition;
 use crate::import::Result;
-use crate::import::files::Files;
 use crate::map::{Cell, Grid, Object, Outline, Projection};
 use crate::value::Value;
 use crate::wording::shortened;
@@ -21,6 +22,7 @@ struct Draft {
     /// Its `center` is not yet known, and its points are from `position`.
     object: Object,
     position: DVec2,
+    lettering: Option<Lettering>,
 }
 
 impl Draft {
@@ -29,8 +31,8 @@ impl Draft {
     }
 
     /// Takes on whatever `element` states.
-    fn overlay(&mut self, files: &Files, element: Element) -> Result<()> {
-        let object = &mut self.object;
+    fn overlay(&mut self, properties: properties::Reader, element: Element) -> Result<()> {
+        let (files, object) = (properties.files, &mut self.object);
         let pair = |x, y, before: DVec2| {
             Ok(DVec2::new(element.number(x)?.unwrap_or(before.x), element.number(y)?.unwrap_or(before.y)))
         };
@@ -41,7 +43,7 @@ impl Draft {
         object.angle = element.number("rotation")?.map_or(object.angle, f64::to_radians);
         object.alpha = element.number("opacity")?.unwrap_or(object.alpha);
         object.visible = element.flag("visible")?.unwrap_or(object.visible);
-        object.properties.extend(properties::read(files, element)?);
+        object.properties.extend(properties.own(element)?);
         let warn = |message| files.warn(element.file().display(), message);
         for shape in element.all_children() {
             object.outline = match shape.tag() {
@@ -54,8 +56,11 @@ impl Draft {
                     Outline::Ellipse
                 }
                 "text" => {
-                    warn("text objects are not drawn. Their words are in the property \"text\"");
-                    object.properties.insert("text".into(), Value::text(shape.text("text").unwrap_or(shape.content())));
+                    let instead = "text objects are not drawn, and their words are in the property \"text\"";
+                    if files.follows(Edition::draws_every_object, element.file(), instead) {
+                        self.lettering = Some(Lettering::read(shape)?);
+                    }
+                    object.properties.insert("text".into(), Value::text(text::words(shape)));
                     Outline::Box
                 }
                 _ => continue,
@@ -64,9 +69,17 @@ impl Draft {
         Ok(())
     }
 
+    /// Whatever it has by now comes before the defaults of its class.
+    fn add_defaults(&mut self, properties: properties::Reader, element: Element) -> Result<()> {
+        let defaults = properties.project.defaults(element, &self.object.class, Some("object"))?;
+        let own = std::mem::replace(&mut self.object.properties, defaults);
+        self.object.properties.extend(own);
+        Ok(())
+    }
+
     /// Projects and turns it. `anchor` says where `position` is on a tile object.
     fn place(self, grid: Option<Grid>, anchor: Option<DVec2>) -> Object {
-        let Self { mut object, position } = self;
+        let Self { mut object, position, .. } = self;
         let isometric = grid.and_then(|grid| match grid.projection {
             Projection::Isometric { rows } => Some((grid.cell.as_dvec2(), f64::from(rows))),
             _ => None,
@@ -118,10 +131,21 @@ fn points(shape: Element) -> Result<Vec<DVec2>> {
     list.split_whitespace().map(point).collect()
 }
 
-pub fn collision_shape(files: &Files, element: Element) -> Result<Object> {
+/// An isometric tileset's shapes lie on a `diamond`, which is at the foot of a tile of some `height`.
+pub fn collision_shape(
+    properties: properties::Reader,
+    element: Element,
+    diamond: Option<Grid>,
+    height: i32,
+) -> Result<Object> {
     let mut draft = Draft::new();
-    draft.overlay(files, element)?;
-    Ok(draft.place(None, None))
+    draft.overlay(properties, element)?;
+    draft.add_defaults(properties, element)?;
+    let shape = draft.place(diamond, None);
+    Ok(match diamond {
+        Some(diamond) => shape.moved(DVec2::Y * f64::from(height - diamond.cell.y)),
+        None => shape,
+    })
 }
 
 impl Importer<'_> {
@@ -131,7 +155,15 @@ impl Importer<'_> {
         for element in layer.children("object") {
             let mut draft = Draft::new();
             self.apply(&mut draft, element, None, 0)?;
-            let anchor = self.inherit_from_tile(&mut draft.object, element)?;
+            let mut anchor = self.inherit_from_tile(&mut draft.object, element)?;
+            draft.add_defaults(self.properties, element)?;
+            if let Some(lettering) = &draft.lettering {
+                (draft.object.tile, anchor) = (self.letter(element, lettering, draft.object.size)?, Some(DVec2::ZERO));
+            }
+            if !draft.object.class.is_empty() && !draft.object.outline.points().is_empty() {
+                let instead = "an entity that is spawned from a polygon or a line collides as the box around it";
+                self.files.follows(Edition::objects_collide_in_their_shapes, layer.file(), instead);
+            }
             let bytes = draft.object.ram_bytes();
             self.level.admit_bytes(bytes).map_err(|problem| element.error(problem))?;
             let isometric = matches!(self.area.grid.projection, Projection::Isometric { .. });
@@ -165,7 +197,7 @@ impl Importer<'_> {
                 depth + 1,
             )?;
         }
-        draft.overlay(self.files, element)?;
+        draft.overlay(self.properties, element)?;
         if let Some(gid) = element.integer("gid", 0..=u32::MAX)? {
             let mut cell = data::cell(gid, false);
             if let Some(tileset) = tileset {
@@ -184,14 +216,11 @@ impl Importer<'_> {
             .and_then(|path| self.level.tilesets_by_path.get(&path))
             .filter(|index| self.anchors.contains_key(index));
         let index = known.copied().map_or_else(|| self.tileset(tileset), Ok)?;
-        let tilesets = &mut self.area.tilesets;
-        if let Some(&(first, _)) = tilesets.iter().find(|&&(_, other)| other == index) {
+        if let Some(&(first, _)) = self.area.tilesets.iter().find(|&&(_, other)| other == index) {
             return Ok(first);
         }
-        let first = tilesets
-            .last()
-            .map_or(1, |&(first, last)| first + self.level.tilesets[last as usize].art.len().max(1) as u32);
-        tilesets.push((first, index));
+        let first = self.level.number_after(&self.area.tilesets);
+        self.area.tilesets.push((first, index));
         Ok(first)
     }
 
@@ -209,10 +238,18 @@ impl Importer<'_> {
         let tileset = &self.level.tilesets[index as usize];
         object.size = DVec2::select(object.size.cmpeq(DVec2::ZERO), tileset.size_of(id).as_dvec2(), object.size);
         if let Some(tile) = tileset.tiles.get(&id) {
-            let own = std::mem::replace(&mut object.properties, tile.properties.clone());
-            object.properties.extend(own);
+            let mut inherited = tile.properties.clone();
             if object.class.is_empty() {
                 object.class.clone_from(&tile.class);
+            } else if object.class != tile.class {
+                let defaults = self.properties.project.defaults(element, &tile.class, Some("tile"))?;
+                inherited.retain(|name, value| defaults.get(name) != Some(value));
+            }
+            let own = std::mem::replace(&mut object.properties, inherited);
+            object.properties.extend(own);
+            if !tile.shapes.is_empty() {
+                let instead = "a tile object does not collide in its tile's shapes";
+                self.files.follows(Edition::objects_collide_in_their_shapes, element.file(), instead);
             }
         }
         Ok(self.anchors.get(&index).copied())

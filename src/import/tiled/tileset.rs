@@ -6,11 +6,12 @@ use base64::Engine;
 use glam::{DVec2, IVec2};
 
 use super::tree::{Document, Element};
-use super::{Importer, object, properties};
+use super::{Importer, object};
+use crate::edition::Edition;
 use crate::import::level::{Art, TilesetSource};
 use crate::import::sprite::MAX_FRAMES;
 use crate::import::{Picture, Result};
-use crate::map::{Fit, Projection, Tile};
+use crate::map::{Fit, Grid, MAX_CELL_SIDE, Projection, Tile};
 use crate::video::{Animation, MAX_TEXTURE_SIDE, Playback, Rect};
 
 impl Importer<'_> {
@@ -57,6 +58,7 @@ impl Importer<'_> {
             fit: Fit {
                 to_cell: element.choice("tilerendersize", &[("tile", false), ("grid", true)])?,
                 keep_aspect: element.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])?,
+                keep_size: false,
             },
             ..TilesetSource::default()
         };
@@ -72,19 +74,39 @@ impl Importer<'_> {
             tileset.art[id] = self.collected(tile).unwrap_or_else(|error| Art::Broken(Rc::new(error)));
         }
         // A tileset's own properties are the defaults of its tiles.
-        let defaults = properties::read(self.files, element)?;
+        let defaults = self.properties.with_defaults(element, element.text("class"), "tileset")?;
         if !defaults.is_empty() {
             let bytes = crate::value::ram_bytes(&defaults) * tileset.art.len();
             self.level.admit_bytes(bytes * 8).map_err(|problem| element.error(problem))?;
             let plain = Tile { properties: defaults, ..Tile::default() };
             tileset.tiles = (0..tileset.art.len() as u32).map(|id| (id, plain.clone())).collect();
         }
+        let diamond = self.diamond(element)?;
         for tile in element.children("tile") {
-            let count = tileset.art.len();
-            self.describe(tile, tileset.tiles.entry(id_of(tile)?).or_default(), count)?;
+            let (id, count) = (id_of(tile)?, tileset.art.len());
+            let height = tileset.size_of(id).y;
+            let described = tileset.tiles.entry(id).or_default();
+            self.describe(tile, described, count)?;
+            for shape in shapes_of(tile) {
+                described.shapes.push(object::collision_shape(self.properties, shape, diamond, height)?);
+            }
         }
         tileset.tiles.retain(|_, tile| *tile != Tile::default());
         self.add(element, tileset)
+    }
+
+    /// The cell on which an isometric tileset's collision shapes are drawn.
+    fn diamond(&self, tileset: Element) -> Result<Option<Grid>> {
+        let is_isometric = |grid: &Element| grid.text("orientation") == Some("isometric");
+        let Some(grid) = tileset.child("grid").filter(is_isometric) else { return Ok(None) };
+        let has_shapes = tileset.children("tile").flat_map(shapes_of).next().is_some();
+        let instead = "an isometric tileset's collision shapes are not projected";
+        if !has_shapes || !self.files.follows(Edition::projects_tile_shapes, tileset.file(), instead) {
+            return Ok(None);
+        }
+        let side = |name| grid.required(name, grid.integer(name, 1..=MAX_CELL_SIDE)?);
+        let cell = IVec2::new(side("width")?, side("height")?);
+        Ok(Some(Grid { projection: Projection::Isometric { rows: 1 }, cell, rounds_as_tiled: false }))
     }
 
     /// The picture of a tileset, tile or image layer, if it has one.
@@ -132,10 +154,7 @@ impl Importer<'_> {
 
     fn describe(&self, element: Element, tile: &mut Tile, tile_count: usize) -> Result<()> {
         element.class().into_iter().for_each(|class| tile.class = class.into());
-        tile.properties.extend(properties::read(self.files, element)?);
-        for shape in element.children("objectgroup").flat_map(|group| group.children("object")) {
-            tile.shapes.push(object::collision_shape(self.files, shape)?);
-        }
+        tile.properties.extend(self.properties.with_defaults(element, element.class(), "tile")?);
         let step = |frame: Element| {
             let shown = frame.required("tileid", frame.integer("tileid", 0..=u32::MAX)?)?;
             Ok((shown, Animation::milliseconds(frame.integer("duration", 0..=u32::MAX)?.unwrap_or(0))))
@@ -150,6 +169,10 @@ impl Importer<'_> {
         }
         Ok(())
     }
+}
+
+fn shapes_of(tile: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    tile.children("objectgroup").flat_map(|group| group.children("object"))
 }
 
 /// Stands for a tileset that cannot be read. Maps often keep naming one that they no longer use.

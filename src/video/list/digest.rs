@@ -76,7 +76,7 @@ impl Digester {
             self.images.retain(|_, (image, _)| image.strong_count() > 0);
         }
         let mut bytes = Bytes::default();
-        for frame in &image.frames {
+        for frame in image.frames.iter() {
             (frame.size(), frame.format(), XxHash3_64::oneshot(frame.data())).hash(&mut bytes);
         }
         let digest = bytes.finish();

@@ -17,11 +17,11 @@ impl DisplayList {
         let layers = style.outline.into_iter().chain([(0, color)]);
         let mut size = IVec2::ZERO;
         for (outline, color) in layers {
-            size = style.lay_out(text, |index, area| {
-                let area = area.grown(outline.into()).moved(at);
+            size = style.lay_out(text, |placed| {
+                let area = placed.pixels.grown(outline.into()).moved(at);
                 let Some(visible) = self.visible(area) else { return };
-                let Some(font) = self.fonts.hold(&style.font, 0, || ()) else { return self.push(visible, paint, None) };
-                let glyph = GlyphId { font, index, size: style.size, outline };
+                let Some(font) = self.fonts.hold(placed.font, 0, || ()) else { return self.push(visible, paint, None) };
+                let glyph = GlyphId { font, index: placed.index, size: style.size, outline };
                 self.pay_for_bitmap(glyph, area);
                 let offset = (visible.origin() + self.camera - area.origin()).as_u16vec2().into();
                 self.push(visible, paint, Some(Shape::Glyph { glyph, offset, color }));

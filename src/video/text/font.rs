@@ -38,6 +38,15 @@ impl Font {
         &FONT
     }
 
+    /// The built-in font's Latin Extended-A, Greek and Cyrillic. They are kept apart since edition 1 does not have them.
+    pub(super) fn supplement() -> &'static Arc<Self> {
+        static FONT: LazyLock<Arc<Font>> = LazyLock::new(|| {
+            let file = include_bytes!(concat!(env!("OUT_DIR"), "/supplement.ttf"));
+            Arc::new(Font::new(file.to_vec(), 16).expect("the built-in font is well formed"))
+        });
+        &FONT
+    }
+
     pub fn id(&self) -> u64 {
         self.id
     }
@@ -70,14 +79,9 @@ impl Font {
         (Rect::new(metrics.xmin, -height.saturating_add(metrics.ymin), width, height), metrics.advance_width)
     }
 
-    /// The pixels to add between two glyphs.
-    pub(super) fn kerning(&self, size: u16) -> impl Fn(u16, u16) -> f32 {
+    pub(super) fn kerner(&self, size: u16) -> Kerner<'_> {
         let positioning = self.has_positioning.then(|| Kerning::new(&self.file)).flatten();
-        let scale = self.outlines.scale_factor(size.into());
-        move |left, right| match &positioning {
-            Some(positioning) => positioning.between(left, right) as f32 * scale,
-            None => self.outlines.horizontal_kern_indexed(left, right, size.into()).unwrap_or(0.0),
-        }
+        Kerner { outlines: &self.outlines, positioning, size: size.into() }
     }
 
     pub(in crate::video) fn coverage(&self, glyph: u16, size: u16, outline: u8) -> Coverage {
@@ -85,6 +89,23 @@ impl Font {
         let values = bytes.into_iter().map(|byte| rescale(byte.into(), 255, ONE) as u8).collect();
         let plain = Coverage { size: IVec2::new(metrics.width as i32, metrics.height as i32), values };
         (0..outline).fold(plain, |thinner, step| thinner.thickened(step % 2 == 0))
+    }
+}
+
+/// A font's kerning at one size.
+pub(super) struct Kerner<'a> {
+    outlines: &'a fontdue::Font,
+    positioning: Option<Kerning<'a>>,
+    size: f32,
+}
+
+impl Kerner<'_> {
+    /// The pixels to add between two glyphs.
+    pub fn between(&self, left: u16, right: u16) -> f32 {
+        match &self.positioning {
+            Some(positioning) => positioning.between(left, right) as f32 * self.outlines.scale_factor(self.size),
+            None => self.outlines.horizontal_kern_indexed(left, right, self.size).unwrap_or(0.0),
+        }
     }
 }
 

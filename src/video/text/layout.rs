@@ -1,13 +1,14 @@
-//! Breaks text into lines, and gives each glyph its place.
+//! Gives each glyph of a text its place.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::IVec2;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::Font;
-use crate::video::{Color, Rect, to_pixel};
-
-const TAB_IN_SPACES: f64 = 4.0;
+use super::typesetter::{PlacedGlyph, Typesetter};
+use crate::video::{Color, to_pixel};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Align {
@@ -33,113 +34,145 @@ pub struct TextStyle {
     pub line_height: Option<i32>,
     /// Thickness and colour.
     pub outline: Option<(u8, Color)>,
+    /// See [`Edition::text_follows_unicode`](crate::edition::Edition::text_follows_unicode).
+    pub follows_unicode: bool,
 }
 
 impl TextStyle {
     pub fn new(font: Arc<Font>) -> Self {
-        Self { size: font.default_size, font, align: Align::Left, width: None, line_height: None, outline: None }
+        Self {
+            size: font.default_size,
+            font,
+            align: Align::Left,
+            width: None,
+            line_height: None,
+            outline: None,
+            follows_unicode: true,
+        }
     }
 
     /// Calls `place` with each visible glyph and its pixels from the text's position, and returns the text's size.
-    pub fn lay_out(&self, text: &str, mut place: impl FnMut(u16, Rect)) -> IVec2 {
+    pub fn lay_out<'a>(&'a self, text: &str, mut place: impl FnMut(PlacedGlyph<'a>)) -> IVec2 {
         let (ascent, natural_height) = self.font.line_metrics(self.size);
-        let kerning = self.font.kerning(self.size);
+        let typesetter = Typesetter::new(self);
         let mut size = IVec2::ZERO;
-        for paragraph in text.split('\n') {
-            let mut rest = Some(paragraph);
-            while let Some(paragraph) = rest {
-                let line;
-                (line, rest) = self.first_line(paragraph, &kerning);
-                let slack = || self.width.unwrap_or(0) - self.walk(line, &kerning, |_, _| true);
-                let left = match self.align {
-                    Align::Left => 0,
-                    Align::Center => slack().div_euclid(2),
-                    Align::Right => slack(),
-                };
-                let origin = IVec2::new(left, size.y + ascent);
-                let width = self.walk(line, &kerning, |glyph, _| {
-                    if !glyph.pixels.is_empty() {
-                        place(glyph.index, glyph.pixels.moved(origin));
-                    }
-                    true
-                });
-                let bottom = size.y + self.line_height.unwrap_or(natural_height);
-                size = IVec2::new(size.x.max(width), to_pixel(bottom.into()));
-            }
-        }
+        typesetter.for_each_line(&self.composed(text), |line| {
+            let slack = || self.width.unwrap_or(0) - typesetter.walk(line, |_| true);
+            let left = match self.align {
+                Align::Left => 0,
+                Align::Center => slack().div_euclid(2),
+                Align::Right => slack(),
+            };
+            let origin = IVec2::new(left, size.y + ascent);
+            let width = typesetter.walk(line, |step| {
+                if !step.glyph.pixels.is_empty() {
+                    place(PlacedGlyph { pixels: step.glyph.pixels.moved(origin), ..step.glyph });
+                }
+                true
+            });
+            let bottom = size.y + self.line_height.unwrap_or(natural_height);
+            size = IVec2::new(size.x.max(width), to_pixel(bottom.into()));
+        });
         size
     }
 
-    /// Breaks after the last space that fits, or inside a word that is too long for a line of its own.
-    fn first_line<'a>(&self, text: &'a str, kerning: &impl Fn(u16, u16) -> f32) -> (&'a str, Option<&'a str>) {
-        let Some(width) = self.width else { return (text, None) };
-        let (mut last_space, mut end) = (None, None);
-        self.walk(text, kerning, |glyph, (at, character)| {
-            if character == ' ' {
-                last_space = Some(at).filter(|&at| at > 0);
-            } else if glyph.pixels.right > width && at > 0 {
-                end = last_space.or(Some(at));
+    /// Calls `visit` with each line as it is drawn.
+    pub fn wrap(&self, text: &str, visit: impl FnMut(&str)) {
+        Typesetter::new(self).for_each_line(&self.composed(text), visit);
+    }
+
+    /// Calls `put` with each pixel that a glyph touches, and how much of it the glyph covers, from 0 to 1.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn ink(&self, text: &str, mut put: impl FnMut(IVec2, f64)) {
+        self.lay_out(text, |PlacedGlyph { font, index, pixels }| {
+            let coverage = font.coverage(index, self.size, 0);
+            for pixel in pixels.points() {
+                let covered = coverage.at(pixel - pixels.origin());
+                if covered > 0 {
+                    put(pixel, f64::from(covered) / f64::from(crate::video::color::ONE));
+                }
             }
-            end.is_none()
         });
-        match end {
-            Some(end) => (text[..end].trim_end_matches(' '), Some(text[end..].trim_start_matches(' '))),
-            None => (text, None),
-        }
     }
 
-    /// Moves the pen along a line for as long as `visit` says, and returns where it ends.
-    fn walk(
-        &self,
-        line: &str,
-        kerning: &impl Fn(u16, u16) -> f32,
-        mut visit: impl FnMut(Placed, (usize, char)) -> bool,
-    ) -> i32 {
-        let (mut pen, mut previous) = (0.0, None);
-        for (at, character) in line.char_indices().filter(|&(_, character)| character != '\r') {
-            let index = self.font.glyph_for(if character == '\t' { ' ' } else { character });
-            let (pixels, advance) = self.font.glyph_metrics(index, self.size);
-            pen += previous.replace(index).map_or(0.0, |previous| f64::from(kerning(previous, index)));
-            if !visit(Placed { index, pixels: pixels.moved(IVec2::new(to_pixel(pen + 0.5), 0)) }, (at, character)) {
-                break;
-            }
-            let tab = (f64::from(advance) * TAB_IN_SPACES).max(1.0);
-            pen = if character == '\t' { ((pen / tab).floor() + 1.0) * tab } else { pen + f64::from(advance) };
-        }
-        to_pixel(pen + 0.5)
+    /// A letter and the accents after it become one character, which is what fonts have a glyph for.
+    fn composed<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if !self.follows_unicode || text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
     }
-}
-
-struct Placed {
-    index: u16,
-    pixels: Rect,
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::video::Rect;
 
     fn style() -> TextStyle {
         TextStyle::new(Font::builtin().clone())
     }
 
     fn measure(text: &str, style: &TextStyle) -> IVec2 {
-        style.lay_out(text, |_, _| ())
+        style.lay_out(text, drop)
+    }
+
+    fn lines(text: &str, width: i32) -> Vec<String> {
+        let mut lines = Vec::new();
+        TextStyle { width: Some(width), ..style() }.wrap(text, |line| lines.push(line.to_owned()));
+        lines
     }
 
     #[test]
-    fn the_builtin_font_covers_latin_1_and_is_crisp() {
-        let font = Font::builtin();
-        for character in ('!'..='~').chain('¡'..='ÿ') {
-            let glyph = font.glyph_for(character);
-            assert_ne!(glyph, 0, "{character} is missing");
-            for size in [16, 32, 48] {
-                let coverage = font.coverage(glyph, size, 0);
-                let mut pixels = Rect::new(0, 0, coverage.size.x, coverage.size.y).points();
-                assert!(pixels.all(|pixel| matches!(coverage.at(pixel), 0 | 128)), "{character} is blurred");
-            }
-            style().lay_out(&character.to_string(), |_, area| assert!(area.top >= 0 && area.bottom <= 16));
+    fn the_builtin_font_covers_latin_greek_and_cyrillic_and_is_crisp() {
+        let greek = ('Ά'..='ώ').filter(|letter| letter.is_alphabetic());
+        for character in ('!'..='~').chain('¡'..='ſ').chain(greek).chain('Ѐ'..='џ').filter(|&letter| letter != '\u{ad}')
+        {
+            let mut count = 0;
+            style().lay_out(&character.to_string(), |PlacedGlyph { font, index, pixels }| {
+                count += 1;
+                assert!(index != 0 && pixels.top >= 0 && pixels.bottom <= 16, "{character} is missing or too tall");
+                for size in [16, 32, 48] {
+                    let coverage = font.coverage(index, size, 0);
+                    let mut pixels = Rect::new(0, 0, coverage.size.x, coverage.size.y).points();
+                    assert!(pixels.all(|pixel| matches!(coverage.at(pixel), 0 | 128)), "{character} is blurred");
+                }
+            });
+            assert_eq!(count, 1, "{character}");
         }
+    }
+
+    #[test]
+    fn lines_break_where_unicode_allows() {
+        let boxes = |count: i32| count * measure("勇", &style()).x;
+        assert_eq!(lines("勇者は北へ。", boxes(5)), ["勇者は北", "へ。"]);
+        assert_eq!(lines("勇者は「北」", boxes(4)), ["勇者は", "「北」"]);
+        assert_eq!(lines("a 111-abc", 46), ["a 111-", "abc"]);
+        assert_eq!(lines("1 11\u{a0}11", 46), ["1", "11\u{a0}11"]);
+        assert_eq!(lines("111\u{200b}111", 40), ["111\u{200b}", "111"]);
+        assert_eq!(lines("  111111", 40), ["  1111", "11"]);
+        assert_eq!(lines("1\u{2028}1\r\n1", 40), ["1", "1\r", "1"]);
+    }
+
+    #[test]
+    fn a_soft_hyphen_shows_only_at_a_break_and_only_if_it_fits() {
+        assert_eq!(lines("ab\u{ad}cd\u{ad}efgh", 36), ["ab\u{ad}cd-", "efgh"]);
+        assert_eq!(lines("ab\u{ad}cd\u{ad}ef", 30), ["ab-", "cd\u{ad}ef"]);
+    }
+
+    #[test]
+    fn invisible_characters_have_no_width_and_accents_join_their_letters() {
+        let invisible = "T\u{fe0f}\u{200b}\u{200d}\u{ad}\u{2060}\u{feff}\u{202a}\u{e0101}\u{7}o";
+        assert_eq!(measure(invisible, &style()), measure("To", &style()));
+        let glyphs = |text| {
+            let mut glyphs = Vec::new();
+            style().lay_out(text, |glyph| glyphs.push((glyph.index, glyph.pixels)));
+            glyphs
+        };
+        assert_eq!(glyphs("e\u{301}и\u{306}"), glyphs("éй"));
+    }
+
+    #[test]
+    fn edition_1_has_a_box_for_all_that_its_font_lacks() {
+        let old = TextStyle { follows_unicode: false, ..style() };
+        assert_eq!(measure("Ж\u{200b}\u{301}", &old), measure("□□□", &old));
     }
 
     #[test]
@@ -160,7 +193,7 @@ mod tests {
     fn lines_align_within_the_width_or_about_the_position() {
         let left_edge = |align, width| {
             let mut left = 0;
-            TextStyle { align, width, ..style() }.lay_out("0", |_, area| left = area.left);
+            TextStyle { align, width, ..style() }.lay_out("0", |glyph| left = glyph.pixels.left);
             left
         };
         assert_eq!([Align::Left, Align::Center, Align::Right].map(|align| left_edge(align, None)), [0, -4, -8]);

@@ -3,6 +3,7 @@
 mod font;
 mod kerning;
 mod layout;
+mod typesetter;
 
 pub use font::Font;
 pub use layout::{Align, TextStyle};

@@ -15,7 +15,7 @@
  * @property {(text: string) => void} print
  * @property {(text: string) => void} warn
  * @property {(why: string) => void} fail
- * @property {(what: Stored, text: string) => void} keep
+ * @property {(what: Stored, text: string) => boolean} keep Returns whether it is kept.
  * @property {(what: Stored, why: string) => void} setAside
  * @property {(samples: Int16Array) => void} play Left and right in turn.
  * @property {(rgba: Uint8ClampedArray<ArrayBuffer>, width: number, place: Place) => void} show
@@ -93,7 +93,7 @@ function importsFor(host, memory) {
     print: (address, length) => host.print(text(address, length)),
     warn: (address, length) => host.warn(text(address, length)),
     fail: (address, length) => host.fail(text(address, length)),
-    keep: (what, address, length) => host.keep(STORED[what], text(address, length)),
+    keep: (what, address, length) => Number(host.keep(STORED[what], text(address, length))),
     set_aside: (what, address, length) => host.setAside(STORED[what], text(address, length)),
     play: (address, frames) => host.play(new Int16Array(memory(), address, 2 * frames)),
     show: (address, columns, rows, x, y, width, height) =>

@@ -93,7 +93,9 @@ class Page {
   /** @type {Host["keep"]} */
   keep(what, text) {
     const wasRefused = this.keeper.isRefused;
-    if (!this.keeper.write(what, text) && !wasRefused) this.notices.push(NOT_KEPT);
+    const isKept = this.keeper.write(what, text);
+    if (!isKept && !wasRefused) this.notices.push(NOT_KEPT);
+    return isKept;
   }
 
   /** @type {Host["setAside"]} */
@@ -113,6 +115,7 @@ class Page {
     };
     const machine = await GameConsole.open(await WebAssembly.compile(bytes), this, game);
     if (!machine) return;
+    this.keeper.watchCard((card) => machine.call("card", card));
     window.dreamtick = {
       replay: () => machine.replay(),
       follow: (replay) => machine.call("follow", replay),

@@ -36,6 +36,13 @@ export class Keeper {
     return !this.protected.has(what) && this.attempt(() => localStorage.setItem(this.keys[what], text));
   }
 
+  /** @param {(card: string) => void} hear Called when another tab has saved the game. */
+  watchCard(hear) {
+    window.addEventListener("storage", ({ key, newValue }) => {
+      if (key === this.keys.card) hear(newValue ?? "");
+    });
+  }
+
   /** @param {Stored} what */
   setAside(what) {
     const isMoved = this.attempt(() => {

@@ -1,0 +1,34 @@
+//! A picture is stored once, however many images are made of it.
+
+use rustc_hash::FxHashMap;
+
+use crate::video::Frames;
+
+/// The frames of each image that has its own, numbered in the order of storing: sprites by name, the parts of models, and
+/// tilesets. A level's go on from those of the shared assets.
+#[derive(Clone, Default)]
+pub struct Sheets {
+    all: Vec<Frames>,
+    /// By address.
+    numbers: FxHashMap<usize, u32>,
+}
+
+impl Sheets {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn get(&self, number: u32) -> Option<&Frames> {
+        self.all.get(number as usize)
+    }
+
+    pub fn number_of(&self, frames: &Frames) -> Option<u32> {
+        self.numbers.get(&frames.as_ptr().addr()).copied().filter(|_| !frames.is_empty())
+    }
+
+    pub fn add(&mut self, frames: Frames) -> Frames {
+        self.numbers.insert(frames.as_ptr().addr(), self.all.len() as u32);
+        self.all.push(frames.clone());
+        frames
+    }
+}
