@@ -41,14 +41,13 @@ fn a_new_game_is_of_the_latest_edition() {
 /// Down to each texel and sample, which the tests below only pick from.
 #[test]
 fn all_three_hold_the_same() {
-    let [first, others @ ..] =
-        cartridges().map(|cartridge| {
-            let mut stored = vec![cbor::encode(&v2::Assets::store(cartridge.shared(), &mut Sheets::default()))];
-            stored.extend([0, 1].map(|level| {
-                cbor::encode(&v2::Bundle::store(&cartridge.bundle(level).unwrap(), &mut Sheets::default()))
-            }));
-            stored
-        });
+    let [first, others @ ..] = cartridges().map(|cartridge| {
+        let mut stored = vec![cbor::encode(&v2::Assets::store(cartridge.shared(), &mut Sheets::forgetful()))];
+        stored.extend([0, 1].map(|level| {
+            cbor::encode(&v2::Bundle::store(&cartridge.bundle(level).unwrap(), &mut Sheets::forgetful()))
+        }));
+        stored
+    });
     assert!(others.iter().all(|other| *other == first));
 }
 

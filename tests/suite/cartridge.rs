@@ -95,11 +95,11 @@ fn a_newer_cartridge_is_refused_as_such() {
 
 #[test]
 fn a_budget_that_is_passed_names_the_largest_assets_and_keeps_the_old_file() {
-    let noise = png(2048, 1100, |x, y| [(x * 8) as u8, (y * 4) as u8, (x / 4) as u8, 255]);
-    let game = two_levels("").with("sprites/hills.png", &noise);
+    let noise = |width| png(width, 1100, |x, y| [(x * 8) as u8, (y * 4) as u8, (x / 4) as u8, 255]);
+    let game = two_levels("").with("sprites/hills.png", noise(2048));
     game.command("build . -o x.cart", 0);
     let before = fs::read(game.path("x.cart")).unwrap();
-    game.write("levels/town/sprites/roofs.png", &noise);
+    game.write("levels/town/sprites/roofs.png", noise(2047));
     assert_has(
         &game.command("build . -o x.cart", 2),
         &["the level \"town\"", "video RAM", "image hills", "image roofs"],
@@ -141,10 +141,10 @@ fn a_mistake_in_cart_toml_gives_its_line_and_cause() {
 #[test]
 fn what_is_left_out_is_named() {
     let game =
-        two_levels("").with("cart.toml", "[sprites.kye]").with("sprites/photo.jpg", "").with("music/song.ogg", "");
+        two_levels("").with("cart.toml", "[sprites.kye]").with("sprites/photo.bmp", "").with("music/song.ogg", "");
     assert_has(
         &game.command("build . -o x.cart", 0),
-        &["did you mean \"key\"", "photo.jpg: this is left out", "song.ogg: this is left out"],
+        &["did you mean \"key\"", "photo.bmp: this is left out", "song.ogg: this is left out"],
     );
     let mut bomb = art("w");
     bomb[16..24].copy_from_slice(&[0, 0, 0x40, 0, 0, 0, 0x40, 0]);

@@ -76,8 +76,8 @@ fn a_model_reads_alike_however_it_is_saved() {
 fn a_bad_model_is_refused_with_its_line() {
     for (model, wanted) in [
         ("v 0 0 0\nf 1 1 2", "m.obj:2: there is no `v` number \"2\""),
-        ("v 0 \\\n0 0\nv 0,5 0 0", "m.obj:3: \"0,5\" is not a number. Write a decimal point"),
-        ("v 0 nan 0", "is not a number"),
+        ("v 0 \\\n0 0\nv 0,5 0 0\nf 1 2 1", "m.obj:3: \"0,5\" is not a number. Write a decimal point"),
+        ("v 0 nan 0\nf 1 1 1", "is not a number"),
         ("v 0 0 0\nf 1 1", "m.obj:2: a face must have"),
         ("v 0 0 0", "has no faces"),
         ("solid cube", "m.obj:1: \"solid\" is not a word of OBJ"),

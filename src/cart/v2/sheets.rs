@@ -11,9 +11,17 @@ pub struct Sheets {
     all: Vec<Frames>,
     /// By address.
     numbers: FxHashMap<usize, u32>,
+    #[cfg(test)]
+    is_forgetful: bool,
 }
 
 impl Sheets {
+    /// Has each image stored with frames of its own, as version 1 did.
+    #[cfg(test)]
+    pub fn forgetful() -> Self {
+        Self { is_forgetful: true, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.all.len()
     }
@@ -23,6 +31,10 @@ impl Sheets {
     }
 
     pub fn number_of(&self, frames: &Frames) -> Option<u32> {
+        #[cfg(test)]
+        if self.is_forgetful {
+            return None;
+        }
         self.numbers.get(&frames.as_ptr().addr()).copied().filter(|_| !frames.is_empty())
     }
 

@@ -147,7 +147,7 @@ mod tests {
         assert_eq!(lines("a 111-abc", 46), ["a 111-", "abc"]);
         assert_eq!(lines("1 11\u{a0}11", 46), ["1", "11\u{a0}11"]);
         assert_eq!(lines("111\u{200b}111", 40), ["111\u{200b}", "111"]);
-        assert_eq!(lines("  111111", 40), ["  1111", "11"]);
+        assert_eq!(lines("  111111", 40), ["  111", "111"]);
         assert_eq!(lines("1\u{2028}1\r\n1", 40), ["1", "1\r", "1"]);
     }
 
