@@ -41,6 +41,16 @@ impl Edition {
     pub fn objects_collide_in_their_shapes(self) -> bool {
         self >= Self::Two
     }
+
+    /// Otherwise triangles in space are not dithered unless a game asks, and are drawn in the order of its calls.
+    pub fn dithers_and_sorts(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise a texel's edge may be a quarter of a texel out on a vast triangle, and not a sixteenth.
+    pub fn maps_textures_finely(self) -> bool {
+        self >= Self::Two
+    }
 }
 
 /// These decide how a game's files are read.
@@ -51,7 +61,7 @@ impl Edition {
         self >= Self::Two
     }
 
-    /// Otherwise MP3 and FLAC sounds and JPEG sprites are left out.
+    /// Otherwise MP3 and FLAC sounds, JPEG sprites and glTF models are left out.
     pub fn takes_more_file_kinds(self) -> bool {
         self >= Self::Two
     }

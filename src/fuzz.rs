@@ -14,7 +14,10 @@ use crate::{import, verify};
 /// Uses all that a level offers, so that what a parser lets through is tried too.
 const MAIN: &str = r#"
 pcall(gfx.sprite, "art", 0, 0)
+gfx.view()
 pcall(gfx.mesh, "art", 0, 0, 0)
+pcall(gfx.mesh, "art", 0, 0, 0, { animation = 1, time = 9, from = {}, fade = 0.5 })
+pcall(gfx.bounds, "art")
 pcall(gfx.text, "Iaé", 0, 0, 0, { font = "art" })
 world.kind("thing")
 if not pcall(level.load, "map") then return end
@@ -64,6 +67,7 @@ pub fn fuzz(bytes: &[u8]) {
         "ldtk" => "levels/map.ldtk",
         "aseprite" => "sprites/art.aseprite",
         "model" => "models/art.obj",
+        "gltf" => "models/art.gltf",
         "material" => "models/art.mtl",
         "project" => "art.tiled-project",
         "world" => "levels/art.world",

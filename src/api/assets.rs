@@ -25,9 +25,9 @@ impl Holdable for Arc<Font> {
     const FIELDS: &'static Native = &Native { name: "", run: super::text::font_field };
 }
 
-impl Holdable for Model {
+impl Holdable for Arc<Model> {
     const KIND: u32 = 3;
-    const FIELDS: &'static Native = &Native { name: "", run: super::space::model_field };
+    const FIELDS: &'static Native = &Native { name: "", run: super::models::model_field };
 }
 
 pub fn install(lua: &Lua) {
@@ -39,7 +39,7 @@ pub fn install(lua: &Lua) {
     }
     metatable::<Arc<Image>>(lua);
     metatable::<Arc<Font>>(lua);
-    metatable::<Model>(lua);
+    metatable::<Arc<Model>>(lua);
 }
 
 /// Takes a name as well as a handle.

@@ -22,6 +22,9 @@ mod input;
 mod level;
 mod light;
 mod log;
+mod modelling;
+mod models;
+mod posture;
 mod save;
 mod script;
 mod scripted;
@@ -71,6 +74,8 @@ const NATIVES: &[&[Native]] = &[
     text::NATIVES,
     triangle::NATIVES,
     space::NATIVES,
+    models::NATIVES,
+    modelling::NATIVES,
     light::NATIVES,
     fx::NATIVES,
     input::NATIVES,

@@ -1,52 +1,93 @@
-//! `gfx`: a 3D camera, and models.
+//! `gfx`: a 3D camera, and the lamps, sky and billboards that it sees.
 
 use std::f64::consts::{FRAC_PI_3, PI};
 
-use glam::{DAffine3, DQuat, DVec2, DVec3, DVec4, EulerRot};
+use glam::{DVec2, DVec3, DVec4};
 
 use super::arguments::Rgb;
-use super::assets::{self, no_such_field};
+use super::assets;
 use super::gfx::drawn;
-use super::triangle::{WORK_PER_TRIANGLE, pay_for_clipping, surface};
+use super::sprite::frame_index;
+use super::triangle::{WORK_PER_TRIANGLE, finish, pay_for_clipping};
 use super::{Lua, Native};
 use crate::error::Result;
 use crate::lua::{Options, Reply, Stack};
-use crate::video::{Cull, DisplayList, Model, NEAREST, Paint, Placement, Surface, View, shares};
+use crate::video::{
+    Billboard, DisplayList, Field, Filter, Finish, Lamp, MAX_LAMPS, NEAREST, Paint, SKY_TRIANGLES, Sky, Sphere,
+    Surface, View, Wrap, shares,
+};
 
-pub const NATIVES: &[Native] = natives!("gfx.": view, project, model, mesh);
+pub const NATIVES: &[Native] = natives!("gfx.": view, project, lamp, sky, billboard);
 
-const WORK_PER_PART: usize = 50;
-const WORK_PER_VERTEX: usize = 8;
+/// At this span a texel's edge is within a sixteenth of a texel.
+const FINE_SPAN: u16 = 2048;
 
-pub fn view_of(list: &DisplayList) -> Result<View> {
+pub fn view_of(list: &DisplayList) -> Result<&View> {
     Ok(list.view_3d().ok_or("there is no 3D camera. Call gfx.view first, in each frame")?)
 }
 
-fn vector(lua: &Stack, options: &mut Options, name: &'static str) -> Result<Option<DVec3>> {
+/// How triangles in space are drawn unless a game says otherwise.
+pub fn in_space<'a>(view: &View) -> Surface<'a> {
+    let plain = Surface::plain(Paint::PLAIN);
+    Surface { finish: Finish { tests_depth: true, optics: view.optics, ..plain.finish }, ..plain }
+}
+
+pub fn vector(lua: &Stack, options: &mut Options, name: &'static str) -> Result<Option<DVec3>> {
     options.get(name)?.map(|list| lua.numbers(name, list).map(DVec3::from)).transpose()
+}
+
+pub fn point(lua: &Stack, first: usize) -> Result<DVec3> {
+    Ok(DVec3::new(lua.arg(first)?, lua.arg(first + 1)?, lua.arg(first + 2)?))
+}
+
+fn color(options: &mut Options, name: &'static str) -> Result<Option<DVec3>> {
+    Ok(options.get::<Rgb>(name)?.map(|rgb| shares(rgb.0)))
+}
+
+fn field(options: &mut Options) -> Result<Field> {
+    match (options.finite("fov")?, options.finite("ortho")?) {
+        (Some(_), Some(_)) => Err("give a fov, for perspective, or ortho, not both".into()),
+        (None, Some(height)) if (1e-6..1e9).contains(&height) => Ok(Field::Height(height)),
+        (None, Some(height)) => {
+            Err(format!("option \"ortho\" is how much of space shows from top to bottom, above 0, not {height}").into())
+        }
+        (Some(fov), None) if !(0.001..PI - 0.001).contains(&fov) => {
+            Err(format!("option \"fov\" is in radians, between 0 and pi, not {fov}. Try math.rad(60)").into())
+        }
+        (fov, None) => Ok(Field::Angle(fov.unwrap_or(FRAC_PI_3))),
+    }
 }
 
 fn view(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
+    let edition = machine.state.library.edition();
     let view = lua.options(1, |options| {
-        let (eye, target) = (vector(lua, options, "eye")?, vector(lua, options, "target")?);
-        let (up, fov) = (vector(lua, options, "up")?.unwrap_or(DVec3::Y), options.finite("fov")?.unwrap_or(FRAC_PI_3));
-        if !(0.001..PI - 0.001).contains(&fov) {
-            return Err(format!("option \"fov\" is in radians, between 0 and pi, not {fov}. Try math.rad(60)").into());
-        }
-        let view =
-            View::new(eye.unwrap_or(DVec3::Z * 5.0), target.unwrap_or_default(), up, fov, machine.output.list.clip());
+        let eye = vector(lua, options, "eye")?.unwrap_or(DVec3::Z * 5.0);
+        let target = vector(lua, options, "target")?.unwrap_or_default();
+        let up = vector(lua, options, "up")?.unwrap_or(DVec3::Y);
+        let view = View::new(eye, target, up, field(options)?, machine.output.list.clip());
         let mut view = view.ok_or("the eye must not be at the target, and `up` must have a length")?;
-        view.near = options.finite("near")?.unwrap_or(view.near);
         view.to_light = vector(lua, options, "light")?.map_or(view.to_light, DVec3::normalize_or_zero);
-        view.light_color = options.get::<Rgb>("light_color")?.map_or(view.light_color, |rgb| shares(rgb.0));
-        view.ambient = options.get::<Rgb>("ambient")?.map_or(view.ambient, |rgb| shares(rgb.0));
+        view.light_color = color(options, "light_color")?.unwrap_or(view.light_color);
+        view.ambient = color(options, "ambient")?.unwrap_or(view.ambient);
         view.fog = options.get("fog")?.map(|list| lua.numbers::<2>("fog", list).map(Into::into)).transpose()?;
-        view.fog_color = options.get("fog_color")?.unwrap_or(view.fog_color);
+
+        let optics = &mut view.optics;
+        optics.near = options.finite("near")?.unwrap_or(optics.near);
+        optics.fog_color = options.get("fog_color")?.unwrap_or(optics.fog_color);
+        optics.dithers = options.get("dither")?.unwrap_or(edition.dithers_and_sorts());
+        optics.sorts = options.get("sort")?.unwrap_or(edition.dithers_and_sorts());
+        if edition.maps_textures_finely() {
+            optics.widest_span = FINE_SPAN;
+        }
         Ok(view)
     })?;
-    if view.near < NEAREST {
-        return Err(format!("option \"near\" must be at least {NEAREST}, not {}. Scale the scene up", view.near).into());
+    if view.optics.near < NEAREST {
+        return Err(format!(
+            "option \"near\" must be at least {NEAREST}, not {}. Scale the scene up",
+            view.optics.near
+        )
+        .into());
     }
     if view.fog.is_some_and(|(start, end)| start >= end) {
         return Err("option \"fog\" is where it begins and where it hides all, as in { 10, 40 }".into());
@@ -56,59 +97,82 @@ fn view(lua: &mut Lua) -> Result<Reply> {
     Ok(Reply::NOTHING)
 }
 
-fn point(lua: &Stack, first: usize) -> Result<DVec3> {
-    Ok(DVec3::new(lua.arg(first)?, lua.arg(first + 1)?, lua.arg(first + 2)?))
-}
-
 fn project(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
-    let view = view_of(&machine.output.list)?;
-    let DVec3 { x, y, z } = view.corner(point(lua, 1)?, DVec2::ZERO, DVec4::ONE).position;
-    if z >= view.near { lua.reply_all([x / z, y / z, z]) } else { lua.reply(None::<f64>) }
-}
-
-fn model(lua: &mut Lua) -> Result<Reply> {
-    assets::open::<Model>(lua)
-}
-
-pub fn model_field(lua: &mut Lua) -> Result<Reply> {
-    let (lua, machine) = lua.split();
-    let (name, model) = assets::named::<Model>(&machine.state.library, lua.argument(1))?;
-    match lua.arg(2)? {
-        "name" => lua.reply(name.as_str()),
-        "triangles" => lua.reply(model.triangle_count() as i64),
-        other => no_such_field::<Model>(other, &["name", "triangles"]),
+    match view_of(&machine.output.list)?.project(point(lua, 1)?) {
+        Some(on_screen) => lua.reply_all(on_screen.to_array()),
+        None => lua.reply(None::<f64>),
     }
 }
 
-fn mesh(lua: &mut Lua) -> Result<Reply> {
+fn lamp(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
-    let ((_, model), at) = (assets::named::<Model>(&machine.state.library, lua.argument(1))?, point(lua, 2)?);
-    let placement = lua.options(5, |options| {
-        let mut three = |names: [&'static str; 3], usual: f64| -> Result<DVec3> {
-            let mut get = |index: usize| options.get(names[index]).map(|number| number.unwrap_or(usual));
-            Ok(DVec3::new(get(0)?, get(1)?, get(2)?))
-        };
-        let (angles, stretch) = (three(["yaw", "pitch", "roll"], 0.0)?, three(["scale_x", "scale_y", "scale_z"], 1.0)?);
-        // Each turns clockwise, seen from the positive end of its axis.
-        let turn = DQuat::from_euler(EulerRot::YXZ, -angles.x, -angles.y, -angles.z);
-        let usual = Surface { cull: Cull::Back, tests_depth: true, ..Surface::plain(Paint::PLAIN) };
-        Ok(Placement {
-            to_world: DAffine3::from_scale_rotation_translation(
-                stretch * options.get("scale")?.unwrap_or(1.0),
-                turn,
-                at,
-            ),
-            is_lit: options.get("lit")?.unwrap_or(true),
-            surface: surface(options, &machine.state.library, usual)?,
-        })
+    view_of(&machine.output.list)?;
+    let reach = Sphere { center: point(lua, 1)?, radius: lua.arg(4)? };
+    let color = shares(lua.arg::<Option<Rgb>>(5)?.map_or(0xffffff, u32::from));
+    let is_real = reach.center.is_finite() && reach.radius > 0.0;
+    if is_real && !machine.output.list.lamp(Lamp { reach, color }) {
+        return Err(format!("a view can have {MAX_LAMPS} lamps. Leave out those that are far away").into());
+    }
+    Ok(Reply::NOTHING)
+}
+
+fn sky(lua: &mut Lua) -> Result<Reply> {
+    let (lua, machine) = lua.split();
+    let (list, library) = (&mut machine.output.list, &machine.state.library);
+    let view = *view_of(list)?;
+    let (sky, surface) = lua.options(1, |options| {
+        let mut surface = Surface::plain(Paint::PLAIN);
+        surface.image =
+            options.get("image")?.map(|image| assets::image(library, image)).transpose()?.map(|(_, image)| (image, 0));
+        surface.finish.filter = options.choice("filter", &Filter::NAMES)?.unwrap_or(Filter::Bilinear);
+        surface.finish.paint = options.blending(Default::default())?.into();
+
+        let has_image = surface.image.is_some();
+        let in_fog = view.fog.map(|_| shares(view.optics.fog_color.to_hex()));
+        let horizon = color(options, "horizon")?.unwrap_or(if has_image {
+            DVec3::ONE
+        } else {
+            in_fog.unwrap_or(shares(0xc6e3f7))
+        });
+        let top = color(options, "top")?.unwrap_or(if has_image { DVec3::ONE } else { shares(0x3a7bd5) });
+        let bottom = color(options, "bottom")?.unwrap_or(horizon);
+        Ok((Sky { top, horizon, bottom, yaw: options.finite("yaw")?.unwrap_or(0.0) }, surface))
     })?;
-    lua.fuel().spend(1 + model.parts.len(), WORK_PER_PART)?;
-    lua.fuel().spend(model.vertex_count(), WORK_PER_VERTEX)?;
-    lua.fuel().spend(model.triangle_count(), WORK_PER_TRIANGLE)?;
-    let view = view_of(&machine.output.list)?;
-    model.draw(&mut machine.output.list, &view, &placement, &mut machine.scratch.corners);
-    machine.scratch.corners.clear();
-    pay_for_clipping(&mut machine.output.list, lua.fuel())?;
-    drawn(&machine.output.list)
+    lua.fuel().spend(SKY_TRIANGLES, WORK_PER_TRIANGLE)?;
+    sky.draw(list, &view, surface);
+    pay_for_clipping(list, lua.fuel())?;
+    drawn(list)
+}
+
+fn billboard(lua: &mut Lua) -> Result<Reply> {
+    let (lua, machine) = lua.split();
+    let (list, library) = (&mut machine.output.list, &machine.state.library);
+    let (view, image, at) = (*view_of(list)?, assets::image(library, lua.argument(1))?, point(lua, 2)?);
+    let (board, surface) = lua.options(5, |options| {
+        let frame = frame_index(image, options.get("frame")?.unwrap_or(1))?;
+        let mut surface = Surface { image: Some((&image.1, frame)), ..in_space(&view) };
+        surface.finish = Finish { wrap: [Wrap::Clamp; 2], ..finish(options, surface.finish)? };
+
+        let texels = surface.texture_size().unwrap_or_default();
+        let size = match (options.get::<f64>("w")?, options.get::<f64>("h")?) {
+            (Some(width), Some(height)) => DVec2::new(width, height),
+            (Some(width), None) => texels * (width / texels.x),
+            (None, height) => texels * (height.unwrap_or(1.0) / texels.y),
+        };
+        let mut flip = |name| options.get(name).map(|flips| if flips == Some(true) { -1.0 } else { 1.0 });
+        let board = Billboard {
+            at,
+            size: size * DVec2::new(flip("flip_x")?, flip("flip_y")?),
+            pivot: options.get("pivot")?.map_or(Ok([0.5; 2]), |list| lua.numbers("pivot", list))?.into(),
+            angle: options.finite("angle")?.unwrap_or(0.0),
+            is_upright: options.get("upright")?.unwrap_or(false),
+            color: DVec4::ONE,
+        };
+        Ok((board, surface))
+    })?;
+    lua.fuel().spend(3, WORK_PER_TRIANGLE)?;
+    board.draw(&mut list.triangles(surface), &view, surface.texture_size().unwrap_or_default());
+    pay_for_clipping(list, lua.fuel())?;
+    drawn(list)
 }

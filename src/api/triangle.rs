@@ -1,19 +1,23 @@
 //! `gfx`: triangles, given corner by corner.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
-use super::arguments::Rgb;
+use super::arguments::{Rgb, Within};
 use super::assets;
 use super::gfx::{drawn, paint};
-use super::space::view_of;
+use super::space::{in_space, view_of};
 use super::sprite::frame_index;
 use super::{Lua, Native};
 use crate::error::Result;
 use crate::fuel::Fuel;
 use crate::game::Library;
 use crate::game::Script;
-use crate::lua::{FromLua, Options, Reply, Table};
-use crate::video::{Corner, Cull, DisplayList, Filter, MAX_PRIMITIVES, Paint, Style, Surface, shares};
+use crate::lua::{FromLua, Options, Reply, Stack, Table};
+use crate::video::{
+    Corner, Cull, DisplayList, Filter, Finish, Image, MAX_PRIMITIVES, Paint, Style, Surface, Wrap, shares,
+};
 
 pub const NATIVES: &[Native] = natives!("gfx.": triangle, triangles);
 
@@ -38,18 +42,29 @@ fn triangle(lua: &mut Lua) -> Result<Reply> {
     drawn(&machine.output.list)
 }
 
-/// The options that `gfx.triangles` and `gfx.mesh` share, over `surface`.
-pub fn surface<'a>(options: &mut Options, library: &'a Library, surface: Surface<'a>) -> Result<Surface<'a>> {
+/// `image` and `frame`.
+pub fn image<'a>(options: &mut Options, library: &'a Library) -> Result<Option<(&'a Arc<Image>, u32)>> {
     let (image, frame) = (options.get("image")?, options.get("frame")?.unwrap_or(1));
     let image = image.map(|image| assets::image(library, image)).transpose()?;
-    Ok(Surface {
-        image: image.map(|image| frame_index(image, frame).map(|frame| (&image.1, frame))).transpose()?,
-        filter: options.choice("filter", &Filter::NAMES)?.unwrap_or(surface.filter),
-        cull: options.choice("cull", &Cull::NAMES)?.unwrap_or(surface.cull),
-        tests_depth: options.get("depth")?.unwrap_or(surface.tests_depth),
+    image.map(|image| frame_index(image, frame).map(|frame| (&image.1, frame))).transpose()
+}
+
+/// The options that all triangles share, over `usual`.
+pub fn finish(options: &mut Options, usual: Finish) -> Result<Finish> {
+    Ok(Finish {
+        filter: options.choice("filter", &Filter::NAMES)?.unwrap_or(usual.filter),
+        cull: options.choice("cull", &Cull::NAMES)?.unwrap_or(usual.cull),
+        is_cutout: options.get("cutout")?.unwrap_or(false),
+        tests_depth: options.get("depth")?.unwrap_or(usual.tests_depth),
+        depth_bias: options.get::<Within<0, 16>>("depth_bias")?.map_or(0, |bias| bias.0 as u8),
         paint: options.style(Style::default())?.into(),
-        ..surface
+        ..usual
     })
+}
+
+/// In widths and heights of the texture. Whole ones change nothing, and are left out.
+pub fn scroll(lua: &Stack, options: &mut Options) -> Result<Option<DVec2>> {
+    options.get("scroll")?.map(|list| lua.numbers("scroll", list).map(|by| DVec2::from(by).fract_gl())).transpose()
 }
 
 /// And whether it is in space, and not on the screen.
@@ -89,14 +104,18 @@ fn read_vertices(lua: &mut Lua, vertices: Table) -> Result<bool> {
 }
 
 fn triangles(lua: &mut Lua) -> Result<Reply> {
-    let in_space = read_vertices(lua, lua.arg(1)?)?;
+    let is_in_space = read_vertices(lua, lua.arg(1)?)?;
     let (lua, machine) = lua.split();
-    let (mut surface, indices) = lua.options(2, |options| {
-        let usual = Surface { tests_depth: in_space, ..Surface::plain(Paint::PLAIN) };
-        Ok((surface(options, &machine.state.library, usual)?, options.get::<Table>("indices")?))
+    let usual =
+        if is_in_space { in_space(view_of(&machine.output.list)?) } else { Surface::plain(Paint::PLAIN) }.finish;
+    let (mut surface, scroll, indices) = lua.options(2, |options| {
+        let surface = Surface { image: image(options, &machine.state.library)?, finish: finish(options, usual)? };
+        Ok((surface, scroll(lua, options)?, options.get::<Table>("indices")?))
     })?;
-    if in_space {
-        surface = surface.seen_in(&view_of(&machine.output.list)?);
+    surface.finish.is_faded = machine.scratch.corners.iter().any(|corner| corner.color.w < 1.0);
+    if let Some((by, size)) = scroll.zip(surface.texture_size()) {
+        surface.finish.wrap = [Wrap::Repeat; 2];
+        machine.scratch.corners.iter_mut().for_each(|corner| corner.uv += by * size);
     }
     let (corners, list) = (&mut machine.scratch.corners, &mut machine.output.list);
     let count = indices.map_or(corners.len(), |indices| usize::try_from(lua.length(indices)).unwrap_or(usize::MAX));
@@ -111,9 +130,10 @@ fn triangles(lua: &mut Lua) -> Result<Reply> {
             .ok_or_else(|| format!("index {place} must be the number of a vertex, from 1 to {}", corners.len()))?)
     };
     lua.fuel().spend(count / 3, WORK_PER_TRIANGLE)?;
+    let mut run = list.triangles(surface);
     for first in (1..=count).step_by(3) {
-        list.triangle([corner(first)?, corner(first + 1)?, corner(first + 2)?], &surface);
-        pay_for_clipping(list, lua.fuel())?;
+        run.add([corner(first)?, corner(first + 1)?, corner(first + 2)?]);
+        pay_for_clipping(run.list, lua.fuel())?;
     }
     corners.clear();
     drawn(list)

@@ -66,7 +66,7 @@ pub struct Assets {
     pub images: Catalog<Arc<Image>>,
     pub sounds: Catalog<Arc<Sound>>,
     pub fonts: Catalog<Arc<Font>>,
-    pub models: Catalog<Model>,
+    pub models: Catalog<Arc<Model>>,
 }
 
 impl Assets {

@@ -58,7 +58,7 @@ fn assets(assets: &v2::Assets) -> u64 {
         + sum(assets.images.values(), image)
         + sum(&assets.sounds, |_| 0)
         + sum(assets.fonts.values(), font)
-        + sum(assets.models.values(), |model| sum(&model.parts, part))
+        + sum(assets.models.values(), model)
 }
 
 /// A unit for each texel, since the first draw of a frame scans them all.
@@ -72,8 +72,14 @@ fn animation(animation: &v2::Animation) -> u64 {
     animation.steps.len() as u64
 }
 
-fn part(part: &v2::Part) -> u64 {
-    part.image.as_ref().map_or(0, image)
+/// The first draw of a model measures its triangles and its keys.
+fn model(model: &v2::Model) -> u64 {
+    let part =
+        |part: &v2::Part| part.image.as_ref().map_or(0, image) + (part.triangles.len() + part.offsets.len() / 4) as u64;
+    let channels = model.clips.iter().flat_map(|clip| &clip.channels);
+    sum(&model.parts, part)
+        + entries(model.nodes.len())
+        + channels.map(|channel| entries(1) + channel.values.len() as u64 / 16).sum::<u64>()
 }
 
 /// Only the glyphs that a character maps to are parsed. The builder leaves most of a large font unmapped, and at the

@@ -32,7 +32,7 @@ macro_rules! stored_as {
     )+};
 }
 
-stored_as!(Arc<Image>: v2::Image, Model: v2::Model, Bundle: v2::Bundle);
+stored_as!(Arc<Image>: v2::Image, Arc<Model>: v2::Model, Bundle: v2::Bundle);
 
 impl Part for Sound {
     fn to_bytes(&self) -> Vec<u8> {

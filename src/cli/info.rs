@@ -68,13 +68,14 @@ fn list_assets(assets: &Assets) {
         .iter()
         .for_each(|(name, font)| row("font", name, font.file().len(), &format!("{} pixels", font.default_size)));
     for (name, model) in assets.models.iter() {
-        let pictures = model.images().map(|image| format!(", a picture of {}", bytes(image.video_bytes())));
-        row(
-            "model",
-            name,
-            model.video_bytes(),
-            &(counted(model.triangle_count(), "triangle") + &pictures.collect::<String>()),
-        );
+        let mut details = vec![counted(model.triangle_count(), "triangle")];
+        details.extend((!model.rig.clips.is_empty()).then(|| counted(model.rig.clips.len(), "animation")));
+        for image in model.images() {
+            let (size, picture_bytes) = (image.frames[0].size(), bytes(image.video_bytes()));
+            details.push(format!("a picture of {}x{} in {picture_bytes}", size.x, size.y));
+        }
+        details.dedup();
+        row("model", name, model.video_bytes(), &details.join(", "));
     }
 }
 

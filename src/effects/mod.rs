@@ -1,10 +1,11 @@
 //! Particles and weather. They are machine state, but no game can read them, and they draw on a random stream of
 //! their own, so changing one never changes the play.
 
+mod in_space;
 mod particles;
 mod weather;
 
-pub use self::particles::{Emission, Form, Look, MAX_PARTICLES, Particles};
+pub use self::particles::{Emission, Form, Heading, Look, MAX_PARTICLES, Particles};
 pub use self::weather::{Sky, Weather, WeatherKind};
 use crate::random::Random;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine2, DVec2, Vec2};
+use glam::{DAffine2, DVec2, DVec3, Vec3};
 
 use crate::random::Random;
 use crate::video::{Blend, Color, DisplayList, Image, Orientation, Paint, Rect, Style, pixel_at, shares, to_pixel};
@@ -24,7 +24,9 @@ pub enum Form {
 pub struct Look {
     pub form: Form,
     pub layer: i64,
-    pub gravity: Vec2,
+    /// Otherwise it is in the world of the level, and its z is 0.
+    pub is_in_space: bool,
+    pub gravity: Vec3,
     /// The share of its speed that a particle loses in a tick.
     pub drag: f32,
     pub size: [f64; 2],
@@ -36,22 +38,50 @@ pub struct Look {
 /// How a burst starts. Each particle picks its own value from each pair.
 pub struct Emission {
     pub count: usize,
-    pub center: DVec2,
-    pub area: DVec2,
+    pub center: DVec3,
+    pub area: DVec3,
     /// Added to each particle's own.
-    pub velocity: DVec2,
-    pub angle: [f64; 2],
+    pub velocity: DVec3,
+    pub heading: Heading,
     pub speed: [f64; 2],
     pub life: [f64; 2],
     pub spin: [f64; 2],
 }
 
+/// Which ways a burst's particles go.
+pub enum Heading {
+    /// Between two angles.
+    Flat([f64; 2]),
+    /// Within an angle of a direction in space, which is of length 1.
+    Cone(DVec3, f64),
+}
+
+impl Emission {
+    /// A particle's place from the centre, and its own direction.
+    fn pick(&self, random: &mut Random) -> (DVec3, DVec3) {
+        let flat = DVec2::new(random.share(), random.share()) - 0.5;
+        match self.heading {
+            Heading::Flat(angles) => {
+                (flat.extend(0.0) * self.area, DVec2::from_angle(random.between(angles)).extend(0.0))
+            }
+            Heading::Cone(axis, spread) => {
+                // Even steps along the axis cut even areas from a sphere.
+                let along = random.between([libm::cos(spread), 1.0]);
+                let round =
+                    DVec2::from_angle(random.share() * std::f64::consts::TAU) * (1.0 - along * along).max(0.0).sqrt();
+                let (first, second) = axis.any_orthonormal_pair();
+                (flat.extend(random.share() - 0.5) * self.area, axis * along + first * round.x + second * round.y)
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
-struct Particle {
-    position: Vec2,
-    velocity: Vec2,
-    spin: f32,
-    age: u16,
+pub(super) struct Particle {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub spin: f32,
+    pub age: u16,
     life: u16,
 }
 
@@ -81,11 +111,11 @@ impl Particles {
     pub fn emit(&mut self, emission: &Emission, look: Look) -> usize {
         let (count, random) = (emission.count.min(MAX_PARTICLES - self.particles.len()), &mut self.random);
         self.particles.extend((0..count).map(|_| {
-            let offset = (DVec2::new(random.share(), random.share()) - 0.5) * emission.area;
-            let velocity = DVec2::from_angle(random.between(emission.angle)) * random.between(emission.speed);
+            let (offset, direction) = emission.pick(random);
+            let velocity = direction * random.between(emission.speed);
             Particle {
-                position: (emission.center + offset).as_vec2(),
-                velocity: (emission.velocity + velocity).as_vec2(),
+                position: (emission.center + offset).as_vec3(),
+                velocity: (emission.velocity + velocity).as_vec3(),
                 spin: random.between(emission.spin) as f32,
                 age: 0,
                 life: ((random.between(emission.life) + 0.5) as u16).clamp(1, u16::MAX - 1),
@@ -113,22 +143,41 @@ impl Particles {
         self.particles.truncate(written);
     }
 
-    pub fn draw(&self, list: &mut DisplayList, layer: i64) {
+    /// Those of one layer, in space or not, from the oldest.
+    pub(super) fn of_layer(&self, layer: i64, is_in_space: bool) -> impl Iterator<Item = (&Look, &[Particle])> {
         let mut rest = self.particles.as_slice();
-        for (look, count) in &self.bursts {
-            let own = rest.split_off(..*count).expect("the counts add up");
-            own.iter().filter(|_| look.layer == layer).for_each(|particle| look.draw(list, particle));
+        let bursts =
+            self.bursts.iter().map(move |(look, count)| (look, rest.split_off(..*count).expect("the counts add up")));
+        bursts.filter(move |(look, _)| look.layer == layer && look.is_in_space == is_in_space)
+    }
+
+    pub fn draw(&self, list: &mut DisplayList, layer: i64) {
+        for (look, particles) in self.of_layer(layer, false) {
+            particles.iter().for_each(|particle| look.draw(list, particle));
         }
     }
 }
 
+/// How a particle looks now.
+pub(super) struct Moment {
+    /// From 0 at its birth to 1.
+    pub time: f64,
+    pub size: f64,
+    pub alpha: f64,
+    pub rgb: u32,
+}
+
 impl Look {
-    fn draw(&self, list: &mut DisplayList, particle: &Particle) {
+    pub(super) fn moment(&self, particle: &Particle) -> Moment {
         let time = f64::from(particle.age.saturating_sub(1)) / f64::from(particle.life);
         let [size, alpha] = [self.size, self.alpha].map(|[first, last]| first + (last - first) * time);
         let color = shares(self.color[0]).lerp(shares(self.color[1]), time) * 255.0 + 0.5;
-        let rgb = u32::from_be_bytes([0, color.x as u8, color.y as u8, color.z as u8]);
-        let (center, color) = (particle.position.as_dvec2(), Color::from_hex(rgb));
+        Moment { time, size, alpha, rgb: u32::from_be_bytes([0, color.x as u8, color.y as u8, color.z as u8]) }
+    }
+
+    fn draw(&self, list: &mut DisplayList, particle: &Particle) {
+        let Moment { time, size, alpha, rgb } = self.moment(particle);
+        let (center, color) = (particle.position.truncate().as_dvec2(), Color::from_hex(rgb));
         let tint = if matches!(self.form, Form::Image(_)) { rgb } else { 0xffffff };
         let paint = Paint::from(Style { blend: self.blend, alpha, tint, ..Style::default() });
         match &self.form {
@@ -138,7 +187,12 @@ impl Look {
             }
             Form::Circle => list.circle(pixel_at(center), to_pixel(size / 2.0), None, color, paint),
             Form::Streak if center.is_finite() => {
-                list.line(pixel_at(center), pixel_at(center - particle.velocity.as_dvec2() * size), color, paint);
+                list.line(
+                    pixel_at(center),
+                    pixel_at(center - particle.velocity.truncate().as_dvec2() * size),
+                    color,
+                    paint,
+                );
             }
             Form::Streak => {}
             Form::Image(image) => {

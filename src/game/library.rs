@@ -20,6 +20,8 @@ pub struct Owner(pub u32);
 
 impl Owner {
     pub const SHARED: Self = Self(0);
+    /// Of what a game has made for itself.
+    pub const MADE: Self = Self((1 << 28) - 1);
 
     pub(super) fn level(index: usize) -> Self {
         Self(index as u32 + 1)
@@ -38,10 +40,14 @@ pub trait Asset: Sized + 'static {
     const NOUN: &'static str;
 
     fn catalog(assets: &Assets) -> &Catalog<Self>;
+
+    fn made(_: &Made) -> &[(String, Self)] {
+        &[]
+    }
 }
 
 macro_rules! assets {
-    ($($type:ty, $noun:literal, $field:ident;)+) => {$(
+    ($($type:ty, $noun:literal, $field:ident $(, $made:ident)?;)+) => {$(
         impl Asset for $type {
             const NOUN: &'static str = $noun;
 
@@ -49,6 +55,10 @@ macro_rules! assets {
             fn catalog(assets: &Assets) -> &Catalog<Self> {
                 &assets.$field
             }
+
+            $(fn $made(made: &Made) -> &[(String, Self)] {
+                &made.$field
+            })?
         }
     )+};
 }
@@ -57,20 +67,48 @@ assets! {
     Arc<Image>, "image", images;
     Arc<Sound>, "sound", sounds;
     Arc<Font>, "font", fonts;
-    Model, "model", models;
+    Arc<Model>, "model", models, made;
+}
+
+/// Assets that a game has made, in the order of making. They take main RAM, and last until they are replaced.
+#[derive(Clone, Default)]
+pub struct Made {
+    models: Vec<(String, Arc<Model>)>,
+    pub ram_bytes: usize,
+}
+
+impl Made {
+    pub const MOST_MODELS: usize = 1024;
+
+    /// One of the same name is replaced, also for the handles to it.
+    pub fn add_model(&mut self, name: &str, model: Model) -> Result<AssetId> {
+        let index = self.models.iter().position(|(other, _)| other == name).unwrap_or(self.models.len());
+        if index == Self::MOST_MODELS {
+            return Err(format!("a game can make {} models. Use a name again to replace one", Self::MOST_MODELS).into());
+        }
+        let bytes = |(name, model): &(String, Arc<Model>)| 256 + name.len() + model.video_bytes();
+        let entry = (name.to_owned(), Arc::new(model));
+        self.ram_bytes += bytes(&entry);
+        match self.models.get_mut(index) {
+            Some(old) => self.ram_bytes -= bytes(&std::mem::replace(old, entry)),
+            None => self.models.push(entry),
+        }
+        Ok(AssetId { owner: Owner::MADE, index: index as u32 })
+    }
 }
 
 #[derive(Clone)]
 pub struct Library {
     pub cartridge: Cartridge,
     pub stage: Option<Stage>,
+    pub made: Made,
     /// How many times an area has been entered.
     pub(super) visit_count: u64,
 }
 
 impl Library {
     pub(super) fn new(cartridge: Cartridge) -> Self {
-        Self { cartridge, stage: None, visit_count: 0 }
+        Self { cartridge, stage: None, made: Made::default(), visit_count: 0 }
     }
 
     pub fn edition(&self) -> Edition {
@@ -133,6 +171,7 @@ impl Library {
         let assets = match &self.stage {
             _ if id.owner == Owner::SHARED => self.cartridge.shared(),
             Some(stage) if stage.owner == id.owner => &stage.assets,
+            _ if id.owner == Owner::MADE => return Ok(&T::made(&self.made)[id.index as usize]),
             _ => return Err(self.unloaded(T::NOUN, id.owner)),
         };
         Ok(T::catalog(assets).at(id.index as usize))

@@ -14,7 +14,7 @@ use crate::cart::{Cartridge, MemoryCard};
 use crate::effects::Effects;
 use crate::input::{Controls, Input};
 use crate::physics::{self, EntityRef, Ground};
-use crate::video::{Corner, DisplayList};
+use crate::video::{Corner, DisplayList, ModelVertex, Skeleton};
 
 pub struct Machine {
     pub state: State,
@@ -81,6 +81,9 @@ pub struct Scratch {
     pub roll: Vec<EntityRef>,
     pub drawables: Vec<Drawable>,
     pub corners: Vec<Corner>,
+    /// Of a model, and of one that it holds.
+    pub skeletons: [Skeleton; 2],
+    pub vertices: Vec<ModelVertex>,
     pub text: String,
 }
 
@@ -162,7 +165,7 @@ impl State {
     /// What it takes of main RAM, beside Lua.
     pub fn ram_bytes(&self) -> usize {
         let maps = self.library.stage.as_ref().map_or(0, |stage| stage.ram_bytes);
-        maps + self.world.ram_bytes() + self.kinds.ram_bytes()
+        maps + self.library.made.ram_bytes + self.world.ram_bytes() + self.kinds.ram_bytes()
     }
 
     pub fn ground(&self) -> Option<Ground<'_>> {

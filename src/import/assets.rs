@@ -1,16 +1,18 @@
 //! Reads the scripts, sprites, sounds, fonts and models of one bundle.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::hash_map::{Entry, HashMap};
+use std::path::Path;
 use std::sync::Arc;
+
+use twox_hash::XxHash3_64;
 
 use super::cache::Cache;
 use super::config::Config;
 use super::files::Files;
 use super::folder::{AssetSources, Folder, Named};
 use super::gallery::Gallery;
-use super::model::BareModel;
-use super::{Picture, Result, font, model, sound, sprite};
+use super::model::{BareModel, Recipe, Source};
+use super::{Result, font, model, sound, sprite};
 use crate::cart::{Assets, Catalog, VIDEO_RAM};
 use crate::video::{Image, Model};
 
@@ -57,20 +59,43 @@ impl Reader<'_> {
     }
 
     /// A pack's models name one picture hundreds of times, and it is read once.
-    fn models(&self, sources: &Named, gallery: &mut Gallery) -> Result<Catalog<Model>> {
-        let (Self { files, cache, .. }, mut images) = (*self, BTreeMap::<PathBuf, Arc<Image>>::new());
-        shelve(files, sources, |_, path| {
-            let BareModel { mut model, pictures } = cache.import(files, path, (), || model::read(files, path))?;
-            for (part, picture) in model.parts.iter_mut().zip(pictures) {
-                let Some(picture) = picture.filter(|_| gallery.video_bytes <= HOPELESS_VIDEO_BYTES) else { continue };
-                if !images.contains_key(&picture) {
-                    let import =
-                        || Ok(Arc::new(Image::from_frames(vec![Picture::read(files, &picture)?.to_texture()])));
-                    images.insert(picture.clone(), gallery.hang(&cache.import(files, &picture, (), import)?));
+    fn models(&self, sources: &Named, gallery: &mut Gallery) -> Result<Catalog<Arc<Model>>> {
+        let (Self { files, cache, config, .. }, mut known) =
+            (*self, HashMap::<(Recipe, Option<u32>), Arc<Image>>::new());
+        shelve(files, sources, |name, path| {
+            let (entry, longest_side) = (config.model(name), config.longest_side_in_model(name));
+            let animations = entry.as_ref().map(|entry| &entry.settings.animations);
+            let BareModel { mut model, recipes, pictures } =
+                cache.import(files, path, animations, || model::read(files, path, entry.as_ref()))?;
+
+            let mut images = Vec::new();
+            for recipe in recipes {
+                if gallery.video_bytes > HOPELESS_VIDEO_BYTES {
+                    break;
                 }
-                part.image = Some(images[&picture].clone());
+                images.push(match known.entry((recipe, longest_side)) {
+                    Entry::Occupied(entry) => entry.get().clone(),
+                    Entry::Vacant(entry) => {
+                        let image = gallery.hang(&self.picture(&entry.key().0, path, longest_side)?);
+                        entry.insert(image).clone()
+                    }
+                });
+            }
+            let parts = &mut Arc::get_mut(&mut model).expect("it has just been made").parts;
+            for (part, picture) in parts.iter_mut().zip(pictures) {
+                part.image = picture.and_then(|picture| images.get(picture).cloned());
             }
             Ok(model)
+        })
+    }
+
+    fn picture(&self, recipe: &Recipe, model: &Path, longest_side: Option<u32>) -> Result<Arc<Image>> {
+        let (file, contents) = match &recipe.source {
+            Source::File(path) => (path.as_path(), 0),
+            Source::Embedded(bytes) => (model, XxHash3_64::oneshot(bytes)),
+        };
+        self.cache.import(self.files, file, (contents, recipe.alpha, longest_side), || {
+            recipe.make(self.files, model, longest_side)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! `cart.toml`.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, de};
@@ -43,6 +44,9 @@ struct Settings {
     sounds: Section<SoundSettings>,
     music: Section<SoundSettings>,
     fonts: Section<FontSettings>,
+    models: Section<ModelSettings>,
+    /// For the models that do not say.
+    max_model_picture: Option<NonZeroU32>,
     levels: Section<LevelSettings>,
 }
 
@@ -124,6 +128,15 @@ pub struct FontSettings {
     pub weight: Option<u16>,
     /// Kept in a large font, beside those that the game's files hold.
     pub characters: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ModelSettings {
+    /// Its pictures are halved until no side is longer.
+    max_picture: Option<NonZeroU32>,
+    /// Those to keep, in place of all.
+    pub animations: Option<Vec<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -214,6 +227,17 @@ impl Config {
         self.entry(&self.settings.fonts, name)
     }
 
+    pub fn model(&self, name: &str) -> Option<Entry<'_, ModelSettings>> {
+        self.entry(&self.settings.models, name)
+    }
+
+    pub fn longest_side_in_model(&self, name: &str) -> Option<u32> {
+        self.model(name)
+            .and_then(|entry| entry.settings.max_picture)
+            .or(self.settings.max_model_picture)
+            .map(NonZeroU32::get)
+    }
+
     pub fn solid_in(&self, level: &str) -> Option<&[String]> {
         self.entry(&self.settings.levels, level)?.settings.solid.as_deref()
     }
@@ -224,6 +248,7 @@ impl Config {
         self.warn_about(files, "sprite", &self.settings.sprites, names(|own| &own.sprites));
         self.warn_about(files, "sound", &self.settings.sounds, names(|own| &own.sounds));
         self.warn_about(files, "font", &self.settings.fonts, names(|own| &own.fonts));
+        self.warn_about(files, "model", &self.settings.models, names(|own| &own.models));
         self.warn_about(files, "music", &self.settings.music, folder.music.keys().collect());
         self.warn_about(files, "level", &self.settings.levels, folder.levels.keys().collect());
     }
@@ -247,7 +272,7 @@ impl Config {
 /// A key may be written as the file's name: with an extension, backslashes or another letter case.
 fn means(key: &str, name: &str) -> bool {
     let (key, name) = (folded(&key.replace('\\', "/")), folded(name));
-    let extensions = "png jpg jpeg ase aseprite wav ogg mp3 flac ttf otf tmx tmj ldtk";
+    let extensions = "png jpg jpeg ase aseprite wav ogg mp3 flac ttf otf obj glb gltf tmx tmj ldtk";
     let is_extension = |rest: &str| extensions.split(' ').any(|extension| rest.strip_prefix('.') == Some(extension));
     key.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || is_extension(rest))
 }
@@ -286,5 +311,6 @@ fn check_keys(source: &Source, root: &DeTable) -> Result<()> {
     keys::check_each::<SoundSettings>(source, root, "sounds")?;
     keys::check_each::<SoundSettings>(source, root, "music")?;
     keys::check_each::<FontSettings>(source, root, "fonts")?;
+    keys::check_each::<ModelSettings>(source, root, "models")?;
     keys::check_each::<LevelSettings>(source, root, "levels")
 }

@@ -131,6 +131,13 @@ impl<'a> Files<'a> {
         self.give(format!("{place}: {message}"));
     }
 
+    /// For what a whole pack of files has in common. Only the first is named.
+    pub fn warn_once(&self, file: &Path, message: &str) {
+        if !self.warnings.borrow().iter().any(|given| given.ends_with(message)) {
+            self.warn(file.display(), message);
+        }
+    }
+
     /// Whether the game's edition has a rule. If not, the author is told what is passed over `instead`.
     pub fn follows(&self, rule: fn(Edition) -> bool, file: &Path, instead: impl Display) -> bool {
         if !rule(self.edition) {

@@ -111,14 +111,16 @@ impl Folder {
             ("sounds", 2..) => (&mut assets.sounds, &SOUND_KINDS),
             ("fonts", 2..) => (&mut assets.fonts, &["ttf", "otf"]),
             // Materials and their pictures are read when a model names them.
-            ("models", 2..) if !matches!(kind.as_str(), "mtl" | "png" | "jpg" | "jpeg" | "ase" | "aseprite") => {
-                (&mut assets.models, &["obj"])
+            ("models", 2..)
+                if !matches!(kind.as_str(), "mtl" | "bin" | "png" | "jpg" | "jpeg" | "ase" | "aseprite") =>
+            {
+                (&mut assets.models, &["obj", "glb", "gltf"])
             }
             ("music", 2..) => (&mut self.music, &SOUND_KINDS),
             _ => return,
         };
         if kinds.contains(&kind.as_str()) {
-            let is_newer_kind = matches!(kind.as_str(), "mp3" | "flac" | "jpg" | "jpeg");
+            let is_newer_kind = matches!(kind.as_str(), "mp3" | "flac" | "jpg" | "jpeg" | "glb" | "gltf");
             if !is_newer_kind || files.follows(Edition::takes_more_file_kinds, path, "this kind of file is left out") {
                 add(files, shelf, name_of(&inner[1..]), path, kinds);
             }

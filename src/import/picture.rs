@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use glam::IVec2;
+use glam::{IVec2, UVec4};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -47,18 +47,20 @@ impl Picture {
             }
             _ => {
                 let bytes = files.read(path)?;
-                if bytes.starts_with(JPEG) {
-                    return Self::from_jpeg(&bytes).map_err(|problem| error_in(path, problem));
-                }
                 if bytes.get(..4096).unwrap_or(&bytes).windows(4).any(|name| name == b"acTL") {
                     files.warn(
                         path.display(),
                         "only the first frame of an animated PNG is used. Lay the frames out as a sheet",
                     );
                 }
-                Self::from_png(&bytes).map_err(|problem| error_in(path, problem))
+                Self::from_bytes(&bytes).map_err(|problem| error_in(path, problem))
             }
         }
+    }
+
+    /// A PNG or a JPEG.
+    pub(super) fn from_bytes(bytes: &[u8]) -> std::result::Result<Self, String> {
+        if bytes.starts_with(JPEG) { Self::from_jpeg(bytes) } else { Self::from_png(bytes) }
     }
 
     /// Any colour type and depth. Gamma and colour profiles are not applied, as in the editors of pixel art.
@@ -116,6 +118,18 @@ impl Picture {
     }
 
     /// What lies outside the picture is clear.
+    /// Each pixel is the mean of four, by their alpha, so that the colour of clear ones does not bleed.
+    pub(super) fn halved(&self) -> Self {
+        let size = self.bounds().size();
+        Self::from_fn((size + 1) / 2, |at| {
+            let four = Rect::new(at.x * 2, at.y * 2, 2, 2)
+                .points()
+                .map(|at| UVec4::from(self.at(at.min(size - 1)).map(u32::from)));
+            let sum: UVec4 = four.map(|pixel| pixel.with_w(1) * pixel.w).sum();
+            ((sum + sum.w / 2) / sum.w.max(1)).with_w((sum.w + 2) / 4).to_array().map(|channel| channel as u8)
+        })
+    }
+
     pub fn at(&self, pixel: IVec2) -> Rgba {
         if self.bounds().contains(pixel) {
             self.pixels[(pixel.y * self.width as i32 + pixel.x) as usize]

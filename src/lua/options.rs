@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 /// More than any function knows.
 const MOST: usize = 32;
 
+/// An option may be asked for twice.
+const MOST_ASKED: usize = 40;
+
 /// Each that is given is compared with each that is asked for.
 const WORK_PER_OPTION: usize = 6;
 
@@ -17,7 +20,7 @@ const WORK_PER_OPTION: usize = 6;
 pub struct Options<'f> {
     /// Each is removed as it is asked for.
     given: ArrayVec<(&'f [u8], Value<'f>), MOST>,
-    known: ArrayVec<&'static str, MOST>,
+    known: ArrayVec<&'static str, MOST_ASKED>,
     malformed: bool,
 }
 

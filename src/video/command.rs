@@ -56,8 +56,13 @@ pub enum Shape {
         index: u32,
         opacity: Opacity,
     },
-    /// An index into the list's triangles.
-    Triangle(u32),
+    /// A range of the list's triangles, and an index into its shadings.
+    Triangles {
+        range: [u32; 2],
+        shading: u32,
+    },
+    /// An index into the list's meshes. It becomes triangles before it is drawn.
+    Mesh(u32),
     /// Makes every pixel of the depth buffer infinitely far.
     ClearDepth,
     /// Multiplies the screen by `ambient`, out of [`ONE`](super::color::ONE), plus a range of the list's lights.

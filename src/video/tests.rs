@@ -9,7 +9,7 @@ use glam::{DAffine2, DVec2, DVec3, DVec4, IVec2};
 use super::*;
 
 /// Each instruction set that this processor runs.
-fn levels() -> Vec<Level> {
+pub fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let lesser =
@@ -19,7 +19,7 @@ fn levels() -> Vec<Level> {
     lesser.into_iter().flatten().chain([best]).collect()
 }
 
-fn random_image(rng: &mut Rng, translucent: bool) -> Arc<Image> {
+pub fn random_image(rng: &mut Rng, translucent: bool) -> Arc<Image> {
     let (width, height) = (rng.u32(1..70), rng.u32(1..90));
     let colors = rng.choice([3, 200, 5000]).unwrap();
     let alphas = if translucent { 3 } else { rng.usize(1..3) };
@@ -34,7 +34,7 @@ fn random_image(rng: &mut Rng, translucent: bool) -> Arc<Image> {
     Arc::new(Image::from_frames(vec![Texture::encode(width, height, &pixels)]))
 }
 
-fn random_paint(rng: &mut Rng, opaque: bool) -> Paint {
+pub fn random_paint(rng: &mut Rng, opaque: bool) -> Paint {
     let mut style = Style::default();
     if rng.u8(..4) == 0 {
         (style.tint, style.flash, style.flash_color) = (rng.u32(..1 << 24), rng.f64(), rng.u32(..1 << 24));
@@ -51,6 +51,19 @@ fn random_paint(rng: &mut Rng, opaque: bool) -> Paint {
 fn any_color(rng: &mut Rng, image: &Image) -> Color {
     let size = image.frames[0].size();
     image.frames[0].texel(IVec2::new(rng.i32(0..size.x), rng.i32(0..size.y))).color
+}
+
+pub fn random_finish(rng: &mut Rng, paint: Paint) -> Finish {
+    let mut wrap = || rng.choice([Wrap::AsNeeded, Wrap::Repeat, Wrap::Repeat, Wrap::Clamp, Wrap::Mirror]).unwrap();
+    Finish {
+        wrap: [wrap(), wrap()],
+        filter: rng.choice(Filter::NAMES).unwrap().1,
+        is_cutout: rng.u8(..4) == 0,
+        tests_depth: rng.bool(),
+        depth_bias: rng.u8(..12).saturating_sub(9),
+        optics: Optics { fog_color: Color(rng.u16(..)), dithers: rng.bool(), ..Optics::FLAT },
+        ..Surface::plain(paint).finish
+    }
 }
 
 /// Small, thin, huge, or partly behind the eye.
@@ -117,10 +130,12 @@ fn random_scene(rng: &mut Rng, size: (u32, u32), opaque: bool) -> DisplayList {
             10 => list.line(at, other, color, paint),
             11 => list.line(at, at + (other - at) * rng.i32(0..900), color, paint),
             12..=17 => {
-                let mut surface = Surface { tests_depth: rng.bool(), fog_color: color, ..Surface::plain(paint) };
-                surface.image = Some((image, 0)).filter(|_| rng.u8(..4) != 0);
-                surface.filter = rng.choice(Filter::NAMES).unwrap().1;
-                list.triangle(random_corners(rng, at.as_dvec2(), surface.texture_size()), &surface);
+                let surface =
+                    Surface { image: Some((image, 0)).filter(|_| rng.u8(..4) != 0), finish: random_finish(rng, paint) };
+                let mut run = list.triangles(surface);
+                for _ in 0..rng.u8(1..4) {
+                    run.add(random_corners(rng, at.as_dvec2(), surface.texture_size().unwrap_or(DVec2::ONE)));
+                }
             }
             18 => {
                 let (whole, area) =
@@ -260,7 +275,7 @@ fn a_list_stops_growing_at_its_limits() {
     }
 }
 
-fn drawn(size: (u32, u32), record: impl FnOnce(&mut DisplayList)) -> Vec<Color> {
+pub fn drawn(size: (u32, u32), record: impl FnOnce(&mut DisplayList)) -> Vec<Color> {
     let mut list = DisplayList::new(size);
     record(&mut list);
     Rasterizer::new().draw(&list).rgb565().iter().map(|&pixel| Color(pixel)).collect()
@@ -301,7 +316,7 @@ fn textures_are_perspective_correct() {
     for _ in 0..60 {
         let [a, b, c] = [(); 3].map(|()| {
             let at = (DVec2::new(rng.f64(), rng.f64()) * 3200.0).round() / 16.0 - 40.0;
-            (at, 0.1 + rng.f64() * rng.f64() * 50.0, DVec2::new(rng.f64(), rng.f64()) * surface.texture_size())
+            (at, 0.1 + rng.f64() * rng.f64() * 50.0, DVec2::new(rng.f64(), rng.f64()) * surface.texture_size().unwrap())
         });
         let corners = [a, b, c].map(|(at, distance, uv)| Corner::flat(at, distance, uv, DVec4::ONE));
         let pixels = drawn((128, 128), |list| list.triangle(corners, &surface));
@@ -324,7 +339,8 @@ fn the_nearer_triangle_shows_in_either_order_and_the_first_wins_a_tie() {
         drawn((2, 2), |list| {
             for (distance, rgb) in layers {
                 let corner = |at: DVec2| Corner::flat(at * 9.0, distance, DVec2::ZERO, shares(rgb).extend(1.0));
-                let surface = Surface { tests_depth: true, ..Surface::plain(Paint::PLAIN) };
+                let mut surface = Surface::plain(Paint::PLAIN);
+                surface.finish.tests_depth = true;
                 list.triangle([DVec2::ZERO, DVec2::X, DVec2::Y].map(corner), &surface);
             }
         })[0]
@@ -348,13 +364,13 @@ fn wild_geometry_is_harmless() {
             color: DVec4::new(any(), any(), any(), any()),
             fog: any(),
         });
-        let (image, filter) = (Some((&image, 0)), Filter::NAMES[round % 2].1);
-        list.triangle(corners, &Surface { image, filter, tests_depth: round % 3 == 0, ..Surface::plain(Paint::PLAIN) });
+        let finish = random_finish(&mut Rng::with_seed(round as u64), Paint::PLAIN);
+        list.triangle(corners, &Surface { image: Some((&image, 0)), finish });
         list.light(IVec2::new(to_pixel(any()), to_pixel(any())), to_pixel(any()), DVec3::splat(any()));
         list.shadow([DVec2::new(any(), any()), DVec2::new(any(), any())], 8.0);
     }
     list.apply_lights(DVec3::splat(0.5));
-    assert!(list.triangles.len() > 50 && !list.shadows.is_empty());
+    assert!(list.triangles.all.len() > 50 && !list.shadows.is_empty());
     assert_eq!(Rasterizer::new().draw(&list).rgb565(), reference::draw(&list));
 }
 

@@ -1,12 +1,13 @@
 //! One picture in one of the console's texture formats.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::Swap;
 use super::color::{Color, ONE, Texel, rescale};
+use super::mipmap::{self, Mipmap};
 use super::raster::FastForms;
 
 pub const MAX_TEXTURE_SIDE: u32 = 16_384;
@@ -33,6 +34,7 @@ pub struct Texture {
     data: Vec<u8>,
     /// Only in the rasterizer's own copies. In order of the first colour.
     swaps: Option<Arc<[Swap]>>,
+    mipmaps: OnceLock<Vec<Mipmap>>,
     pub(super) fast: FastForms,
 }
 
@@ -77,7 +79,15 @@ impl Texture {
     }
 
     fn new(width: u32, height: u32, format: TextureFormat, data: Vec<u8>) -> Self {
-        Self { width: width as u16, height: height as u16, format, data, swaps: None, fast: FastForms::default() }
+        Self {
+            width: width as u16,
+            height: height as u16,
+            format,
+            data,
+            swaps: None,
+            mipmaps: OnceLock::new(),
+            fast: FastForms::default(),
+        }
     }
 
     pub(super) fn recolored(&self, swaps: &Arc<[Swap]>) -> Self {
@@ -146,6 +156,11 @@ impl Texture {
         let rgba =
             |texel: Texel| (texel.color.to_hex() << 8 | u32::from(rescale(texel.alpha.into(), ONE, 255))).to_be_bytes();
         super::Rect::new(0, 0, self.width.into(), self.height.into()).points().map(|at| rgba(self.texel(at))).collect()
+    }
+
+    /// Levels 1 and on. They are made when they are first drawn.
+    pub(super) fn mipmaps(&self) -> &[Mipmap] {
+        self.mipmaps.get_or_init(|| mipmap::levels_of(self))
     }
 
     pub(super) fn texel(&self, at: IVec2) -> Texel {

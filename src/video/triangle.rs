@@ -5,8 +5,9 @@
 
 use glam::IVec2;
 
-use super::Color;
+use super::color::ONE;
 use super::command::TextureId;
+use super::{Color, Rect};
 
 /// Positions are in sixteenths of a pixel.
 pub const SUBPIXEL_BITS: u32 = 4;
@@ -23,23 +24,45 @@ pub const SUBTEXEL_BITS: u32 = 4;
 /// `nearness` is below 1 << this.
 pub const NEARNESS_BITS: u32 = 29;
 
+/// A triangle with no longer side to its box is small. It has one level of mipmap throughout.
+pub const SMALL_SIDE: i32 = 32;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Filter {
     #[default]
     Nearest,
     Bilinear,
+    /// Bilinear, from the mipmap whose texels are nearest to the size of a pixel.
+    Mipmap,
+    /// The same, but with sharp texels where they are larger than pixels.
+    NearestMipmap,
 }
 
 impl Filter {
-    pub const NAMES: [(&str, Self); 2] = [("nearest", Self::Nearest), ("bilinear", Self::Bilinear)];
+    pub const NAMES: [(&str, Self); 4] = [
+        ("nearest", Self::Nearest),
+        ("bilinear", Self::Bilinear),
+        ("mipmap", Self::Mipmap),
+        ("nearest_mipmap", Self::NearestMipmap),
+    ];
+
+    pub fn has_mipmaps(self) -> bool {
+        matches!(self, Self::Mipmap | Self::NearestMipmap)
+    }
+
+    /// Whether a pixel is one texel of a mipmap, and not a mix of four.
+    #[inline(always)]
+    pub fn is_sharp(self, level: u32) -> bool {
+        self == Self::Nearest || (self == Self::NearestMipmap && level == 0)
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct Vertex {
     pub at: IVec2,
     /// In proportion to one over the distance from the eye, and at least 1.
     pub nearness: u32,
-    /// In texels, with [`Sampling::fraction_bits`].
+    /// In texels, with [`Triangle::fraction_bits`].
     pub uv: [u16; 2],
     /// Red, green, blue and alpha, out of [`ONE`](super::color::ONE). They multiply the texel.
     pub color: [u8; 4],
@@ -47,24 +70,43 @@ pub struct Vertex {
     pub fog: i16,
 }
 
+/// What the triangles of one command share.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
-pub struct Sampling {
-    pub texture: TextureId,
+pub struct Shading {
+    /// Without it the texel is white.
+    pub texture: Option<TextureId>,
     pub filter: Filter,
-    /// Whether the texture repeats. If not, its edge goes on.
-    pub repeats: bool,
-    pub fraction_bits: u8,
+    /// A filtered texel becomes opaque if it is at least half so, and otherwise clear.
+    pub is_cutout: bool,
+    /// Draws only pixels nearer than the depth buffer's. Those that hide the screen are written to it.
+    pub tests_depth: bool,
+    /// Light and fog round by an ordered dither, and not to the nearest colour.
+    pub dithers: bool,
+    pub fog_color: Color,
+    /// They are drawn from far to near, after the opaque ones around them.
+    pub is_sorted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Triangle {
     /// Clockwise on the screen, and not in a line.
     pub vertices: [Vertex; 3],
-    /// Without it the texel is white.
-    pub sampling: Option<Sampling>,
-    /// Draws only pixels nearer than the depth buffer's. Those that hide the screen are written to it.
-    pub tests_depth: bool,
-    pub fog_color: Color,
+    /// What [`pixels_around`] gives for those: left, top, right and bottom.
+    pub extent: [i16; 4],
+    /// Across and down. Where the texture does not repeat, its edge goes on.
+    pub repeats: [bool; 2],
+    pub fraction_bits: u8,
+    /// Of the list's mappings. It stands in for the `uv` and the `fog` of the vertices.
+    pub mapping: Option<u32>,
+}
+
+/// The pixels whose centres are in the box around three points.
+#[inline(always)]
+pub fn pixels_around([a, b, c]: [IVec2; 3]) -> Rect {
+    let half = 1 << (SUBPIXEL_BITS - 1);
+    let first = (a.min(b).min(c) + half - 1) >> SUBPIXEL_BITS;
+    let end = (a.max(b).max(c) + half) >> SUBPIXEL_BITS;
+    Rect { left: first.x, top: first.y, right: end.x, bottom: end.y }
 }
 
 /// `origin + x * across + y * down` at the pixel x, y. It wraps, but never inside its triangle.
@@ -92,32 +134,111 @@ pub struct Planes {
 
 impl Triangle {
     #[inline(always)]
-    pub fn planes(&self) -> Planes {
+    pub fn pixels(&self) -> Rect {
+        let [left, top, right, bottom] = self.extent;
+        Rect { left: left.into(), top: top.into(), right: right.into(), bottom: bottom.into() }
+    }
+
+    #[inline(always)]
+    pub fn is_small(&self) -> bool {
+        self.pixels().size().max_element() <= SMALL_SIDE
+    }
+
+    #[inline(always)]
+    pub fn is_faded(&self) -> bool {
         let [a, b, c] = &self.vertices;
+        u16::from(a.color[3].min(b.color[3]).min(c.color[3])) < ONE
+    }
+
+    pub fn planes(&self) -> Planes {
+        let slopes = Slopes::of(self);
+        Planes { total: slopes.total(), parts: slopes.parts(), spare_bits: slopes.spare_bits }
+    }
+}
+
+/// What the three [`Planes`] of a triangle are made from. The parts are not needed for one that is hidden.
+pub struct Slopes {
+    pub spare_bits: u32,
+    /// Of each vertex, shifted left by those.
+    nearness: [i64; 3],
+    /// The weights of the second and third vertices, times the area: at the anchor, for a step across, and for a step down.
+    weights: [[i64; 2]; 3],
+    /// Rounding errors grow with the distance from here, which does not depend on the clip.
+    anchor: IVec2,
+    /// One division serves all three planes: `x / area` is `(x * reciprocal) >> (30 + area_bits)`.
+    reciprocal: i64,
+    area_bits: u32,
+    /// Whether it is neither a speck nor vast, and so its sums fit 64 bits.
+    is_ordinary: bool,
+}
+
+impl Slopes {
+    #[inline(always)]
+    pub fn of(Triangle { vertices: [a, b, c], .. }: &Triangle) -> Self {
         let spare_bits = (a.nearness | b.nearness | c.nearness).leading_zeros() - (32 - NEARNESS_BITS);
-        let nearness = |vertex: &Vertex| i64::from(vertex.nearness << spare_bits);
         let (ab, ac) = ((b.at - a.at).as_i64vec2(), (c.at - a.at).as_i64vec2());
-
-        // One division serves all three planes: x / area is (x * reciprocal) >> shift.
-        let area = ab.perp_dot(ac);
+        let area = ab.perp_dot(ac) as u64;
         let area_bits = area.ilog2();
-        let (reciprocal, shift) = ((1 << 61) / (area << (62 - area_bits) >> 31), 30 + area_bits);
 
-        // Rounding errors grow with the distance from the anchor, which does not depend on the clip.
         let anchor = (a.at.min(b.at).min(c.at) >> SUBPIXEL_BITS).max(IVec2::ZERO);
         let to_anchor = ((anchor << SUBPIXEL_BITS) + (1 << SUBPIXEL_BITS) / 2 - a.at).as_i64vec2();
-        let plane = |at_a: i64, rise_to_b: i64, rise_to_c: i64| {
-            let (of_b, of_c) = (i128::from(rise_to_b * reciprocal), i128::from(rise_to_c * reciprocal));
-            let mix =
-                |b: i64, c: i64| ((((of_b * i128::from(b) + of_c * i128::from(c)) >> (shift - 1)) + 1) >> 1) as i32;
-            let at_anchor = Plane {
-                origin: mix(to_anchor.perp_dot(ac), ab.perp_dot(to_anchor)).wrapping_add(at_a as i32),
-                across: mix(ac.y << SUBPIXEL_BITS, -ab.y << SUBPIXEL_BITS),
-                down: mix(-ac.x << SUBPIXEL_BITS, ab.x << SUBPIXEL_BITS),
-            };
-            Plane { origin: at_anchor.at(-anchor.x, -anchor.y), ..at_anchor }
-        };
-        let (a, b, c) = (nearness(a), nearness(b), nearness(c));
-        Planes { total: plane(a, b - a, c - a), parts: [plane(0, b, 0), plane(0, 0, c)], spare_bits }
+        let at_anchor = [to_anchor.perp_dot(ac), ab.perp_dot(to_anchor)];
+        Self {
+            spare_bits,
+            nearness: [
+                (a.nearness << spare_bits).into(),
+                (b.nearness << spare_bits).into(),
+                (c.nearness << spare_bits).into(),
+            ],
+            weights: [
+                at_anchor,
+                [ac.y << SUBPIXEL_BITS, -ab.y << SUBPIXEL_BITS],
+                [-ac.x << SUBPIXEL_BITS, ab.x << SUBPIXEL_BITS],
+            ],
+            anchor,
+            reciprocal: ((1 << 61) / (area << (62 - area_bits) >> 31)) as i64,
+            area_bits,
+            is_ordinary: area_bits >= 3 && (at_anchor[0].abs() | at_anchor[1].abs()) < 1 << 32,
+        }
     }
+
+    #[inline(always)]
+    pub fn total(&self) -> Plane {
+        let [a, b, c] = self.nearness;
+        self.plane(a, [b - a, c - a])
+    }
+
+    #[inline(always)]
+    pub fn parts(&self) -> [Plane; 2] {
+        [self.plane(0, [self.nearness[1], 0]), self.plane(0, [0, self.nearness[2]])]
+    }
+
+    /// From its value at the first vertex, and its rise from there to the others.
+    #[inline(always)]
+    fn plane(&self, start: i64, rises: [i64; 2]) -> Plane {
+        let [at_anchor, across, down] = self.weights;
+        let [origin, across, down] = match self.is_ordinary {
+            true => [self.mix(rises, at_anchor), self.mix(rises, across), self.mix(rises, down)],
+            false => mix_widely(rises, self.weights, self.reciprocal, self.area_bits),
+        };
+        let from_anchor = Plane { origin: origin.wrapping_add(start as i32), across, down };
+        Plane { origin: from_anchor.at(-self.anchor.x, -self.anchor.y), ..from_anchor }
+    }
+
+    /// Gives what [`mix_widely`] would, with one wide product and no wide shift.
+    #[inline(always)]
+    fn mix(&self, rises: [i64; 2], weights: [i64; 2]) -> i32 {
+        let high =
+            (i128::from(rises[0] * weights[0] + rises[1] * weights[1]) * i128::from(self.reciprocal << 32)) >> 64;
+        (((high as i64 >> (self.area_bits - 3)) + 1) >> 1) as i32
+    }
+}
+
+/// The rises by each pair of weights, over the area, to the nearest whole number.
+#[cold]
+fn mix_widely(rises: [i64; 2], weights: [[i64; 2]; 3], reciprocal: i64, area_bits: u32) -> [i32; 3] {
+    weights.map(|weights| {
+        let sum = i128::from(rises[0]) * i128::from(weights[0]) + i128::from(rises[1]) * i128::from(weights[1]);
+        ((((sum * i128::from(reciprocal)) >> (29 + area_bits)) + 1) >> 1) as i32
+    })
 }

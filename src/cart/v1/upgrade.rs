@@ -128,7 +128,7 @@ impl From<assets::Font> for v2::Font {
 
 impl From<assets::Model> for v2::Model {
     fn from(old: assets::Model) -> Self {
-        Self { parts: list(old.parts) }
+        Self { parts: list(old.parts), ..Self::default() }
     }
 }
 
@@ -138,6 +138,7 @@ impl From<assets::Part> for v2::Part {
             image: old.image.map(Into::into),
             vertices: old.vertices.into_iter().map(v2::Vertex::from).collect(),
             triangles: old.triangles.into_iter().collect(),
+            ..Self::default()
         }
     }
 }

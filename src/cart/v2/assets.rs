@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{PaletteEntry, Records, Vertex};
+use super::{Model, PaletteEntry, Records};
 
 /// Left, top, right and bottom.
 pub type Rect = [i32; 4];
@@ -109,17 +109,4 @@ pub struct Layout {
 pub struct Font {
     pub file: ByteBuf,
     pub size: u16,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Model {
-    pub parts: Vec<Part>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Part {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub image: Option<Image>,
-    pub vertices: Records<Vertex>,
-    pub triangles: Records<[u32; 3]>,
 }

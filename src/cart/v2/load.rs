@@ -212,24 +212,6 @@ impl Load for v2::Font {
     }
 }
 
-impl v2::Model {
-    pub fn load_with(self, sheets: &mut Sheets) -> Option<video::Model> {
-        let model =
-            video::Model { parts: self.parts.into_iter().map(|part| part.load_with(sheets)).collect::<Option<_>>()? };
-        model.is_valid().then_some(model)
-    }
-}
-
-impl v2::Part {
-    fn load_with(self, sheets: &mut Sheets) -> Option<video::ModelPart> {
-        Some(video::ModelPart {
-            image: self.image.map_or(Some(None), |image| image.load_with(sheets).map(Some))?,
-            vertices: self.vertices.unpack()?.map(Into::into).collect(),
-            triangles: self.triangles.unpack()?.collect(),
-        })
-    }
-}
-
 impl From<v2::Vertex> for video::ModelVertex {
     fn from(stored: v2::Vertex) -> Self {
         Self {

@@ -161,22 +161,6 @@ impl From<&video::Font> for v2::Font {
     }
 }
 
-impl v2::Model {
-    pub fn store(model: &video::Model, sheets: &mut Sheets) -> Self {
-        Self { parts: model.parts.iter().map(|part| v2::Part::store(part, sheets)).collect() }
-    }
-}
-
-impl v2::Part {
-    fn store(part: &video::ModelPart, sheets: &mut Sheets) -> Self {
-        Self {
-            image: part.image.as_ref().map(|image| v2::Image::store(image, sheets)),
-            vertices: part.vertices.iter().map(v2::Vertex::from).collect(),
-            triangles: part.triangles.iter().copied().collect(),
-        }
-    }
-}
-
 impl From<&video::ModelVertex> for v2::Vertex {
     fn from(vertex: &video::ModelVertex) -> Self {
         Self {

@@ -15,24 +15,30 @@ impl DisplayList {
     /// Whether threads would draw it sooner. Opaque sprites do not count: most of them are never drawn.
     pub(in crate::video) fn is_heavy(&self) -> bool {
         let cost = |command: &Command| match command.shape {
-            Shape::Triangle(_) => TRIANGLE_COST * command.bounds.rect().area(),
+            Shape::Triangles { .. } => 0,
             _ if command.is_opaque() => 0,
             _ => command.bounds.rect().area(),
         };
-        self.commands.iter().map(cost).sum::<u64>() >= HEAVY_PIXELS
+        self.commands.iter().map(cost).sum::<u64>() + TRIANGLE_COST * self.triangles.covered >= HEAVY_PIXELS
     }
 
-    /// Becomes a list that draws what `whole` draws on some rows, and nothing else.
-    pub(in crate::video) fn copy_rows_of(&mut self, whole: &Self, rows: Range<u16>) {
+    /// Has no commands, but all that the commands of `whole` name, apart from its meshes.
+    pub(in crate::video) fn copy_tables_of(&mut self, whole: &Self) {
         (self.screen, self.covered) = (whole.screen, whole.covered);
         self.affine_maps.clone_from(&whole.affine_maps);
-        self.triangles.clone_from(&whole.triangles);
+        self.triangles.copy(&whole.triangles);
+        self.shadings.clone_from(&whole.shadings);
         self.lights.clone_from(&whole.lights);
         self.shadows.clone_from(&whole.shadows);
         self.palettes.copy(&whole.palettes);
         self.images.copy(&whole.images);
         self.fonts.copy(&whole.fonts);
         self.commands.clear();
+    }
+
+    /// Becomes a list that draws what `whole` draws on some rows, and nothing else.
+    pub(in crate::video) fn copy_rows_of(&mut self, whole: &Self, rows: Range<u16>) {
+        self.copy_tables_of(whole);
         for &(mut command) in &whole.commands {
             let bounds = &mut command.bounds;
             let cut = rows.start.saturating_sub(bounds.top);

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use twox_hash::XxHash3_64;
 
 use super::DisplayList;
-use crate::video::Image;
+use crate::video::{Image, Model};
 
 /// Two lists with one digest make one frame, whichever cartridge or process they are from, in one build of the console.
 #[derive(Default)]
 pub struct Digester {
-    /// By address. While the `Weak` is here, no other image can have that address.
-    images: FxHashMap<usize, (Weak<Image>, u64)>,
+    images: Known<Image>,
+    models: Known<Model>,
     bytes: Bytes,
 }
 
@@ -40,6 +40,8 @@ impl Digester {
             commands,
             affine_maps,
             triangles,
+            shadings,
+            scene,
             lights,
             shadows,
             palettes,
@@ -47,7 +49,6 @@ impl Digester {
             fonts,
             camera: _,
             clip: _,
-            view_3d: _,
             has_depth: _,
             next_light: _,
             glyphs: _,
@@ -56,31 +57,49 @@ impl Digester {
             corners_clipped: _,
         } = list;
         self.bytes.0.clear();
-        (screen, commands, affine_maps, triangles, lights, shadows).hash(&mut self.bytes);
+        (screen, commands, affine_maps, triangles, shadings, scene, lights, shadows).hash(&mut self.bytes);
         (images.all().len(), fonts.all().len()).hash(&mut self.bytes);
         for (image, palette) in images.all() {
-            (self.of_image(image), palettes.get(*palette)).hash(&mut self.bytes);
+            (self.images.digest(image, hash_frames), palettes.get(*palette)).hash(&mut self.bytes);
+        }
+        for (model, _) in scene.models.all() {
+            self.models.digest(model, Model::hash_parts).hash(&mut self.bytes);
         }
         for (font, _) in fonts.all() {
             font.id().hash(&mut self.bytes);
         }
         self.bytes.finish()
     }
+}
 
-    fn of_image(&mut self, image: &Arc<Image>) -> u64 {
-        let address = Arc::as_ptr(image).addr();
-        if let Some(&(_, digest)) = self.images.get(&address) {
+fn hash_frames(image: &Image, bytes: &mut Bytes) {
+    for frame in image.frames.iter() {
+        (frame.size(), frame.format(), XxHash3_64::oneshot(frame.data())).hash(bytes);
+    }
+}
+
+/// Digests by address. While the `Weak` is here, nothing else can have that address.
+struct Known<T>(FxHashMap<usize, (Weak<T>, u64)>);
+
+impl<T> Default for Known<T> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<T> Known<T> {
+    fn digest(&mut self, asset: &Arc<T>, hash: fn(&T, &mut Bytes)) -> u64 {
+        let address = Arc::as_ptr(asset).addr();
+        if let Some(&(_, digest)) = self.0.get(&address) {
             return digest;
         }
-        if self.images.len() == self.images.capacity() {
-            self.images.retain(|_, (image, _)| image.strong_count() > 0);
+        if self.0.len() == self.0.capacity() {
+            self.0.retain(|_, (asset, _)| asset.strong_count() > 0);
         }
         let mut bytes = Bytes::default();
-        for frame in image.frames.iter() {
-            (frame.size(), frame.format(), XxHash3_64::oneshot(frame.data())).hash(&mut bytes);
-        }
+        hash(asset, &mut bytes);
         let digest = bytes.finish();
-        self.images.insert(address, (Arc::downgrade(image), digest));
+        self.0.insert(address, (Arc::downgrade(asset), digest));
         digest
     }
 }

@@ -4,6 +4,7 @@ mod band;
 mod digest;
 mod held;
 mod lights;
+mod meshes;
 mod polygon;
 mod text;
 
@@ -15,12 +16,15 @@ use rustc_hash::FxHashSet;
 pub use self::digest::Digester;
 use self::held::Held;
 pub use self::held::{MAX_PALETTES, MAX_SWAPS, Palettes, Swap};
-pub use self::polygon::{Corner, Cull, NEAREST, Surface};
+pub use self::meshes::{MAX_LAMPS, Mesh, Placement, Scene};
+pub use self::polygon::TriangleRun;
 use super::affine::AffineMap;
 use super::command::{Bounds, Command, Shape, TextureId};
 use super::light::{Light, Shadow};
-use super::triangle::Triangle;
-use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, View, to_pixel};
+use super::setup::Triangles;
+use super::transform::Transformer;
+use super::triangle::Shading;
+use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, to_pixel};
 
 pub const MAX_PRIMITIVES: usize = 131_072;
 
@@ -40,12 +44,13 @@ pub struct DisplayList {
     /// The point of the world at the top left of the screen.
     pub camera: IVec2,
     clip: Rect,
-    view_3d: Option<View>,
-    /// Whether the depth buffer has been cleared for that view.
+    pub(super) scene: Scene,
+    /// Whether the depth buffer has been cleared for the latest view.
     has_depth: bool,
     pub(super) commands: Vec<Command>,
     pub(super) affine_maps: Vec<AffineMap>,
-    pub(super) triangles: Vec<Triangle>,
+    pub(super) triangles: Triangles,
+    pub(super) shadings: Vec<Shading>,
     pub(super) lights: Vec<Light>,
     /// The lights before this one have been used.
     next_light: u32,
@@ -57,7 +62,7 @@ pub struct DisplayList {
     glyphs: FxHashSet<u64>,
     /// Both go on counting past their limits, where `commands` stops.
     primitives: usize,
-    covered: u64,
+    pub(super) covered: u64,
     /// How many corners of triangles have been tested against a plane. Whoever pays for that takes the count.
     pub corners_clipped: usize,
 }
@@ -70,11 +75,12 @@ impl DisplayList {
             screen,
             camera: IVec2::ZERO,
             clip: screen,
-            view_3d: None,
+            scene: Scene::default(),
             has_depth: false,
             commands: Vec::new(),
             affine_maps: Vec::new(),
-            triangles: Vec::new(),
+            triangles: Triangles::default(),
+            shadings: Vec::new(),
             lights: Vec::new(),
             next_light: 0,
             shadows: Vec::new(),
@@ -95,12 +101,13 @@ impl DisplayList {
         self.primitives = 0;
         self.covered = 0;
         self.corners_clipped = 0;
-        self.view_3d = None;
+        self.scene.clear();
         self.has_depth = false;
         self.next_light = 0;
         self.commands.clear();
         self.affine_maps.clear();
         self.triangles.clear();
+        self.shadings.clear();
         self.lights.clear();
         self.shadows.clear();
         self.palettes.clear();
@@ -123,7 +130,9 @@ impl DisplayList {
 
     /// The index of the last command that changes a pixel, if any does.
     pub fn last_to_change(&self, at: IVec2) -> Option<usize> {
-        super::reference::last_to_change(self, at)
+        let mut transformer = Transformer::new();
+        let command = super::reference::last_to_change(transformer.expand(self, None), at)?;
+        Some(transformer.source_of(command))
     }
 
     pub fn covered_pixels(&self) -> u64 {
@@ -164,6 +173,8 @@ impl DisplayList {
     fn push(&mut self, visible: Rect, paint: Paint, shape: Option<Shape>) {
         let pixels = match shape {
             Some(Shape::Line { .. }) => visible.size().max_element() as u64,
+            // Its triangles are counted as they are made.
+            Some(Shape::Mesh(_)) => 0,
             _ => visible.area(),
         };
         self.primitives += if shape.is_some() { 1 } else { MAX_PRIMITIVES };

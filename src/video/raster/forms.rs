@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::IVec2;
 
 use super::canvas::LANES;
+use super::triangle::Quads;
 use crate::video::color::{ONE, Texel};
 use crate::video::{Orientation, Rect, Texture};
 
@@ -23,6 +24,8 @@ pub struct FastForms {
     opacity: OnceLock<Opacity>,
     strips: [OnceLock<Strips>; 8],
     texels: OnceLock<Box<Texels>>,
+    /// Without mipmaps, and with them.
+    quads: [OnceLock<Box<Quads>>; 2],
 }
 
 impl std::fmt::Debug for FastForms {
@@ -94,6 +97,11 @@ impl Texture {
             let words = self.all_texels().map(word).collect();
             Box::new(Texels { opacity: self.opacity(), size: self.size(), words })
         })
+    }
+
+    #[inline]
+    pub(super) fn quads(&self, has_mipmaps: bool) -> &Quads {
+        self.fast.quads[usize::from(has_mipmaps)].get_or_init(|| Box::new(Quads::new(self, has_mipmaps)))
     }
 
     /// Keyed formats hold at most 32,768 colours, swapped or not, so one is always free.

@@ -13,7 +13,6 @@ mod glyph;
 mod ink;
 mod lighting;
 mod order;
-mod sampler;
 mod shape;
 mod sprite;
 mod triangle;
@@ -33,6 +32,7 @@ use self::order::{Batches, deep_opaque_run, paved_rows};
 use self::sprite::Piece;
 use self::workers::Workers;
 use super::command::{Bounds, Command, Shape};
+use super::transform::Transformer;
 use super::{Color, DisplayList, Frame, Paint, reference};
 
 /// A run is drawn front to back once it covers the screen this many times. Below that the mask costs more than it saves.
@@ -47,6 +47,8 @@ pub struct Rasterizer {
     art: Art,
     glyphs: GlyphCache,
     triangles: triangle::Workspace,
+    /// `None` until the first frame, and during each.
+    transformer: Option<Box<Transformer>>,
     workers: Option<Box<Workers>>,
 }
 
@@ -68,7 +70,8 @@ impl Rasterizer {
             cover: Cover::new(),
             art: Art::default(),
             glyphs: GlyphCache::new(),
-            triangles: triangle::Workspace::new(),
+            triangles: triangle::Workspace::default(),
+            transformer: None,
             workers: None,
         }
     }
@@ -79,10 +82,14 @@ impl Rasterizer {
     }
 
     pub fn draw(&mut self, list: &DisplayList) -> Frame<'_> {
-        let Some(level) = self.level else {
-            self.canvas.replace(list.screen(), &reference::draw(list));
-            return self.frame();
-        };
+        let mut transformer = self.transformer.take().unwrap_or_else(|| Box::new(Transformer::new()));
+        self.draw_expanded(transformer.expand(list, self.level));
+        self.transformer = Some(transformer);
+        self.frame()
+    }
+
+    fn draw_expanded(&mut self, list: &DisplayList) {
+        let Some(level) = self.level else { return self.canvas.replace(list.screen(), &reference::draw(list)) };
         match self.workers.take_if(|_| list.is_heavy()) {
             Some(mut workers) => {
                 workers.draw(level, list, self);
@@ -91,7 +98,6 @@ impl Rasterizer {
             None => self.draw_rows(level, list, 0..list.screen().height() as u16),
         }
         self.canvas.finish(list.screen());
-        self.frame()
     }
 
     /// Starts from black with a picture on it. `place` is a whole multiple of that picture's size.
@@ -200,11 +206,22 @@ impl Rasterizer {
                     let map = &list.affine_maps[index as usize];
                     affine::draw(simd, canvas, bounds, map, art.texture(map.texture).texels(), paint);
                 }
-                Shape::Triangle(index) => {
-                    let triangle = &list.triangles[index as usize];
-                    let texels = triangle.sampling.map(|sampling| art.texture(sampling.texture).texels());
-                    triangle::draw(simd, canvas, &mut self.triangles, bounds, triangle, texels, paint);
+                Shape::Triangles { range: [first, end], shading } => {
+                    let (triangles, shading) =
+                        (&list.triangles.all[first as usize..end as usize], list.shadings[shading as usize]);
+                    let texture =
+                        shading.texture.map(|texture| art.texture(texture).quads(shading.filter.has_mipmaps()));
+                    let run = triangle::Run {
+                        triangles,
+                        mappings: &list.triangles.mappings,
+                        shading,
+                        texture,
+                        paint,
+                        bounds,
+                    };
+                    triangle::draw(simd, canvas, &mut self.triangles, &run);
                 }
+                Shape::Mesh(_) => unreachable!("meshes have become triangles"),
                 Shape::ClearDepth => self.triangles.clear_depth(),
                 Shape::Lighting { ambient, lights: [first, end] } => {
                     let lights = &list.lights[first as usize..end as usize];

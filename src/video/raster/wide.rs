@@ -3,7 +3,7 @@
 //! The first eight lanes are for the low halves of a `u16x16` seen as `u32x8`, and the others for the high halves.
 //! Going between the two widths then takes no shuffles.
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u16x16, u32x8};
+use fearless_simd::{i32x16, prelude::*, u16x16, u32x8};
 
 pub type Wide<S> = i32x16<S>;
 
@@ -34,12 +34,10 @@ pub fn highs<S: Simd>(wide: Wide<S>) -> u16x16<S> {
     ((first >> 16) | (second & 0xffff_0000)).bitcast()
 }
 
-/// For numbers from 0 to 2^22. Adding 2^23 leaves no bits for a fraction, so the sum's low bits are the answer. A true
-/// conversion takes seven instructions in a browser, since it must saturate.
+/// Lanes that are wanted one by one. On x86, reading them back from memory is quicker than taking each out of its vector.
 #[inline(always)]
-pub fn nearest_whole<S: Simd>(numbers: f32x16<S>) -> Wide<S> {
-    const SHIFTER: f32 = (1 << 23) as f32;
-    (numbers + SHIFTER).bitcast::<Wide<S>>() - SHIFTER.to_bits().cast_signed()
+pub fn from_memory<T>(lanes: &T) -> &T {
+    if cfg!(target_arch = "x86_64") { std::hint::black_box(lanes) } else { lanes }
 }
 
 /// An index past the end reads the last word. There must be one.
@@ -68,6 +66,19 @@ pub fn gather<S: Simd>(words: &[u32], indices: Wide<S>) -> Wide<S> {
         }};
     }
     eight!(first).combine(eight!(second)).cast_signed()
+}
+
+/// The word at each index, and the one after it. An index past the end reads the last two. There must be two.
+#[inline(always)]
+pub fn gather_pairs<S: Simd>(words: &[u32], indices: Wide<S>, pairs: &mut [[u32; 2]; 16]) {
+    let last = u32::try_from(words.len().checked_sub(2).expect("a texture has two words")).unwrap_or(u32::MAX);
+    let indices = indices.cast_unsigned().min(last).to_array();
+    for (pair, &index) in pairs.iter_mut().zip(from_memory(&indices)) {
+        #[expect(unsafe_code, reason = "a check of each lane is a large part of texturing")]
+        // SAFETY: each index has been brought within 0..=last, so both words are inside `words`.
+        let both = unsafe { words.as_ptr().add(index as usize).cast::<[u32; 2]>().read() };
+        *pair = both;
+    }
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -49,7 +49,7 @@ fn explore_finds_a_hole_that_is_planted_in_glimmerwoods_cave() {
 fn winding_cave() -> Game {
     let is_wall = |x: u32, y: u32| {
         let gap = if y % 8 == 4 { 27..29 } else { 1..3 };
-        x == 0 || x == 29 || y == 0 || y == 21 || y % 4 == 0 && y < 20 && !gap.contains(&x)
+        x == 0 || x == 29 || y == 0 || y == 21 || y.is_multiple_of(4) && y < 20 && !gap.contains(&x)
     };
     let cells = (0..30 * 22).map(|cell| u32::from(is_wall(cell % 30, cell / 30)));
     let solid = r#"<tile id="0"><properties><property name="solid" type="bool" value="true"/></properties></tile>"#;

@@ -2,16 +2,15 @@
 //!
 //! It shares no drawing code with `raster/`, which must give the same bytes.
 
-use glam::{I64Vec2, IVec2};
+mod triangle;
+
+use glam::IVec2;
 
 use super::affine::FRACTION_BITS;
 use super::color::{CHANNEL_MAX, Color, ONE, Texel};
 use super::command::{Command, Shape, TextureId, widen};
 use super::light::{BRIGHTEST, DITHER, Light, Shadow};
-use super::triangle::{
-    COLOR_WEIGHT_BITS, Planes, SUBPIXEL_BITS, SUBTEXEL_BITS, Sampling, Triangle, Vertex, WEIGHT_BITS,
-};
-use super::{Blend, DisplayList, Filter, Paint};
+use super::{Blend, DisplayList, Paint, Rect};
 
 /// Premultiplied channels, and alpha out of [`ONE`].
 #[derive(Clone, Copy)]
@@ -48,9 +47,10 @@ pub fn draw(list: &DisplayList) -> Vec<u16> {
     let screen = list.screen();
     let mut pixels = vec![Pixel::default(); screen.area() as usize];
     for command in &list.commands {
-        let change = effect(list, command);
-        for at in command.bounds.rect().points() {
-            change(at, &mut pixels[(at.y * screen.width() + at.x) as usize]);
+        for (area, change) in effects(list, command) {
+            for at in area.points() {
+                change(at, &mut pixels[(at.y * screen.width() + at.x) as usize]);
+            }
         }
     }
     pixels.into_iter().map(|pixel| pixel.color.0).collect()
@@ -62,7 +62,10 @@ pub fn last_to_change(list: &DisplayList, at: IVec2) -> Option<usize> {
     let touching = list.commands.iter().enumerate().filter(|(_, command)| command.bounds.rect().contains(at));
     touching.fold(None, |last, (index, command)| {
         let before = pixel.color;
-        effect(list, command)(at, &mut pixel);
+        effects(list, command)
+            .iter()
+            .filter(|(area, _)| area.contains(at))
+            .for_each(|(_, change)| change(at, &mut pixel));
         let only_lights = matches!(command.shape, Shape::Lighting { .. }) && last.is_some();
         if pixel.color == before || only_lights { last } else { Some(index) }
     })
@@ -70,7 +73,16 @@ pub fn last_to_change(list: &DisplayList, at: IVec2) -> Option<usize> {
 
 type Effect<'a> = Box<dyn Fn(IVec2, &mut Pixel) + 'a>;
 
-/// What a command does to each pixel of its bounds.
+/// What a command does, in order, each to the pixels of a rectangle.
+fn effects<'a>(list: &'a DisplayList, command: &Command) -> Vec<(Rect, Effect<'a>)> {
+    match command.shape {
+        Shape::Triangles { range: [first, end], shading } => {
+            triangle::effects(list, command, first as usize..end as usize, list.shadings[shading as usize])
+        }
+        _ => vec![(command.bounds.rect(), effect(list, command))],
+    }
+}
+
 fn effect<'a>(list: &'a DisplayList, command: &Command) -> Effect<'a> {
     fn inked<'a>(paint: Paint, ink_at: impl Fn(IVec2) -> Option<Ink> + 'a) -> Effect<'a> {
         Box::new(move |at, pixel| {
@@ -105,11 +117,8 @@ fn effect<'a>(list: &'a DisplayList, command: &Command) -> Effect<'a> {
             let coverage = list.fonts.get(glyph.font).coverage(glyph.index, glyph.size, glyph.outline);
             inked(paint, move |at| Some(solid(color).times(coverage.at(at - corner + widen(offset)).into())))
         }
-        Shape::Triangle(index) => {
-            let triangle = &list.triangles[index as usize];
-            let planes = triangle.planes();
-            Box::new(move |at, pixel| triangle_on(list, triangle, &planes, paint, at, pixel))
-        }
+        Shape::Triangles { .. } => unreachable!("each triangle has an effect of its own"),
+        Shape::Mesh(_) => unreachable!("meshes have become triangles"),
         Shape::ClearDepth => Box::new(|_, pixel| pixel.nearness = 0),
         Shape::Lighting { ambient, lights: [first, end] } => Box::new(move |at, pixel| {
             pixel.color = Color::from_channels([0, 1, 2].map(|index| {
@@ -147,67 +156,6 @@ fn strength(list: &DisplayList, light: &Light, at: IVec2) -> i64 {
     }
     let left = (255 * 255 - (ray.abs() * i64::from(light.scale()) / 256).length_squared()).max(0) / 256;
     left * left / 256
-}
-
-fn triangle_on(list: &DisplayList, triangle: &Triangle, planes: &Planes, paint: Paint, at: IVec2, pixel: &mut Pixel) {
-    let [a, b, c] = &triangle.vertices;
-    let center = (at << SUBPIXEL_BITS) + (1 << SUBPIXEL_BITS) / 2;
-    let is_inside = [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| {
-        let edge = (to.at - from.at).as_i64vec2();
-        let (side, is_top, is_left) =
-            (edge.perp_dot((center - from.at).as_i64vec2()), edge.y == 0 && edge.x > 0, edge.y < 0);
-        side > 0 || (side == 0 && (is_top || is_left))
-    });
-    let total = i64::from(planes.total.at(at.x, at.y)).max(1);
-    let nearness = total >> planes.spare_bits;
-    if !is_inside || (triangle.tests_depth && nearness <= pixel.nearness) {
-        return;
-    }
-
-    let of_b = i64::from(planes.parts[0].at(at.x, at.y)).clamp(0, total);
-    let of_c = i64::from(planes.parts[1].at(at.x, at.y)).clamp(0, total - of_b);
-    // Shifted left by `bits`.
-    let mix = |bits: u32, value: &dyn Fn(&Vertex) -> i64| {
-        let [of_b, of_c] = [of_b, of_c].map(|part| (part << bits) / total);
-        ((1 << bits) - of_b - of_c) * value(a) + of_b * value(b) + of_c * value(c)
-    };
-    let factor =
-        |index: usize| (mix(COLOR_WEIGHT_BITS, &|vertex| vertex.color[index].into()) >> COLOR_WEIGHT_BITS) as u16;
-    let fog = (mix(WEIGHT_BITS, &|vertex| vertex.fog.into()) >> WEIGHT_BITS).clamp(0, ONE.into()) as u16;
-    let uv = I64Vec2::from([0, 1].map(|axis| mix(WEIGHT_BITS, &|vertex| vertex.uv[axis].into())));
-    let texel = triangle.sampling.map_or(Ink::of(Texel::opaque(Color::WHITE)), |sampling| sample(list, sampling, uv));
-    let channels = [0, 1, 2].map(|index| {
-        let (shaded, haze) =
-            (times(texel.channels[index], factor(index)), times(triangle.fog_color.channels()[index], texel.alpha));
-        (shaded * (ONE - fog) + haze * fog + ONE / 2) / ONE
-    });
-    let ink = Ink { channels, ..texel }.times(factor(3)).painted(paint);
-    pixel.color = blended(ink, pixel.color, paint.blend);
-    if triangle.tests_depth && paint.blend == Blend::Alpha && ink.alpha == ONE {
-        pixel.nearness = nearness;
-    }
-}
-
-fn sample(list: &DisplayList, sampling: Sampling, uv: I64Vec2) -> Ink {
-    const WHOLE: i32 = 1 << SUBTEXEL_BITS;
-    let fine = (uv >> (WEIGHT_BITS + u32::from(sampling.fraction_bits) - SUBTEXEL_BITS)).as_ivec2();
-    let size = size(list, sampling.texture);
-    let fetch = |at: IVec2| {
-        texel(
-            list,
-            sampling.texture,
-            if sampling.repeats { at.rem_euclid(size) } else { at.clamp(IVec2::ZERO, size - 1) },
-        )
-    };
-    if sampling.filter == Filter::Nearest {
-        return fetch(fine / WHOLE);
-    }
-    let (first, past) = ((fine - WHOLE / 2) >> SUBTEXEL_BITS, (fine - WHOLE / 2) & (WHOLE - 1));
-    let four = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
-        .map(|step| (fetch(first + step), (WHOLE - (step * WHOLE - past).abs()).element_product() as u16));
-    let mean =
-        |value: &dyn Fn(Ink) -> u16| (four.iter().map(|&(ink, weight)| value(ink) * weight).sum::<u16>() + 128) / 256;
-    Ink { channels: [0, 1, 2].map(|index| mean(&|ink| ink.channels[index])), alpha: mean(&|ink| ink.alpha) }
 }
 
 fn times(value: u16, factor: u16) -> u16 {

@@ -9,6 +9,7 @@ use super::statements::{Statement, first_word, number};
 use crate::edition::Edition;
 use crate::import::Result;
 use crate::import::files::Files;
+use crate::import::model::to_srgb;
 use crate::wording::shortened;
 
 #[derive(Clone, Default)]
@@ -84,10 +85,6 @@ fn read_color(files: &Files, line: Statement, is_linear: bool) -> Result<Vec3> {
     let instead = "Blender's colours are darker than Blender shows them";
     let converts = differs && files.follows(Edition::reads_materials_as_written, line.file(), instead);
     Ok(if converts { color.map(to_srgb) } else { color })
-}
-
-fn to_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055 }
 }
 
 /// Also returns the file's name, which follows them.

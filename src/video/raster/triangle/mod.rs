@@ -1,0 +1,245 @@
+//! Triangles, in three stages. Each is a tight loop over one queue of pixels.
+//!
+//! 1. `scan` tests a triangle against its edges and the depth buffer, and queues the pixels that pass, with no gaps.
+//! 2. `interpolate` works out the texel, the light and the fog of each.
+//! 3. `shade` reads the texture, and draws. It waits until many triangles have been through the first two.
+//!
+//! Most triangles of a mesh have a dozen pixels. Drawn in blocks, those would leave three lanes in four idle.
+
+mod interpolate;
+mod quads;
+mod sampler;
+mod scan;
+mod shade;
+
+use bytemuck::Zeroable;
+use fearless_simd::{i32x8, i32x16, prelude::*};
+use glam::IVec2;
+
+use self::interpolate::{Interpolator, Ints};
+pub use self::quads::Quads;
+use self::sampler::Addresser;
+use self::scan::{DepthTest, Edges};
+use super::canvas::{Canvas, LANES, STRIDE};
+use super::forms::Opacity;
+use crate::video::command::Bounds;
+use crate::video::mapping::{Footprint, Mapping};
+use crate::video::triangle::{Plane, Planes, SMALL_SIDE, Shading, Slopes, Triangle};
+use crate::video::{Paint, Rect, SCREEN};
+
+/// The first two stages take this many pixels at a time.
+const STEP: usize = 8;
+
+/// The queue is shaded once it has this many pixels, while they are still in the cache.
+const BATCH: usize = 512;
+
+/// Holds a batch and then a small triangle, or a row of a large one. As a power of two it spares checks of indices.
+const ROOM: usize = 2048;
+const _: () = assert!(BATCH + (SMALL_SIDE * SMALL_SIDE) as usize <= ROOM && BATCH + STRIDE <= ROOM);
+
+/// With the lanes past the last pixel. It is no multiple of a page, so the queue's arrays do not vie for the cache.
+const CAPACITY: usize = ROOM + 5 * LANES;
+
+/// Pixels on their way to the screen, in the order of drawing.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+struct Queue {
+    /// x, with y in the high half.
+    places: [i32; CAPACITY],
+    /// Of the second and third vertices.
+    weights: [[i32; CAPACITY]; 2],
+    /// Of the texture's quads.
+    indices: [i32; CAPACITY],
+    /// From the low byte: how far across its quad it is, how far down, and its fog.
+    fractions: [i32; CAPACITY],
+    /// From the low byte: red, green, blue and alpha.
+    factors: [i32; CAPACITY],
+    /// Only for pixels whose alpha decides whether they hide what is behind.
+    nearness: [i32; CAPACITY],
+    /// The colours of each pixel's quad, and their alphas.
+    quads: [[[u32; 2]; CAPACITY]; 2],
+}
+
+/// What triangles need beside the canvas. It is empty until the first, since most games draw none.
+#[derive(Default)]
+pub struct Workspace {
+    /// The nearness of each pixel, laid out as the canvas is.
+    depths: Vec<i32>,
+    queue: Option<Box<Queue>>,
+}
+
+impl Workspace {
+    pub fn clear_depth(&mut self) {
+        self.depths.clear();
+        self.depths.resize(STRIDE * SCREEN.1 as usize + LANES, 0);
+    }
+}
+
+/// The triangles of one command, with all that they share.
+pub struct Run<'a> {
+    pub triangles: &'a [Triangle],
+    pub mappings: &'a [Mapping],
+    pub shading: Shading,
+    pub texture: Option<&'a Quads>,
+    pub paint: Paint,
+    pub bounds: Bounds,
+}
+
+struct Pipeline<'a, S> {
+    simd: S,
+    run: &'a Run<'a>,
+    canvas: &'a mut Canvas,
+    depths: &'a mut [i32],
+    queue: &'a mut Queue,
+    /// How many pixels of the queue have been through the first stage, and the second.
+    scanned: usize,
+    interpolated: usize,
+    /// Whether those are all opaque. Otherwise they are of one triangle, and go to the depth buffer as they are shaded.
+    are_solid: bool,
+    /// The latest, which mostly serves the next triangle too.
+    addresser: Option<Addresser>,
+}
+
+#[inline(never)]
+pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, Workspace { depths, queue }: &mut Workspace, run: &Run) {
+    let queue = queue.get_or_insert_with(bytemuck::zeroed_box);
+    let is_opaque = run.paint.hides() && run.texture.is_none_or(|texture| texture.opacity == Opacity::Opaque);
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut pipeline = Pipeline {
+                simd,
+                run,
+                canvas,
+                depths,
+                queue,
+                scanned: 0,
+                interpolated: 0,
+                are_solid: true,
+                addresser: None,
+            };
+            for triangle in run.triangles {
+                let is_solid = is_opaque && !triangle.is_faded();
+                if !(is_solid && pipeline.are_solid) || pipeline.scanned >= BATCH {
+                    pipeline.shade();
+                    pipeline.are_solid = is_solid;
+                }
+                let area = triangle.pixels().intersection(run.bounds.rect());
+                if area.is_empty() {
+                    continue;
+                }
+                if triangle.is_small() {
+                    pipeline.add_small(triangle, area)
+                } else {
+                    pipeline.add_large(triangle, area)
+                }
+            }
+            pipeline.shade();
+        },
+    );
+}
+
+impl<S: Simd> Pipeline<'_, S> {
+    #[inline(always)]
+    fn depth_test(&self, total: Plane, spare_bits: u32) -> DepthTest {
+        DepthTest { reads: self.run.shading.tests_depth, writes: self.are_solid, total, spare_bits }
+    }
+
+    #[inline(always)]
+    fn add_small(&mut self, triangle: &Triangle, area: Rect) {
+        let slopes = Slopes::of(triangle);
+        let total = slopes.total();
+        let test = self.depth_test(total, slopes.spare_bits);
+        self.scanned = test.scan_small(self.simd, triangle, area, self.depths, &mut self.queue.places, self.scanned);
+        if self.scanned > self.interpolated {
+            let planes = Planes { total, parts: slopes.parts(), spare_bits: slopes.spare_bits };
+            let level = self.footprint(triangle, &planes).map_or(0, |footprint| footprint.level(triangle.pixels()));
+            self.interpolate::<i32x8<S>>(triangle, &planes, level);
+        }
+    }
+
+    /// Goes along each row, a level of mipmap at a time.
+    #[inline(never)]
+    fn add_large(&mut self, triangle: &Triangle, area: Rect) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let planes = triangle.planes();
+                let (edges, test) = (Edges::of(triangle), self.depth_test(planes.total, planes.spare_bits));
+                let (footprint, mut level) = (self.footprint(triangle, &planes), 0);
+                for y in area.top..area.bottom {
+                    let mut span = edges.span(y, area.left..area.right);
+                    while !span.is_empty() {
+                        let (next_level, end) = footprint
+                            .as_ref()
+                            .map_or((0, span.end), |footprint| stretch(footprint, triangle, y, &span));
+                        if next_level != level || self.scanned >= BATCH {
+                            self.interpolate::<i32x16<S>>(triangle, &planes, std::mem::replace(&mut level, next_level));
+                        }
+                        if self.scanned >= BATCH {
+                            self.shade();
+                        }
+                        self.scanned = test.scan_row(
+                            self.simd,
+                            y,
+                            span.start..end,
+                            self.depths,
+                            &mut self.queue.places,
+                            self.scanned,
+                        );
+                        span.start = end;
+                    }
+                }
+                self.interpolate::<i32x16<S>>(triangle, &planes, level);
+            },
+        );
+    }
+
+    /// `None` if there are no mipmaps to choose from.
+    #[inline(always)]
+    fn footprint(&self, triangle: &Triangle, planes: &Planes) -> Option<Footprint> {
+        let texture = self.run.texture.filter(|_| self.run.shading.filter.has_mipmaps())?;
+        Some(match triangle.mapping {
+            Some(index) => Footprint::of_mapping(&self.run.mappings[index as usize], texture.size()),
+            None => Footprint::of_triangle(triangle, planes),
+        })
+    }
+
+    #[inline(always)]
+    fn interpolate<I: Ints<S>>(&mut self, triangle: &Triangle, planes: &Planes, level: u32) {
+        let pixels = std::mem::replace(&mut self.interpolated, self.scanned)..self.scanned;
+        if let Some(texture) = self.run.texture
+            && self.addresser.is_none_or(|addresser| addresser.key != (triangle.repeats, level))
+        {
+            self.addresser = Some(Addresser::new(texture, self.run.shading.filter, triangle.repeats, level));
+        }
+        let mapping = triangle.mapping.map(|index| &self.run.mappings[index as usize]);
+        Interpolator { triangle, planes, mapping, addresser: self.addresser.as_ref() }
+            .interpolate::<S, I>(self.simd, self.queue, pixels);
+    }
+
+    #[inline(always)]
+    fn shade(&mut self) {
+        match (self.scanned, self.are_solid) {
+            (0, _) => return,
+            (count, true) => shade::shade::<S, true>(self.simd, self.run, self.canvas, self.depths, self.queue, count),
+            (count, false) => {
+                shade::shade::<S, false>(self.simd, self.run, self.canvas, self.depths, self.queue, count)
+            }
+        }
+        (self.scanned, self.interpolated) = (0, 0);
+    }
+}
+
+/// The level of mipmap at the start of a span, and how far along the span it holds.
+#[inline(always)]
+fn stretch(footprint: &Footprint, triangle: &Triangle, y: i32, span: &std::ops::Range<i32>) -> (u32, i32) {
+    let mut patch = Footprint::patch(triangle, IVec2::new(span.start, y));
+    let level = footprint.level(patch);
+    loop {
+        patch = patch.moved(IVec2::X * patch.width());
+        if patch.left >= span.end || footprint.level(patch) != level {
+            return (level, patch.left.min(span.end));
+        }
+    }
+}

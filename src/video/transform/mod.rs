@@ -1,0 +1,121 @@
+//! The first half of drawing a frame: turns meshes into triangles, and puts translucent triangles in order.
+//!
+//! `plain.rs` says what a mesh means, a triangle at a time. `batch.rs` gives the same triangles quickly.
+
+mod batch;
+mod plain;
+mod project;
+
+use fearless_simd::{Level, dispatch};
+
+pub use self::batch::Texturing;
+use self::plain::Job;
+use super::command::{Bounds, Command, Shape};
+use super::{DisplayList, MAX_COVERED_PIXELS, MAX_PRIMITIVES, ModelVertex, SCREEN};
+
+/// Past this many triangles, or [`MAX_COVERED_PIXELS`], a frame's meshes are left out. No tick can know that
+/// it will come to either, since no tick looks at a vertex.
+const MAX_TRIANGLES: usize = 4 * MAX_PRIMITIVES;
+
+/// A translucent triangle that waits for the opaque ones.
+struct Waiting {
+    nearness: u32,
+    command: Command,
+    source: usize,
+}
+
+pub struct Transformer {
+    expanded: DisplayList,
+    /// For each of its commands, the recorded one that it came from. Empty if a list needed no expanding.
+    sources: Vec<usize>,
+    waiting: Vec<Waiting>,
+    deformed: Vec<ModelVertex>,
+    workspace: batch::Workspace,
+}
+
+impl Transformer {
+    pub fn new() -> Self {
+        let (sources, waiting, deformed, workspace) = Default::default();
+        Self { expanded: DisplayList::new(SCREEN), sources, waiting, deformed, workspace }
+    }
+
+    /// A list that has no meshes, and is drawn in order. Without a `level` it is made the plain way.
+    pub fn expand<'a>(&'a mut self, list: &'a DisplayList, level: Option<Level>) -> &'a DisplayList {
+        self.sources.clear();
+        if list.scene.meshes.is_empty() && !list.shadings.iter().any(|shading| shading.is_sorted) {
+            return list;
+        }
+        self.expanded.copy_tables_of(list);
+        for (source, &command) in list.commands.iter().enumerate() {
+            let command = match command.shape {
+                Shape::Mesh(index) => self.transform(list, command, index, level),
+                _ => Some(command),
+            };
+            if let Some(command) = command {
+                self.place(command, source);
+            }
+        }
+        self.release();
+        &self.expanded
+    }
+
+    pub fn source_of(&self, command: usize) -> usize {
+        self.sources.get(command).copied().unwrap_or(command)
+    }
+
+    fn transform(&mut self, list: &DisplayList, command: Command, index: u32, level: Option<Level>) -> Option<Command> {
+        let (expanded, mesh) = (&mut self.expanded, &list.scene.meshes[index as usize]);
+        let first = expanded.triangles.all.len();
+        let covered = expanded.triangles.covered;
+        if first > MAX_TRIANGLES || covered > MAX_COVERED_PIXELS {
+            return None;
+        }
+        let clip = command.bounds.rect();
+        match level {
+            Some(level) => dispatch!(level, simd => {
+                let job = Job::new(list, mesh, clip, &mut self.deformed);
+                batch::transform(simd, &job, &mut self.workspace, &mut expanded.triangles);
+            }),
+            None => plain::transform(&Job::new(list, mesh, clip, &mut self.deformed), &mut expanded.triangles),
+        }
+
+        let end = expanded.triangles.all.len();
+        expanded.covered += expanded.triangles.covered - covered;
+        let shape = Shape::Triangles { range: [first as u32, end as u32], shading: mesh.shading };
+        (end > first && expanded.triangles.covered <= MAX_COVERED_PIXELS).then_some(Command { shape, ..command })
+    }
+
+    fn place(&mut self, command: Command, source: usize) {
+        match command.shape {
+            Shape::Triangles { range: [first, end], shading } if self.expanded.shadings[shading as usize].is_sorted => {
+                self.waiting.extend((first..end).map(|index| Waiting {
+                    nearness:
+                        self.expanded.triangles.all[index as usize].vertices.iter().map(|vertex| vertex.nearness).sum(),
+                    command: Command { shape: Shape::Triangles { range: [index, index + 1], shading }, ..command },
+                    source,
+                }));
+                return;
+            }
+            Shape::Triangles { shading, .. } if self.expanded.shadings[shading as usize].tests_depth => {}
+            // What ignores depth lies over all that came before it.
+            _ => self.release(),
+        }
+        self.expanded.commands.push(command);
+        self.sources.push(source);
+    }
+
+    /// Draws the triangles that wait, from far to near.
+    fn release(&mut self) {
+        let first_triangle =
+            |command: &Command| if let Shape::Triangles { range: [first, _], .. } = command.shape { first } else { 0 };
+        self.waiting
+            .sort_unstable_by_key(|waiting| (waiting.nearness, waiting.source, first_triangle(&waiting.command)));
+        for Waiting { command, source, .. } in self.waiting.drain(..) {
+            let visible = self.expanded.triangles.all[first_triangle(&command) as usize]
+                .pixels()
+                .intersection(command.bounds.rect());
+            self.expanded.commands.push(Command { bounds: Bounds::new(visible), ..command });
+            self.sources.push(source);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Lights and projects vertices four at a time. Each step is the plain one's, in the same order, so the bits are the same.
+
+use bitflags::bitflags;
+use fearless_simd::{f64x4, i64x4, mask64x4, prelude::*};
+use glam::{DAffine3, DMat3, DVec3, IVec2};
+
+use super::plain::Job;
+use crate::video::color::{CHANNEL_MAX, ONE};
+use crate::video::setup::{GUARD, THICKEST_FOG};
+use crate::video::triangle::{NEARNESS_BITS, SUBPIXEL_BITS, Vertex};
+use crate::video::{Lamp, Lens, ModelVertex, NEAREST};
+
+pub const LANES: usize = 4;
+
+bitflags! {
+    #[derive(Clone, Copy, Default)]
+    pub struct Outside: u8 {
+        const LEFT = 1;
+        const RIGHT = 2;
+        const TOP = 4;
+        const BOTTOM = 8;
+        const NEAR = 16;
+        /// A triangle whose corners all have one of these cannot be seen.
+        const VIEW = 31;
+        /// Of what a [`Vertex`] holds. Its triangles go the plain way.
+        const RANGE = 32;
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Projected {
+    /// Without its `uv`, which differs from triangle to triangle.
+    pub vertex: Vertex,
+    pub outside: Outside,
+}
+
+#[derive(Clone, Copy)]
+struct Vectors<S: Simd> {
+    x: f64x4<S>,
+    y: f64x4<S>,
+    z: f64x4<S>,
+}
+
+/// One number from each of four vertices. `array::map` is not reliably inlined, and would lose the instruction set.
+macro_rules! lanes {
+    ($simd:expr, $four:expr, |$vertex:ident| $number:expr) => {
+        f64x4::load_array(
+            $simd,
+            [
+                {
+                    let $vertex = $four[0];
+                    f64::from($number)
+                },
+                {
+                    let $vertex = $four[1];
+                    f64::from($number)
+                },
+                {
+                    let $vertex = $four[2];
+                    f64::from($number)
+                },
+                {
+                    let $vertex = $four[3];
+                    f64::from($number)
+                },
+            ],
+        )
+    };
+}
+
+macro_rules! vectors {
+    ($simd:expr, $four:expr, $field:ident) => {
+        Vectors {
+            x: lanes!($simd, $four, |vertex| vertex.$field.x),
+            y: lanes!($simd, $four, |vertex| vertex.$field.y),
+            z: lanes!($simd, $four, |vertex| vertex.$field.z),
+        }
+    };
+}
+
+impl<S: Simd> Vectors<S> {
+    #[inline(always)]
+    fn splat(simd: S, vector: DVec3) -> Self {
+        Self { x: f64x4::splat(simd, vector.x), y: f64x4::splat(simd, vector.y), z: f64x4::splat(simd, vector.z) }
+    }
+
+    #[inline(always)]
+    fn turned(self, DMat3 { x_axis: a, y_axis: b, z_axis: c }: DMat3) -> Self {
+        let Self { x, y, z } = self;
+        Self { x: x * a.x + y * b.x + z * c.x, y: x * a.y + y * b.y + z * c.y, z: x * a.z + y * b.z + z * c.z }
+    }
+
+    #[inline(always)]
+    fn transformed(self, DAffine3 { matrix3, translation }: DAffine3) -> Self {
+        let Self { x, y, z } = self.turned(matrix3);
+        Self { x: x + translation.x, y: y + translation.y, z: z + translation.z }
+    }
+
+    #[inline(always)]
+    fn dot(self, other: Self) -> f64x4<S> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    fn plus(self, color: DVec3, share: f64x4<S>) -> Self {
+        Self { x: self.x + share * color.x, y: self.y + share * color.y, z: self.z + share * color.z }
+    }
+}
+
+/// Of whole numbers that fit 32 bits. Adding this much leaves them in the low bits.
+#[inline(always)]
+fn integers<S: Simd>(whole: f64x4<S>) -> [i64; LANES] {
+    (whole + (3_u64 << 51) as f64).bitcast::<i64x4<S>>().to_array()
+}
+
+/// NaN becomes 0.
+#[inline(always)]
+fn positive_part<S: Simd>(numbers: f64x4<S>) -> f64x4<S> {
+    numbers.simd_gt(0.0).select(numbers, f64x4::splat(numbers.token(), 0.0))
+}
+
+/// Fills `out` from the start of `vertices`, whose last stands in for any that are missing.
+#[inline(never)]
+pub fn project<S: Simd>(simd: S, job: &Job, vertices: &[ModelVertex], out: &mut [[Projected; LANES]]) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for (chunk, out) in vertices.chunks(LANES).zip(out) {
+                let last = chunk.len() - 1;
+                let four = [&chunk[0], &chunk[last.min(1)], &chunk[last.min(2)], &chunk[last]];
+                project_four(simd, job, four, out);
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn project_four<S: Simd>(simd: S, job: &Job, four: [&ModelVertex; LANES], out: &mut [Projected; LANES]) {
+    let (view, splat) = (job.view, |number: f64| f64x4::splat(simd, number));
+    let point = vectors!(simd, four, position).transformed(job.mesh.to_world);
+    let Vectors { x, y, z } = point.transformed(view.to_screen);
+
+    let most = f64::from(1 << NEARNESS_BITS);
+    let (divisor, nearness) = match view.optics.lens {
+        Lens::Perspective => (z, splat(most * NEAREST) / z),
+        Lens::Orthographic { height } => (splat(1.0), splat(most) - z / height * (most / 256.0)),
+    };
+    let fog = match view.fog {
+        Some((start, end)) => (z - start) / (end - start),
+        None => splat(0.0),
+    };
+    let guard = divisor * GUARD;
+    let is_inside =
+        z.simd_ge(view.optics.near) & z.simd_lt(f64::MAX / GUARD) & x.abs().simd_le(guard) & y.abs().simd_le(guard);
+    let [top_left, _, bottom_right, _] = job.setup.clip.grown(1).corners();
+    let outside = flag(x.simd_lt(divisor * top_left.x), Outside::LEFT)
+        | flag(x.simd_gt(divisor * bottom_right.x), Outside::RIGHT)
+        | flag(y.simd_lt(divisor * top_left.y), Outside::TOP)
+        | flag(y.simd_gt(divisor * bottom_right.y), Outside::BOTTOM)
+        | flag(z.simd_lt(view.optics.near), Outside::NEAR)
+        | flag(!(is_inside & fog.abs().simd_le(THICKEST_FOG)), Outside::RANGE);
+
+    let subpixels = f64::from(1 << SUBPIXEL_BITS);
+    let across = integers((x / divisor * subpixels + 0.5).floor());
+    let down = integers((y / divisor * subpixels + 0.5).floor());
+    let nearness = integers(nearness.floor().max(1.0).min(most - 1.0));
+    let fog = integers((fog * f64::from(ONE)).trunc());
+
+    let light = if job.mesh.is_lit {
+        light_on(job, point, vectors!(simd, four, normal))
+    } else {
+        Vectors::splat(simd, DVec3::ONE)
+    };
+    let is_rounded = job.setup.rounds_colors();
+    let red =
+        factor(lanes!(simd, four, |vertex| (vertex.color >> 16) as u8) / 255.0 * light.x, is_rounded, CHANNEL_MAX[0]);
+    let green =
+        factor(lanes!(simd, four, |vertex| (vertex.color >> 8) as u8) / 255.0 * light.y, is_rounded, CHANNEL_MAX[1]);
+    let blue = factor(lanes!(simd, four, |vertex| vertex.color as u8) / 255.0 * light.z, is_rounded, CHANNEL_MAX[2]);
+    let colors = integers(red + green * 256.0 + blue * 65536.0);
+
+    let outside = outside.to_array();
+    for lane in 0..LANES {
+        let alpha = ((!four[lane].color >> 24) * u32::from(ONE) + 127) / 255;
+        let vertex = Vertex {
+            at: IVec2::new(across[lane] as i32, down[lane] as i32),
+            nearness: nearness[lane] as u32,
+            uv: [0; 2],
+            color: (colors[lane] as u32 | alpha << 24).to_le_bytes(),
+            fog: fog[lane] as i16,
+        };
+        out[lane] = Projected { vertex, outside: Outside::from_bits_retain(outside[lane] as u8) };
+    }
+}
+
+#[inline(always)]
+fn flag<S: Simd>(holds: mask64x4<S>, flag: Outside) -> i64x4<S> {
+    holds.to_vector() & i64::from(flag.bits())
+}
+
+#[inline(always)]
+fn light_on<S: Simd>(job: &Job, point: Vectors<S>, normal: Vectors<S>) -> Vectors<S> {
+    let (simd, view) = (point.x.token(), job.view);
+    let (zero, one) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 1.0));
+    let normal = normal.turned(job.for_normals);
+    let scale = one / normal.dot(normal).sqrt();
+    let has_length = scale.simd_gt(0.0) & scale.simd_lt(f64::INFINITY);
+    let normal = Vectors {
+        x: has_length.select(normal.x * scale, zero),
+        y: has_length.select(normal.y * scale, zero),
+        z: has_length.select(normal.z * scale, zero),
+    };
+    let sun = positive_part(normal.dot(Vectors::splat(simd, view.to_light)));
+    let mut light = Vectors::splat(simd, view.ambient).plus(view.light_color, sun);
+    for &Lamp { reach, color } in job.lamps {
+        let center = Vectors::splat(simd, reach.center);
+        let ray = Vectors { x: center.x - point.x, y: center.y - point.y, z: center.z - point.z };
+        let squared = ray.dot(ray) + Lamp::CORE;
+        let left = positive_part(one - squared / (reach.radius * reach.radius));
+        light = light.plus(color, positive_part(normal.dot(ray) / squared.sqrt()) * left * left);
+    }
+    Vectors { x: light.x.min(one), y: light.y.min(one), z: light.z.min(one) }
+}
+
+/// From a share to a factor out of [`ONE`], perhaps by way of the screen's colours, of which there are `most` past black.
+#[inline(always)]
+fn factor<S: Simd>(share: f64x4<S>, is_rounded: bool, most: u16) -> f64x4<S> {
+    let share = if is_rounded { (share * f64::from(most) + 0.5).floor() / f64::from(most) } else { share };
+    (share * f64::from(ONE) + 0.5).floor()
+}
