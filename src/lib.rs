@@ -30,7 +30,7 @@ mod cli;
 mod fuzz;
 
 #[cfg(feature = "editor")]
-#[expect(clippy::disallowed_methods, reason = "a host")]
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
 mod editor;
 
 #[cfg(feature = "desktop")]

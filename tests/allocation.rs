@@ -10,7 +10,7 @@ static HEAP: PeakAlloc = PeakAlloc;
 fn no_page_of_the_showcase_allocates_once_it_is_steady() {
     let mut console = Console::new(&Cartridge::open("roms/showcase").unwrap(), 0);
     console.set_threads(2);
-    for page in 1..=9 {
+    for page in 1..=14 {
         let mut tick = || {
             HEAP.reset_peak_usage();
             let before = HEAP.current_usage();

@@ -5,9 +5,14 @@
 ---@field update? fun(time: integer)
 ---@field draw fun(time: integer)
 
+local NAMES = {
+  "blends", "colors", "sprites", "triangles", "meshes", "lights", "particles", "weather", "text",
+  "animation", "distance", "glass", "campfire", "island",
+}
+
 ---@type Page[]
 local pages = {}
-for index, name in ipairs({ "blends", "colors", "sprites", "triangles", "meshes", "lights", "particles", "weather", "text" }) do
+for index, name in ipairs(NAMES) do
   pages[index] = require("pages." .. name)
 end
 

@@ -224,12 +224,19 @@ function gfx.triangle(x1, y1, x2, y2, x3, y3, color, options) end
 ---@field color? integer Multiplies the texture. White unless given.
 ---@field alpha? number
 
----@class SurfaceOptions: ArtOptions
----@field image? Image|string
+---@alias TextureFilter "nearest"|"bilinear"|"mipmap"|"nearest_mipmap"
+
+---@class FinishOptions: ArtOptions
 ---@field frame? integer
----@field filter? "nearest"|"bilinear"
----@field cull? "none"|"back"|"front" The front goes anticlockwise. The default is "back" for a mesh.
+---@field filter? TextureFilter A mipmap keeps what is far away from shimmering. A glTF has one unless told otherwise.
+---@field cull? "none"|"back"|"front" The front goes anticlockwise. The default is "back" for a one-sided mesh.
+---@field cutout? boolean Each texel is opaque or clear, as for leaves, so it needs no sorting.
 ---@field depth? boolean Whether nearer triangles hide it, and it hides further ones. The default in space is true.
+---@field depth_bias? integer From 0 to 16. It lies over what has less in the same plane, as a decal or a shadow must.
+
+---@class SurfaceOptions: FinishOptions
+---@field image? Image|string
+---@field scroll? number[] Added to u and v, in widths and heights of the texture.
 
 ---@class TrianglesOptions: SurfaceOptions
 ---@field indices? integer[] Three vertices' numbers for each triangle.
@@ -244,12 +251,15 @@ function gfx.triangles(vertices, options) end
 ---@field target? number[] What the eye looks at. The default is `{ 0, 0, 0 }`.
 ---@field up? number[]
 ---@field fov? number The angle from top to bottom. The default is a sixth of a turn.
+---@field ortho? number Instead of a fov: no perspective, and this much of space shows from top to bottom.
 ---@field near? number Anything nearer is cut off. The default is 0.1, and the least is 1/16.
 ---@field light? number[] The direction in which the sun stands.
 ---@field light_color? integer
 ---@field ambient? integer
 ---@field fog? number[] The distances at which it begins, and at which it hides all.
 ---@field fog_color? integer
+---@field dither? boolean Hides the bands in light and fog. The default is true from edition 2.
+---@field sort? boolean Draws translucent triangles last, from far to near. The default is true from edition 2.
 
 ---Sets the 3D camera for the rest of the frame, over the clip rectangle, and clears the depth buffer. In space x is
 ---right, y is up, and z is towards the viewer.
@@ -265,16 +275,87 @@ function gfx.view(options) end
 ---@return number distance
 function gfx.project(x, y, z) end
 
+---Adds a point light for the meshes that are drawn next in this view. There can be 64.
+---@param x number
+---@param y number
+---@param z number
+---@param radius number Where its light has faded to nothing.
+---@param color? integer White unless given.
+function gfx.lamp(x, y, z, radius, color) end
+
+---@class SkyOptions: PaintOptions
+---@field top? integer
+---@field horizon? integer The default is the fog's colour, if there is fog.
+---@field bottom? integer The default is the horizon's.
+---@field image? Image|string A panorama: once round, and from straight up to straight down. The colours multiply it.
+---@field yaw? number Turns the image.
+---@field filter? TextureFilter The default is "bilinear".
+
+---Fills the view with a sky that is endlessly far away. Call it before the rest is drawn.
+---@param options? SkyOptions
+function gfx.sky(options) end
+
+---@class BillboardOptions: FinishOptions
+---@field w? number Its size in space. Without both, it keeps its shape. The default height is 1.
+---@field h? number
+---@field pivot? number[] The point of it that is at x, y, z. `{ 0.5, 0.5 }` is its middle, and `{ 0.5, 1 }` its foot.
+---@field angle? number
+---@field upright? boolean It turns only about y, as a tree or a person does.
+---@field flip_x? boolean
+---@field flip_y? boolean
+
+---Draws a picture in space that faces the eye.
+---@param image Image|string
+---@param x number
+---@param y number
+---@param z number
+---@param options? BillboardOptions
+function gfx.billboard(image, x, y, z, options) end
+
 ---@class Model
 ---@field name string
 ---@field triangles integer
+---@field animations string[]
+---@field nodes string[]
 
----models/ship.obj is "ship".
+---models/ship.glb or models/ship.obj is "ship".
 ---@param name string
 ---@return Model
 function gfx.model(name) end
 
----@class MeshOptions: SurfaceOptions
+---@class ModelVertex
+---@field x number
+---@field y number
+---@field z number
+---@field nx? number Its normal. Without one, it takes the mean of its triangles'.
+---@field ny? number
+---@field nz? number
+---@field u? number In texels.
+---@field v? number
+---@field color? integer
+---@field alpha? number
+
+---@class MakeModelOptions
+---@field indices? integer[] Three vertices' numbers for each triangle. Without them, every three vertices are one.
+---@field image? Image|string
+---@field filter? TextureFilter The default is "mipmap".
+
+---Builds a model in main RAM. It takes the place of any other of that name. There can be 1,024.
+---@param name string
+---@param vertices ModelVertex[]
+---@param options? MakeModelOptions
+---@return Model
+function gfx.make_model(name, vertices, options) end
+
+---@class Playhead
+---@field animation? string|integer By its name, or its number from 1.
+---@field time? number In ticks.
+---@field loop? boolean If false, it stops at its end.
+
+---@class PoseOptions: Playhead
+---@field from? Playhead The animation that it is leaving.
+---@field fade? number From 0, which is all `from`, to 1.
+---@field hide? string[] Nodes that do not show, nor does anything under them.
 ---@field yaw? number About y. Each angle is clockwise, seen from the positive end of its axis.
 ---@field pitch? number About x, before the yaw.
 ---@field roll? number About z, before the pitch.
@@ -282,7 +363,10 @@ function gfx.model(name) end
 ---@field scale_x? number
 ---@field scale_y? number
 ---@field scale_z? number
+
+---@class MeshOptions: SurfaceOptions, PoseOptions
 ---@field lit? boolean If false, it shows its colours as they are.
+---@field hold? table<string, Model|string> Hangs models on up to 8 nodes, as in `{ hand = "sword" }`.
 
 ---Draws a model, as `gfx.view` sees it.
 ---@param model Model|string
@@ -291,6 +375,32 @@ function gfx.model(name) end
 ---@param z number
 ---@param options? MeshOptions
 function gfx.mesh(model, x, y, z, options) end
+
+---The least box round a posed model that stands at 0, 0, 0, or nil if none of it shows.
+---@param model Model|string
+---@param options? PoseOptions
+---@return number? min_x
+---@return number min_y
+---@return number min_z
+---@return number max_x
+---@return number max_y
+---@return number max_z
+function gfx.bounds(model, options) end
+
+---Where a node is, in a posed model that stands at 0, 0, 0.
+---@param model Model|string
+---@param node string
+---@param options? PoseOptions
+---@return number x
+---@return number y
+---@return number z
+function gfx.node(model, node, options) end
+
+---How long one of a model's animations is.
+---@param model Model|string
+---@param animation string|integer
+---@return number ticks
+function gfx.duration(model, animation) end
 
 ---@class LightOptions
 ---@field strength? number 1 shows art as it is, and 2 is the brightest.
@@ -316,12 +426,11 @@ fx = {}
 
 ---@alias Range number|number[] A number, or two between which each particle picks its own.
 
----@class EmitOptions
+---@class ParticleOptions
 ---@field count? integer
 ---@field w? number The box about x, y in which they start.
 ---@field h? number
----@field angle? Range Which way they fly. The default is every way.
----@field speed? Range The default is `{ 0.5, 2 }`.
+---@field speed? Range The default is `{ 0.5, 2 }`, or in space `{ 0.02, 0.08 }`.
 ---@field vx? number Added to each one's own speed.
 ---@field vy? number
 ---@field gravity? number Added to its speed downwards, on each tick.
@@ -331,7 +440,7 @@ fx = {}
 ---@field shape? "square"|"circle"|"streak"
 ---@field image? Image|string Instead of a shape. It goes through all the frames in its life.
 ---@field spin? Range Of an image, in a tick.
----@field size? number Pixels across, the length of a streak in ticks of travel, or the scale of an image.
+---@field size? number Pixels across, the length of a streak in ticks of travel, or the scale of an image. In space, a width.
 ---@field end_size? number
 ---@field color? integer
 ---@field end_color? integer
@@ -340,11 +449,27 @@ fx = {}
 ---@field blend? Blend
 ---@field layer? integer Which `fx.draw` draws them. The default is 1.
 
+---@class EmitOptions: ParticleOptions
+---@field angle? Range Which way they fly. The default is every way.
+
 ---Makes particles, as long as there are fewer than 32,768. Leaving an area or a scene removes them.
 ---@param x number
 ---@param y number
 ---@param options? EmitOptions
 function fx.emit(x, y, options) end
+
+---@class Emit3dOptions: ParticleOptions
+---@field d? number The depth of the box in which they start.
+---@field direction? number[] Which way they fly. The default is every way.
+---@field spread? number How far they stray from the direction. The default is a sixteenth of a turn.
+---@field vz? number
+
+---Makes particles in space, for `fx.draw_3d`.
+---@param x number
+---@param y number
+---@param z number
+---@param options? Emit3dOptions
+function fx.emit_3d(x, y, z, options) end
 
 ---@class WeatherOptions
 ---@field strength? number From 0, which ends it, to 1. The default is 0.5.
@@ -360,6 +485,10 @@ function fx.weather(kind, options) end
 ---Draws particles and then weather, through the world's camera if there is one.
 ---@param layer? integer The default is 1.
 function fx.draw(layer) end
+
+---Draws the particles in space, as `gfx.view` sees them.
+---@param layer? integer The default is 1.
+function fx.draw_3d(layer) end
 
 ---Removes every particle.
 function fx.clear() end

@@ -1,5 +1,6 @@
 //! What is loaded: the cartridge's shared assets, and at most one level's bundle.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::areas::Destination;
@@ -41,8 +42,8 @@ pub trait Asset: Sized + 'static {
 
     fn catalog(assets: &Assets) -> &Catalog<Self>;
 
-    fn made(_: &Made) -> &[(String, Self)] {
-        &[]
+    fn made(_: &Made) -> Option<&Shelf<Self>> {
+        None
     }
 }
 
@@ -56,8 +57,8 @@ macro_rules! assets {
                 &assets.$field
             }
 
-            $(fn $made(made: &Made) -> &[(String, Self)] {
-                &made.$field
+            $(fn $made(made: &Made) -> Option<&Shelf<Self>> {
+                Some(&made.$field)
             })?
         }
     )+};
@@ -70,10 +71,17 @@ assets! {
     Arc<Model>, "model", models, made;
 }
 
-/// Assets that a game has made, in the order of making. They take main RAM, and last until they are replaced.
+/// Made assets of one kind, in the order of making.
+#[derive(Clone, Default)]
+pub struct Shelf<T> {
+    entries: Vec<(String, T)>,
+    indices: BTreeMap<String, usize>,
+}
+
+/// Assets that a game has made. They take main RAM, and last until they are replaced.
 #[derive(Clone, Default)]
 pub struct Made {
-    models: Vec<(String, Arc<Model>)>,
+    models: Shelf<Arc<Model>>,
     pub ram_bytes: usize,
 }
 
@@ -82,16 +90,18 @@ impl Made {
 
     /// One of the same name is replaced, also for the handles to it.
     pub fn add_model(&mut self, name: &str, model: Model) -> Result<AssetId> {
-        let index = self.models.iter().position(|(other, _)| other == name).unwrap_or(self.models.len());
+        let Shelf { entries, indices } = &mut self.models;
+        let index = indices.get(name).copied().unwrap_or(entries.len());
         if index == Self::MOST_MODELS {
             return Err(format!("a game can make {} models. Use a name again to replace one", Self::MOST_MODELS).into());
         }
         let bytes = |(name, model): &(String, Arc<Model>)| 256 + name.len() + model.video_bytes();
         let entry = (name.to_owned(), Arc::new(model));
         self.ram_bytes += bytes(&entry);
-        match self.models.get_mut(index) {
+        indices.insert(name.to_owned(), index);
+        match entries.get_mut(index) {
             Some(old) => self.ram_bytes -= bytes(&std::mem::replace(old, entry)),
-            None => self.models.push(entry),
+            None => entries.push(entry),
         }
         Ok(AssetId { owner: Owner::MADE, index: index as u32 })
     }
@@ -155,13 +165,16 @@ impl Library {
         level.chain([(Owner::SHARED, self.cartridge.shared())])
     }
 
+    /// What a game has made hides a file of the same name.
     pub fn get<T: Asset>(&self, name: &str) -> Option<AssetId> {
-        self.loaded()
-            .find_map(|(owner, assets)| Some(AssetId { owner, index: T::catalog(assets).index_of(name)? as u32 }))
+        let made = T::made(&self.made).and_then(|shelf| Some((Owner::MADE, *shelf.indices.get(name)?)));
+        let loaded = || self.loaded().find_map(|(owner, assets)| Some((owner, T::catalog(assets).index_of(name)?)));
+        made.or_else(loaded).map(|(owner, index)| AssetId { owner, index: index as u32 })
     }
 
     pub fn find<T: Asset>(&self, name: &str) -> Result<AssetId> {
-        let names = || self.loaded().flat_map(|(_, assets)| T::catalog(assets).names());
+        let made = || T::made(&self.made).into_iter().flat_map(|shelf| shelf.indices.keys().map(String::as_str));
+        let names = || self.loaded().flat_map(|(_, assets)| T::catalog(assets).names()).chain(made());
         self.get::<T>(name).ok_or_else(|| Error::unknown(T::NOUN, name, names()))
     }
 
@@ -171,8 +184,12 @@ impl Library {
         let assets = match &self.stage {
             _ if id.owner == Owner::SHARED => self.cartridge.shared(),
             Some(stage) if stage.owner == id.owner => &stage.assets,
-            _ if id.owner == Owner::MADE => return Ok(&T::made(&self.made)[id.index as usize]),
-            _ => return Err(self.unloaded(T::NOUN, id.owner)),
+            _ => {
+                let shelf = T::made(&self.made).filter(|_| id.owner == Owner::MADE);
+                return shelf
+                    .map(|shelf| &shelf.entries[id.index as usize])
+                    .ok_or_else(|| self.unloaded(T::NOUN, id.owner));
+            }
         };
         Ok(T::catalog(assets).at(id.index as usize))
     }

@@ -2,6 +2,8 @@
 #![allow(dead_code, reason = "each test and benchmark uses its own part")]
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a host")]
 
+pub mod gltf;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

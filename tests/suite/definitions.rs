@@ -45,6 +45,11 @@ fn every_option_in_the_definitions_is_known_to_its_function() {
         ("TrianglesOptions", "gfx.triangles, {}"),
         ("ViewOptions", "gfx.view"),
         ("MeshOptions", "gfx.mesh, 'm', 0, 0, 0"),
+        ("PoseOptions", "gfx.bounds, 'm'"),
+        ("SkyOptions", "gfx.sky"),
+        ("BillboardOptions", "gfx.billboard, 's', 0, 0, 0"),
+        ("MakeModelOptions", "gfx.make_model, 'made', {}"),
+        ("Emit3dOptions", "fx.emit_3d, 0, 0, 0"),
         ("LightOptions", "gfx.light, 0, 0, 9, 0"),
         ("EmitOptions", "fx.emit, 0, 0"),
         ("WeatherOptions", "fx.weather, 'rain'"),
@@ -55,7 +60,7 @@ fn every_option_in_the_definitions_is_known_to_its_function() {
     ] {
         let tries: String =
             fields(class).iter().map(|name| format!("print(pcall({call}, {{ {name} = print }}))")).collect();
-        let game = Game::new(&tries).with("sprites/s.png", crate::drawing::art("r"));
+        let game = Game::new(&format!("gfx.view() {tries}")).with("sprites/s.png", crate::drawing::art("r"));
         let (_, printed) = game.with("models/m.obj", "v 0 0 0\nf 1 1 1").play(1);
         assert!(printed.lines().count() >= 3 && printed.lines().all(|line| line.contains("must be")), "{printed}");
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::calls::Call;
+use crate::common::gltf::worm;
 use crate::common::{Game, csv_layer, png, rgba, tmx, wav};
 
 const FONT: &[u8] = include_bytes!("../fonts/kerned.otf");
@@ -52,6 +53,7 @@ fn add_assets(game: &Game) {
     let rim = many(|index| format!("v {} {} {}\n", index % 7, index % 5, index % 3));
     let faces = many(|index| format!("f 1 {} {}\n", index + 2, (index + 1) % MANY.end + 2));
     game.write("models/fan.obj", format!("v -9 -9 -9\n{rim}{faces}"));
+    game.write("models/worm.gltf", worm(MANY.end, 100, 3).text());
 }
 
 fn add_levels(game: &Game) {

@@ -80,6 +80,12 @@ function setups.card()
   save.set("record", RECORD)
 end
 
+function setups.sparks()
+  for _, shape in ipairs({ "square", "circle", "streak" }) do
+    fx.emit_3d(0, 0, 4.8, { count = 100, shape = shape, size = 1, life = 60000, speed = 1e-5 })
+  end
+end
+
 function setups.drawing()
   SPRITES = list(2000, function() return 1 end)
   SWAPS = {}
@@ -87,6 +93,8 @@ function setups.drawing()
   -- Each triangle passes through the near plane and off the screen.
   VERTICES = { { x = -99, y = -99, z = 9 }, { x = 99, y = 0, z = -9, u = 999 }, { x = 0, y = 99, z = -9, v = 999 } }
   INDICES = list(300, function(index) return index % 3 + 1 end)
+  POINTS = list(300, function(index) return { x = index, y = index % 3, z = 0, u = 1, v = 2, color = 3 } end)
+  JOINTS = list(64, function(index) return "joint_" .. 200 - index end)
 
   function prepare()
     -- A small clip keeps the display list from filling first.

@@ -6,6 +6,7 @@ import random
 from PIL import Image, ImageDraw
 
 import glimmerwood as wood
+import keeper
 from kit import ROMS, blank, from_text, glow, lathe, rgb, save, save_model, save_text
 
 GAME = ROMS / "showcase"
@@ -63,6 +64,15 @@ def grass() -> Image.Image:
     return picture
 
 
+def water() -> Image.Image:
+    picture = blank(32, 32)
+    for y in range(32):
+        for x in range(32):
+            crest = math.sin(math.tau * y / 16 + 1.5 * math.sin(math.tau * x / 32))
+            picture.putpixel((x, y), rgb(0xBFE8F5 if crest > 0.9 else 0x4A9AD8 if crest > 0 else 0x3A7BC8))
+    return picture
+
+
 def panel() -> Image.Image:
     picture = blank(12, 12)
     pen = ImageDraw.Draw(picture)
@@ -116,7 +126,7 @@ def main() -> None:
     backdrop.alpha_composite(wood.forest(1, 0x4A3070, 78, 30, 34), (0, 80))
     backdrop.alpha_composite(wood.forest(4, 0x2A2152, 112, 74, 13), (0, 80))
     sprites = {"wick": doubled(from_text(wood.WICK, wood.INKS)), "wood": doubled(backdrop), "panel": panel()}
-    for name, picture in {**sprites, "glow": glow(32, 0xFFFFFF, 1), "crate": crate(), "grass": grass()}.items():
+    for name, picture in {**sprites, "glow": glow(32, 0xFFFFFF, 1), "crate": crate(), "grass": grass(), "water": water()}.items():
         save(picture, GAME / f"sprites/{name}.png")
     sheet = blank(64, 32)
     sheet.paste(bricks([0x8F8AA8, 0x85809E, 0x9B96B4], 0x6F6A8C))
@@ -129,6 +139,9 @@ def main() -> None:
     save_text(torus(), GAME / "models/ring.obj")
     fir = lathe([(0.2, 0), (0.2, 0.7), (1.2, 0.6), (0.4, 1.9), (0.85, 1.8), (0, 3.4)], 7)
     save_model(fir, [0x8A5A44] * 7 + [0x27645A] * 7 + [0x3E9E6C] * 21, GAME / "models/fir.obj")
+    torch = lathe([(0, -0.2), (0.04, -0.2), (0.06, 0.4), (0.14, 0.5), (0, 0.85)], 6)
+    save_model(torch, [0x8A5A44] * 12 + [0xF5A23B] * 6 + [0xFFE98A] * 6, GAME / "models/torch.obj")
+    (GAME / "models/keeper.glb").write_bytes(keeper.glb())
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ impl Rasterizer {
         Self::with_level(Some(Level::new()))
     }
 
-    /// Draws with `reference.rs`, which is far slower.
+    /// Draws with `reference/`, which is far slower.
     pub fn plain() -> Self {
         Self::with_level(None)
     }
