@@ -14,7 +14,7 @@ use crate::cart::{Cartridge, MemoryCard};
 use crate::effects::Effects;
 use crate::input::{Controls, Input};
 use crate::physics::{self, EntityRef, Ground};
-use crate::video::{Corner, DisplayList, ModelVertex, Skeleton};
+use crate::video::{Corner, DisplayList, Joint, ModelVertex, Skeleton};
 
 pub struct Machine {
     pub state: State,
@@ -83,6 +83,7 @@ pub struct Scratch {
     pub corners: Vec<Corner>,
     /// Of a model, and of one that it holds.
     pub skeletons: [Skeleton; 2],
+    pub joints: Vec<Joint>,
     pub vertices: Vec<ModelVertex>,
     pub text: String,
 }

@@ -43,8 +43,8 @@ pub use list::{
 };
 pub use mapping::Wrap;
 pub use model::{
-    Channel, Clip, Influence, Interpolation, Material, Model, ModelPart, ModelVertex, Node, Offset, Playhead, Posture,
-    Property, Rig, Skeleton, Skin, Transform,
+    Channel, Clip, Influence, Interpolation, Joint, Material, Model, ModelPart, ModelVertex, Node, Offset, Playhead,
+    Posture, Property, Rig, Skeleton, Skin, Transform,
 };
 pub use paint::{Blend, Paint, Style};
 pub use pose::Pose;

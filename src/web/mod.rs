@@ -60,7 +60,8 @@ impl Page {
             match request {
                 Request::Quit => host::quit(),
                 Request::SaveReplay => host::save_replay(),
-                Request::ApplySettings => host::keep(Stored::Settings, &self.player.devices.settings.to_string()),
+                // The page tells the player if the browser refuses them.
+                Request::ApplySettings => _ = host::keep(Stored::Settings, &self.player.devices.settings.to_string()),
                 Request::Say(message) => host::warn(&message),
                 // Their keys are left to the browser.
                 Request::Screenshot | Request::Gif => {}

@@ -7,9 +7,11 @@ const SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt
 const FACE: &str = "f 1/1 2/2 3/3 4/4\n";
 
 fn game(model: &str, library: &str) -> Game {
-    Game::new("function draw() gfx.view({ eye = { 0, 0, 4 } }) gfx.mesh('m', 0, 0, 0, { lit = false }) end")
-        .with("models/m.obj", format!("{SQUARE}{model}"))
-        .with("models/m.mtl", library)
+    Game::new(
+        "function draw() gfx.view({ eye = { 0, 0, 4 }, dither = false }) gfx.mesh('m', 0, 0, 0, { lit = false }) end",
+    )
+    .with("models/m.obj", format!("{SQUARE}{model}"))
+    .with("models/m.mtl", library)
 }
 
 fn painted(library: &str) -> Game {

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::sampler::Addresser;
-use super::{Queue, ROOM};
+use super::{Queue, ROOM, STEP};
 use crate::video::Wrap;
 use crate::video::color::ONE;
 use crate::video::mapping::{LEAST_DIVISOR, MOST_REPEATS, Mapping};
@@ -136,6 +136,8 @@ impl Interpolator<'_> {
         let red_blue = between(COLOR_WEIGHT_BITS, [first & EVEN_BYTES, second & EVEN_BYTES, third & EVEN_BYTES]);
         let green_alpha =
             between(COLOR_WEIGHT_BITS, [first >> 8 & EVEN_BYTES, second >> 8 & EVEN_BYTES, third >> 8 & EVEN_BYTES]);
+        // Walls and floors are mostly lit evenly. A small triangle would not repay the branch.
+        let is_flat = I::LEN > STEP && first == second && first == third;
         let to_subtexels = WEIGHT_BITS + u32::from(*fraction_bits) - SUBTEXEL_BITS;
 
         for lanes in vectors(pixels, I::LEN) {
@@ -143,10 +145,14 @@ impl Interpolator<'_> {
                 I::from_slice(simd, &queue.weights[0][lanes.clone()]),
                 I::from_slice(simd, &queue.weights[1][lanes.clone()]),
             ];
-            let coarse =
-                [weights[0] >> (WEIGHT_BITS - COLOR_WEIGHT_BITS), weights[1] >> (WEIGHT_BITS - COLOR_WEIGHT_BITS)];
-            let factors = ((value(red_blue, coarse) >> COLOR_WEIGHT_BITS) & EVEN_BYTES)
-                | (value(green_alpha, coarse) & !EVEN_BYTES);
+            let factors = if is_flat {
+                I::splat(simd, first)
+            } else {
+                let coarse =
+                    [weights[0] >> (WEIGHT_BITS - COLOR_WEIGHT_BITS), weights[1] >> (WEIGHT_BITS - COLOR_WEIGHT_BITS)];
+                ((value(red_blue, coarse) >> COLOR_WEIGHT_BITS) & EVEN_BYTES)
+                    | (value(green_alpha, coarse) & !EVEN_BYTES)
+            };
             factors.store_slice(&mut queue.factors[lanes.clone()]);
 
             // A corner's fog is not limited, so that it rises evenly with distance. Each pixel's is.
