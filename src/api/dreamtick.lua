@@ -330,7 +330,7 @@ function gfx.model(name) end
 ---@field nx? number Its normal. Without one, it takes the mean of its triangles'.
 ---@field ny? number
 ---@field nz? number
----@field u? number In texels.
+---@field u? number In texels of the model's image. If it has none, from 0 to 1 across any that `gfx.mesh` gives it.
 ---@field v? number
 ---@field color? integer
 ---@field alpha? number
@@ -352,7 +352,7 @@ function gfx.make_model(name, vertices, options) end
 ---@field time? number In ticks.
 ---@field loop? boolean If false, it stops at its end.
 
----@class PoseOptions: Playhead
+---@class MeshOptions: SurfaceOptions, Playhead
 ---@field from? Playhead The animation that it is leaving.
 ---@field fade? number From 0, which is all `from`, to 1.
 ---@field hide? string[] Nodes that do not show, nor does anything under them.
@@ -363,8 +363,6 @@ function gfx.make_model(name, vertices, options) end
 ---@field scale_x? number
 ---@field scale_y? number
 ---@field scale_z? number
-
----@class MeshOptions: SurfaceOptions, PoseOptions
 ---@field lit? boolean If false, it shows its colours as they are.
 ---@field hold? table<string, Model|string> Hangs models on up to 8 nodes, as in `{ hand = "sword" }`.
 
@@ -376,9 +374,9 @@ function gfx.make_model(name, vertices, options) end
 ---@param options? MeshOptions
 function gfx.mesh(model, x, y, z, options) end
 
----The least box round a posed model that stands at 0, 0, 0, or nil if none of it shows.
+---The least box round a posed model that stands at 0, 0, 0, or nil if none of it shows. What it holds does not count.
 ---@param model Model|string
----@param options? PoseOptions
+---@param options? MeshOptions
 ---@return number? min_x
 ---@return number min_y
 ---@return number min_z
@@ -390,7 +388,7 @@ function gfx.bounds(model, options) end
 ---Where a node is, in a posed model that stands at 0, 0, 0.
 ---@param model Model|string
 ---@param node string
----@param options? PoseOptions
+---@param options? MeshOptions
 ---@return number x
 ---@return number y
 ---@return number z

@@ -43,6 +43,9 @@ fn read_vertices(lua: &mut Lua, list: Table, texture_size: Vec2) -> Result<Vec<M
     let read = |number: i64| {
         let vertex = lua.scope(|lua| {
             let table = Table::from_lua(lua.get(list, number)).map_err(|problem| format!("it {problem}"))?;
+            if lua.length(table) > 0 {
+                return Err("its numbers need names, as in { x = 0, y = 1, z = 0 }".into());
+            }
             lua.read_options(Some(table), |fields| vertex(fields, texture_size))
         });
         vertex.map_err(|error| error.reworded(|message| format!("vertex {number}: {message}")))

@@ -117,11 +117,15 @@ fn mesh(lua: &mut Lua) -> Result<Reply> {
     drawn(list)
 }
 
-/// Poses the model of argument 1 by the options in another, and returns what they make of its place.
+/// Poses the model of argument 1 by the options in another, and returns what they make of its place. It takes all the
+/// options of `gfx.mesh`, so that a game can keep one table for both.
 fn pose(lua: &Stack, machine: &mut Machine, options: usize) -> Result<DAffine3> {
-    let rig = &named(&machine.state.library, lua.argument(1))?.rig;
+    let library = &machine.state.library;
+    let rig = &named(library, lua.argument(1))?.rig;
     let (transform, stance) = lua.options(options, |options| {
-        Ok((posture::transform(options, DVec3::ZERO)?, Stance::read(lua, options, rig)?))
+        options.get::<Table>("hold")?;
+        let placement = placement(lua, options, Surface::plain(Paint::PLAIN), DVec3::ZERO, library)?;
+        Ok((placement.to_world, Stance::read(lua, options, rig)?))
     })?;
     stance.pose(lua, rig, &mut machine.scratch.skeletons[0])?;
     Ok(transform)

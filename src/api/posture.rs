@@ -44,7 +44,10 @@ pub fn clip_of(lua: &Stack, rig: &Rig, which: Value) -> Result<usize> {
         return names().position(|other| other == name).ok_or_else(|| Error::unknown("animation", name, names()));
     }
     let index = i64::from_lua(which).ok().and_then(|number| usize::try_from(number).ok()?.checked_sub(1));
-    let wanted = || format!("a name, or a number from 1 to {}", rig.clips.len());
+    let wanted = || match rig.clips.len() {
+        0 => "left out, since this model has none".to_owned(),
+        count => format!("a name, or a number from 1 to {count}"),
+    };
     Ok(index
         .filter(|&index| index < rig.clips.len())
         .ok_or_else(|| format!("an animation {}", mismatch(&wanted(), which)))?)
@@ -81,6 +84,14 @@ impl<'f> Stance<'f> {
             (None, _) => {}
         }
         if let Some(list) = options.get::<Table>("hide")? {
+            let mut has_entries = false;
+            lua.collect(list, &mut has_entries, |has_entries, _, _| {
+                *has_entries = true;
+                false
+            });
+            if has_entries && lua.length(list) == 0 {
+                return Err("option \"hide\" must be a list of names, as in { \"hat\" }".into());
+            }
             for index in 1..=lua.length(list) {
                 let name =
                     <&str>::from_lua(lua.get(list, index)).map_err(|problem| format!("hide[{index}] {problem}"))?;

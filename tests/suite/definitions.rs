@@ -45,7 +45,7 @@ fn every_option_in_the_definitions_is_known_to_its_function() {
         ("TrianglesOptions", "gfx.triangles, {}"),
         ("ViewOptions", "gfx.view"),
         ("MeshOptions", "gfx.mesh, 'm', 0, 0, 0"),
-        ("PoseOptions", "gfx.bounds, 'm'"),
+        ("MeshOptions", "gfx.bounds, 'm'"),
         ("SkyOptions", "gfx.sky"),
         ("BillboardOptions", "gfx.billboard, 's', 0, 0, 0"),
         ("MakeModelOptions", "gfx.make_model, 'made', {}"),

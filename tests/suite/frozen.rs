@@ -24,6 +24,13 @@ fn a_version_2_cartridge_passes_the_same_replay_with_the_same_goldens() {
 }
 
 #[test]
+fn a_version_2_cartridge_of_animated_models_keeps_its_goldens() {
+    let game = std::path::absolute("tests/frozen/2/models/models.cart").unwrap();
+    let output = Game::new("").dreamtick("test").arg(game).output().unwrap();
+    assert_has(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()), &["1 passed, 0 failed"]);
+}
+
+#[test]
 fn info_shows_the_version_and_edition_of_the_file() {
     for (path, wanted) in
         [("1/variants/variants.cart", "format 1, edition 1"), ("2/variants.cart", "format 2, edition 2")]

@@ -160,6 +160,23 @@ fn a_skin_follows_its_joints() {
 }
 
 #[test]
+fn a_skin_that_lacks_a_joint_and_a_mesh_that_lacks_its_uvs_are_told_of() {
+    let cut = worm(3, 2, 4).with("/skins/0/joints", json!([0, 1]));
+    assert_has(&game(&cut, "").refusal(), &["m.glb", "joint 2, and its skin has 2"]);
+    let unmapped = halves(json!({})).with("/materials/0/pbrMetallicRoughness/baseColorTexture/texCoord", json!(1));
+    assert_has(&game(&unmapped, "").warnings(), &["m.glb", "lack their UVs"]);
+}
+
+#[test]
+fn one_table_serves_to_draw_and_to_measure_and_a_slip_in_it_is_named() {
+    let options = "{ scale = 2, lit = false, tint = 0, hold = { square = 'm' } }";
+    assert_eq!(numbers(&Gltf::square(), &format!("gfx.bounds('m', {options})")), "-2 -2 0 2 2 0");
+    for (options, wanted) in [("hide = { square = true }", "a list of names"), ("animation = 1", "has none")] {
+        assert_has(&showing(&Gltf::square(), options).fault(), &["main.lua:1", wanted]);
+    }
+}
+
+#[test]
 fn a_node_carries_its_children_and_what_it_holds_and_hides_them() {
     let nodes = json!([
         { "name": "arm", "translation": [1, 0, 0], "children": [1, 2] },

@@ -109,6 +109,7 @@ fn a_made_model_is_in_the_snapshot() {
 fn a_flaw_in_a_made_model_is_told_with_its_place() {
     for (arguments, wanted) in [
         ("{ { x = 0, y = 0, z = 0 }, { x = 0, y = 0 } }", "vertex 2"),
+        ("{ { 0, 0, 0 } }", "need names"),
         ("{ { x = 0, y = 0, z = 0 } }", "three vertices"),
         ("{ { x = 0, y = 0, z = 0 } }, { indices = { 1, 1, 0 } }", "index 3"),
     ] {

@@ -12,7 +12,7 @@ end
 
 ---Draws the front of the box round the keeper, and marks the hand.
 ---@param x number
----@param pose PoseOptions
+---@param pose MeshOptions
 local function measure(x, pose)
   local min_x, min_y, _, max_x, max_y = gfx.bounds("keeper", pose)
   local left, top = gfx.project(x + (min_x or 0), max_y, 0)
@@ -43,7 +43,7 @@ return {
     caption("hide", 0.9)
 
     local waving = { animation = "wave", time = time }
-    gfx.mesh("keeper", 2.9, 0, 0, waving --[[@as MeshOptions]])
+    gfx.mesh("keeper", 2.9, 0, 0, waving)
     measure(2.9, waving)
     caption("bounds, node", 2.8)
   end,

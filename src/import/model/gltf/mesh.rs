@@ -41,6 +41,9 @@ pub fn read(document: &Document, primitive: &Primitive, look: &Look) -> Result<O
         return Ok(None);
     }
     let attributes = Attributes::read(document, primitive, positions, look)?;
+    if look.picture.is_some() && attributes.uvs.is_none() {
+        document.omit("all but one texel of pictures on meshes that lack their UVs");
+    }
 
     // Vertices go in the order of their first use, which keeps those of a cluster together, and drops the unused.
     let (mut part, mut sources, mut numbers) =

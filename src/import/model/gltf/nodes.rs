@@ -49,10 +49,30 @@ pub fn read(document: &Document, materials: &mut Materials) -> Result<Tree> {
         tree.add_branches(document, tops, None)?;
     }
     tree.rig.skins = root.skins.iter().map(|skin| tree.skin(document, skin)).collect::<Result<_>>()?;
+    tree.check_joints(document)?;
     Ok(tree)
 }
 
 impl Tree {
+    /// A vertex that followed a joint which its skin lacks would collapse to the origin.
+    fn check_joints(&self, document: &Document) -> Result<()> {
+        let highest = |(part, _): &(ModelPart, _)| {
+            let pairs =
+                part.influences.iter().flat_map(|influence| influence.joints.into_iter().zip(influence.weights));
+            pairs.filter(|&(_, weight)| weight > 0).map(|(joint, _)| usize::from(joint)).max()
+        };
+        let highest: Vec<_> = self.parts.iter().map(highest).collect();
+        for node in &self.rig.nodes {
+            let count = node.skin.map(|skin| self.rig.skins[skin].0.len());
+            if let Some((joint, count)) = highest[node.parts.clone()].iter().flatten().max().zip(count)
+                && *joint >= count
+            {
+                return Err(document.damaged(format_args!("a vertex follows joint {joint}, and its skin has {count}")));
+            }
+        }
+        Ok(())
+    }
+
     /// Without `materials`, their meshes are left out.
     fn add_branches(
         &mut self,
