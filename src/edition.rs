@@ -47,6 +47,11 @@ impl Edition {
         self >= Self::Two
     }
 
+    /// Otherwise there is no global `space`, and `gfx.view` takes one table.
+    pub fn has_bodies_in_space(self) -> bool {
+        self >= Self::Two
+    }
+
     /// Otherwise a texel's edge may be a quarter of a texel out on a vast triangle, and not a sixteenth.
     pub fn maps_textures_finely(self) -> bool {
         self >= Self::Two
@@ -61,7 +66,7 @@ impl Edition {
         self >= Self::Two
     }
 
-    /// Otherwise MP3 and FLAC sounds, JPEG sprites and glTF models are left out.
+    /// Otherwise MP3 and FLAC sounds, JPEG sprites, and glTF models and levels are left out.
     pub fn takes_more_file_kinds(self) -> bool {
         self >= Self::Two
     }

@@ -58,6 +58,7 @@ mod player;
 
 mod console;
 mod replay;
+mod space;
 
 mod api;
 

@@ -38,6 +38,14 @@ impl Value {
         }
     }
 
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Integer(number) => Some(number as f64),
+            Self::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// Old maps have only text properties, so "true" and "1" count too.
     pub fn is_true(&self) -> bool {
         matches!(self, Self::Bool(true) | Self::Integer(1)) || matches!(self.as_str(), Some("true" | "1"))

@@ -135,3 +135,11 @@ impl Options<'_> {
         Ok((flips | transpose).turned(self.get("turns")?.unwrap_or(0)))
     }
 }
+
+impl<'f> Stack<'f> {
+    pub fn new_list<const N: usize>(&self, numbers: [f64; N]) -> Table<'f> {
+        let list = self.new_table();
+        (1_i64..).zip(numbers).for_each(|(index, number)| self.set(list, index, number));
+        list
+    }
+}

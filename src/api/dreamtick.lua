@@ -264,7 +264,8 @@ function gfx.triangles(vertices, options) end
 ---Sets the 3D camera for the rest of the frame, over the clip rectangle, and clears the depth buffer. In space x is
 ---right, y is up, and z is towards the viewer.
 ---@param options? ViewOptions
-function gfx.view(options) end
+---@param more? ViewOptions From edition 2. They overrule the first, as in `gfx.view(space.camera(), { fog = { 9, 40 } })`.
+function gfx.view(options, more) end
 
 ---Where a point in space is on the screen, or nil if it is behind the eye.
 ---@param x number
@@ -687,6 +688,8 @@ level = {}
 ---@field shape "box"|"ellipse"|"point"|"polygon"|"polyline"
 ---@field x number
 ---@field y number
+---@field z? number In an area in space, as `yaw` is.
+---@field yaw? number
 ---@field w number
 ---@field h number
 ---@field angle number
@@ -932,11 +935,11 @@ function Entity:animate(animation) end
 
 ---Plays one of its `sounds`, or else the sound of that name.
 ---@param name string
----@param options? SoundOptions
+---@param options? PlacedSoundOptions In space, the sound goes where the entity does.
 ---@return integer? voice
 function Entity:play(name, options) end
 
----Draws its image, as happens when it has no draw hook.
+---Draws its image or model, as happens when it has no draw hook.
 function Entity:draw_sprite() end
 
 ---Like `world.after`, but it ends with the entity.
@@ -982,6 +985,7 @@ function Entity:run(body, ...) end
 ---@field to? string|integer The name or id of the object to arrive at.
 ---@field x? number
 ---@field y? number
+---@field z? number
 
 ---@class Scene
 ---@field enter fun(self: Scene, ...: any)?
@@ -1106,11 +1110,191 @@ function world.wait(ticks) end
 ---@overload fun(): string?
 function world.scene(name, hooks) end
 
----Changes scene at the start of the next tick. Entities, timers, dialogue and the camera go, and `enter` gets the
----arguments.
+---Changes scene at the start of the next tick. Entities, timers, dialogue, the cameras and what `space.place` has put
+---go, and `enter` gets the arguments.
 ---@param scene string
 ---@param ... any
 function world.go(scene, ...) end
+
+-- space -------------------------------------------------------------------------------------------------------------
+
+---Entities in three dimensions, from edition 2. y is up. All of `world` that is not about the plane takes them too:
+---`spawn`, `first`, `warp`, `debug`, timers and scenes.
+space = {}
+
+---A radius is a sphere about the position. With `h` it is a capsule, that high in all, which stands on the position.
+---`w`, `h` and `d` are a box about the position, which turns with the yaw.
+---@class BodyShape
+---@field radius? number
+---@field w? number
+---@field h? number
+---@field d? number
+---@field x? number Moves it from the position.
+---@field y? number
+---@field z? number
+
+---@class BodyHit: Hit
+---@field z number
+---@field nz number
+---@field name string? Of the terrain's node, or of the model that was placed.
+---@field entity Body?
+
+---An entity in space. It has `Entity`'s fields too, but for `angle`.
+---@class Body: Entity
+---@field z number
+---@field vz number
+---@field az number
+---@field gravity number Taken from `vy` on each tick. Above 0, it also makes a sliding body walk.
+---@field step number The highest ledge that it walks up, or follows down. 0 unless given.
+---@field yaw number Clockwise from above. At 0 it faces +z, as a glTF model does.
+---@field pitch number Tilts its look, and a shape that is "model".
+---@field roll number
+---@field spin number Added to the yaw on each tick.
+---@field shape BodyShape|"model"|nil "model" is its model's triangles at rest, for a platform or a door.
+---@field model Model|string|nil
+---@field image Image|string|nil Without a model, it shows as a billboard that is `scale` high.
+---@field scale number Of its look, and of a shape that is "model".
+---@field animation string? It fades in from the one before. Setting the one that is playing does not restart it.
+---@field animation_speed number 1 unless given.
+---@field animation_fade integer In ticks. 8 unless given.
+---@field animation_loop boolean False makes it stay at its last pose.
+---@field shadow number|boolean|nil A radius, or false for none. A sphere or a capsule has one unless told otherwise.
+---@field lamp number? It gives light, as far as this.
+---@field lamp_color integer
+---@field scroll number[]? How far its textures move in a tick.
+---@field spawn fun(self: Body)?
+---@field update fun(self: Body)?
+---@field collide fun(self: Body, other: Body, hit: BodyHit)?
+---@field bump fun(self: Body, hit: BodyHit)?
+---@field animation_end fun(self: Body, animation: string)?
+---@field draw fun(self: Body)?
+---@field removed fun(self: Body)?
+local Body = {}
+
+---Turns it towards a point on the ground, the short way round.
+---@param x number
+---@param z number
+---@param most? number In radians. 0.2 unless given.
+---@return boolean faces Whether it faces the point now.
+function Body:turn_to(x, z, most) end
+
+---The way that it faces, of length 1.
+---@return number x
+---@return number z
+function Body:forward() end
+
+---Its turn, colours and animation, as options for `gfx.mesh` and `gfx.node`.
+---@return MeshOptions
+function Body:pose() end
+
+---@class SpaceCameraOptions
+---@field follow? Body|false
+---@field eye? number[] With `target`, it stands still there, and stops following.
+---@field target? number[]
+---@field distance? number 8 unless given. Walls bring it nearer.
+---@field height? number From the body's position up to what it looks at. 1.5 unless given.
+---@field yaw? number As a body's, so `yaw = hero.yaw` is behind the hero. It starts looking along -z.
+---@field pitch? number How far it looks down. 0.35 unless given.
+---@field lag? number The share of the way that is left for later ticks. 0.8 unless given.
+---@field drift? number From 0 to 1: how much it swings round behind a body that goes sideways. 0 unless given.
+---@field player? integer|false Whose right stick turns it. Player 1 has the mouse too, while that is captured.
+---@field cut? boolean Goes there at once.
+
+---@class PlaceOptions
+---@field yaw? number
+---@field pitch? number
+---@field roll? number
+---@field scale? number
+---@field scale_x? number
+---@field scale_y? number
+---@field scale_z? number
+---@field solid? boolean False makes it only seen.
+---@field visible? boolean False makes it only solid.
+---@field one_way? boolean Solid only from above.
+---@field blocks_camera? boolean False lets the camera through.
+---@field scroll? number[] How far its textures move in a tick.
+
+---@class PlacedSoundOptions: SoundOptions
+---@field range? number How far from the camera it can be heard. 40 unless given.
+
+---Defines a kind of entity in space. A level's node that is called `name`, or `name.001`, is spawned as one.
+---@param name string
+---@param fields? table Any of `Body`'s fields, the author's own, and `extends`, a kind.
+---@return Body
+function space.kind(name, fields) end
+
+---Draws the terrain and the bodies that are in view, with their lamps and shadows. Call `gfx.view` first.
+function space.draw() end
+
+---Changes the camera, which is also the ear. False resets it.
+---@param options? SpaceCameraOptions|false
+---@return ViewOptions view Its `eye` and `target`, for `gfx.view`.
+function space.camera(options) end
+
+---`input.direction`, turned so that up is away from the camera. Its length is at most 1.
+---@param player? integer
+---@return number x
+---@return number z
+function space.direction(player) end
+
+---Adds a model to the terrain, until the scene or the area changes.
+---@param model Model|string
+---@param x number
+---@param y number
+---@param z number
+---@param options? PlaceOptions
+function space.place(model, x, y, z, options) end
+
+---Takes out all that `space.place` has put.
+function space.clear() end
+
+---Plays a sound that fades and pans with its place.
+---@param name string
+---@param x number
+---@param y number
+---@param z number
+---@param options? PlacedSoundOptions
+---@return integer voice
+function space.play(name, x, y, z, options) end
+
+---The first body or terrain on the line between two points. A ray that starts inside a body meets it, unless it is ignored.
+---@param x1 number
+---@param y1 number
+---@param z1 number
+---@param x2 number
+---@param y2 number
+---@param z2 number
+---@param filter? Filter
+---@return BodyHit?
+function space.raycast(x1, y1, z1, x2, y2, z2, filter) end
+
+---The bodies that overlap a sphere, by id.
+---@param x number
+---@param y number
+---@param z number
+---@param radius number
+---@param filter? Filter
+---@return Body[]
+function space.in_sphere(x, y, z, radius, filter) end
+
+---The bodies that overlap a box about a point, by id.
+---@param x number
+---@param y number
+---@param z number
+---@param w number
+---@param h number
+---@param d number
+---@param filter? Filter
+---@return Body[]
+function space.in_box(x, y, z, w, h, d, filter) end
+
+---@param x number
+---@param y number
+---@param z number
+---@param filter? Filter
+---@return Body?
+---@return number? distance
+function space.nearest(x, y, z, filter) end
 
 -- ui ----------------------------------------------------------------------------------------------------------------
 

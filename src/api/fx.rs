@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::arguments::{Finite, Rgb, Within};
 use super::assets;
 use super::gfx::drawn;
-use super::space::{self, in_space, point, view_of};
+use super::space::{self, point, view_of};
 use super::{Lua, Native};
 use crate::effects::{Emission, Form, Heading, Look, MAX_PARTICLES, Weather, WeatherKind};
 use crate::error::Result;
@@ -142,7 +142,7 @@ fn draw_3d(lua: &mut Lua) -> Result<Reply> {
     let layer = lua.arg::<Option<i64>>(1)?.unwrap_or(1);
     let (fuel, Machine { state, output, .. }) = lua.parts();
     let view = *view_of(&output.list)?;
-    state.effects.particles.draw_in_space(&mut output.list, &view, in_space(&view).finish, layer, fuel)?;
+    state.effects.particles.draw_in_space(&mut output.list, &view, view.surface().finish, layer, fuel)?;
     drawn(&output.list)
 }
 

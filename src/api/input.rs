@@ -59,11 +59,17 @@ fn axes(lua: &mut Lua) -> Result<Axes> {
     Ok(lua.state().controls.now.axes[pad])
 }
 
-fn direction(lua: &mut Lua) -> Result<Reply> {
+/// Of the player in argument 1.
+pub fn direction_of(lua: &mut Lua) -> Result<[f64; 2]> {
     let (player, stick) = (pad(lua, 1)?, axes(lua)?.stick);
     let mut held = |button| f64::from(lua.state().controls.down(Switch::Pad(player, button)));
     let pressed = [held(Button::Right) - held(Button::Left), held(Button::Down) - held(Button::Up)];
-    lua.reply_all(if pressed == [0.0; 2] { stick.map(|axis| f64::from(axis) / 127.0) } else { pressed })
+    Ok(if pressed == [0.0; 2] { stick.map(|axis| f64::from(axis) / 127.0) } else { pressed })
+}
+
+fn direction(lua: &mut Lua) -> Result<Reply> {
+    let direction = direction_of(lua)?;
+    lua.reply_all(direction)
 }
 
 fn stick(lua: &mut Lua) -> Result<Reply> {
@@ -73,10 +79,8 @@ fn stick(lua: &mut Lua) -> Result<Reply> {
 
 fn right_stick(lua: &mut Lua) -> Result<Reply> {
     let pad = usize::from(pad(lua, 1)?);
-    let controls = &mut lua.state().controls;
-    controls.asked.axes[pad].right_stick = [1; 2];
-    let stick = controls.now.axes[pad].right_stick;
-    lua.reply_all(stick.map(|axis| f64::from(axis) / 127.0))
+    let stick = lua.state().controls.right_stick(pad);
+    lua.reply_all(stick)
 }
 
 fn rumble(lua: &mut Lua) -> Result<Reply> {
@@ -109,8 +113,7 @@ fn capture_mouse(lua: &mut Lua) -> Result<Reply> {
 }
 
 fn mouse_motion(lua: &mut Lua) -> Result<Reply> {
-    lua.state().controls.asked.motion = [1; 2];
-    let motion = lua.state().controls.now.motion;
+    let motion = lua.state().controls.mouse_motion();
     lua.reply_all(motion.map(i32::from))
 }
 

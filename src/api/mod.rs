@@ -64,6 +64,8 @@ mod registry {
     pub const KINDS: Registry = Registry(6);
     pub const ENTITY_METATABLE: Registry = Registry(7);
     pub const ENTITY_METHODS: Registry = Registry(8);
+    /// Those that only entities in space have.
+    pub const METHODS_IN_SPACE: Registry = Registry(9);
 }
 
 const NATIVES: &[&[Native]] = &[
@@ -109,7 +111,8 @@ pub fn tick(lua: &mut Lua) -> Result<()> {
 
 fn install(lua: &mut Lua) -> Result<()> {
     let globals = lua.globals();
-    for native in NATIVES.iter().copied().flatten() {
+    let in_space = lua.state().library.edition().has_bodies_in_space().then_some(world::space::NATIVES);
+    for native in NATIVES.iter().copied().chain(in_space).flatten() {
         lua.scope(|lua| {
             let mut path = native.name.split('.');
             let name = path.next_back().expect("a split has a part");

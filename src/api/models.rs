@@ -8,13 +8,13 @@ use glam::{DAffine3, DVec3};
 use super::assets::{self, no_such_field};
 use super::gfx::drawn;
 use super::posture::{self, Stance};
-use super::space::{in_space, point, view_of};
+use super::space::{point, view_of};
 use super::triangle::{finish, image, scroll};
 use super::{Lua, Native};
 use crate::error::Result;
 use crate::game::{Library, Machine};
 use crate::lua::{FromLua, Options, Reply, Stack, Table, Value};
-use crate::video::{Clip, Cull, Filter, Model, Paint, Placement, Rig, Surface};
+use crate::video::{Cull, Filter, Model, Paint, Placement, Rig, Surface, View};
 
 pub const NATIVES: &[Native] = natives!("gfx.": model, mesh, bounds, node, duration);
 
@@ -94,7 +94,7 @@ fn mesh(lua: &mut Lua) -> Result<Reply> {
     let (lua, Machine { state, output, scratch }) = lua.split();
     let (list, library, [skeleton, of_held]) = (&mut output.list, &state.library, &mut scratch.skeletons);
     let (model, at) = (named(library, lua.argument(1))?, point(lua, 2)?);
-    let usual = list.view_3d().map_or(Surface::plain(Paint::PLAIN), in_space);
+    let usual = list.view_3d().map_or(Surface::plain(Paint::PLAIN), View::surface);
     let (placement, stance, held) = lua.options(5, |options| {
         let held =
             options.get("hold")?.map(|table| held(lua, table, &model.rig, library)).transpose()?.unwrap_or_default();
@@ -171,7 +171,5 @@ fn node(lua: &mut Lua) -> Result<Reply> {
 fn duration(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
     let rig = &named(&machine.state.library, lua.argument(1))?.rig;
-    let ticks = f64::from(rig.clips[posture::clip_of(lua, rig, lua.argument(2))?].seconds) * Clip::TICKS_PER_SECOND;
-    // Seconds are stored in 32 bits, and a whole number of ticks should come back as one.
-    lua.reply((ticks * 1000.0).round() / 1000.0)
+    lua.reply(rig.clips[posture::clip_of(lua, rig, lua.argument(2))?].ticks())
 }

@@ -1,11 +1,12 @@
 //! The options that say where a model stands, and how it is posed.
 
 use arrayvec::ArrayVec;
-use glam::{DAffine3, DQuat, DVec3, EulerRot};
+use glam::{DAffine3, DVec3};
 
 use crate::error::{Error, Result};
 use crate::lua::{FromLua, Options, Stack, Table, Value, mismatch};
-use crate::video::{Clip, Playhead, Posture, Rig, Skeleton};
+use crate::space::orientation;
+use crate::video::{Playhead, Posture, Rig, Skeleton};
 
 const MOST_HIDDEN: usize = 64;
 
@@ -23,9 +24,11 @@ pub fn transform(options: &mut Options, at: DVec3) -> Result<DAffine3> {
         Ok(DVec3::new(get(0)?, get(1)?, get(2)?))
     };
     let (angles, stretch) = (three(["yaw", "pitch", "roll"], 0.0)?, three(["scale_x", "scale_y", "scale_z"], 1.0)?);
-    // Each turns clockwise, seen from the positive end of its axis.
-    let turn = DQuat::from_euler(EulerRot::YXZ, -angles.x, -angles.y, -angles.z);
-    Ok(DAffine3::from_scale_rotation_translation(stretch * options.get("scale")?.unwrap_or(1.0), turn, at))
+    Ok(DAffine3::from_scale_rotation_translation(
+        stretch * options.get("scale")?.unwrap_or(1.0),
+        orientation(angles),
+        at,
+    ))
 }
 
 /// The first of that name.
@@ -57,15 +60,7 @@ pub fn clip_of(lua: &Stack, rig: &Rig, which: Value) -> Result<usize> {
 fn playhead(lua: &Stack, options: &mut Options, rig: &Rig) -> Result<Option<Playhead>> {
     let (which, ticks) = (options.get::<Value>("animation")?, options.finite("time")?.unwrap_or(0.0));
     let loops = options.get("loop")?.unwrap_or(true);
-    let Some(clip) = which.map(|which| clip_of(lua, rig, which)).transpose()? else { return Ok(None) };
-
-    let (seconds, length) = (ticks / Clip::TICKS_PER_SECOND, f64::from(rig.clips[clip].seconds));
-    // The very end of a clip is its last pose and not its first, even with the rounding of its length.
-    let is_past = !(0.0..=length * (1.0 + 1e-6)).contains(&seconds);
-    Ok(Some(Playhead {
-        clip,
-        seconds: if loops && is_past && length > 0.0 { seconds.rem_euclid(length) } else { seconds },
-    }))
+    which.map(|which| Ok(Playhead::at(rig, clip_of(lua, rig, which)?, ticks, loops))).transpose()
 }
 
 impl<'f> Stance<'f> {

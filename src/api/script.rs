@@ -6,10 +6,10 @@ use super::world::{self, hooks};
 use super::{Lua, base, registry, ui};
 use crate::error::Result;
 use crate::fuel::Fuel;
-use crate::game::{Callback, Event, Machine, Script};
+use crate::game::{Callback, Event, Machine, Script, Touch};
 use crate::lua::{Value, mismatch};
 use crate::map::Object;
-use crate::physics::{Contact, EntityRef, Slot};
+use crate::physics::{EntityRef, Slot};
 
 impl Script for Lua<'_> {
     #[inline]
@@ -49,8 +49,8 @@ impl Script for Lua<'_> {
         self.scope(|lua| hooks::notify(lua, entity, event))
     }
 
-    fn collide(&mut self, pair: [EntityRef; 2], contact: Contact) -> Result<()> {
-        self.scope(|lua| hooks::collide(lua, pair, contact))
+    fn collide(&mut self, pair: [EntityRef; 2], touch: Touch) -> Result<()> {
+        self.scope(|lua| hooks::collide(lua, pair, touch))
     }
 
     fn play_sound(&mut self, slot: Slot, occasion: &str) -> Result<()> {

@@ -11,7 +11,7 @@ use super::sprite::frame_index;
 use super::triangle::{WORK_PER_TRIANGLE, finish, pay_for_clipping};
 use super::{Lua, Native};
 use crate::error::Result;
-use crate::lua::{Options, Reply, Stack};
+use crate::lua::{Options, Reply, Stack, Table};
 use crate::video::{
     Billboard, DisplayList, Field, Filter, Finish, Lamp, MAX_LAMPS, NEAREST, Paint, SKY_TRIANGLES, Sky, Sphere,
     Surface, View, Wrap, shares,
@@ -24,12 +24,6 @@ const FINE_SPAN: u16 = 2048;
 
 pub fn view_of(list: &DisplayList) -> Result<&View> {
     Ok(list.view_3d().ok_or("there is no 3D camera. Call gfx.view first, in each frame")?)
-}
-
-/// How triangles in space are drawn unless a game says otherwise.
-pub fn in_space<'a>(view: &View) -> Surface<'a> {
-    let plain = Surface::plain(Paint::PLAIN);
-    Surface { finish: Finish { tests_depth: true, optics: view.optics, ..plain.finish }, ..plain }
 }
 
 pub fn vector(lua: &Stack, options: &mut Options, name: &'static str) -> Result<Option<DVec3>> {
@@ -61,7 +55,8 @@ fn field(options: &mut Options) -> Result<Field> {
 fn view(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
     let edition = machine.state.library.edition();
-    let view = lua.options(1, |options| {
+    let more = if edition.has_bodies_in_space() { lua.arg(2)? } else { None };
+    let view = lua.read_options([lua.arg::<Option<Table>>(1)?, more].into_iter().flatten(), |options| {
         let eye = vector(lua, options, "eye")?.unwrap_or(DVec3::Z * 5.0);
         let target = vector(lua, options, "target")?.unwrap_or_default();
         let up = vector(lua, options, "up")?.unwrap_or(DVec3::Y);
@@ -151,7 +146,7 @@ fn billboard(lua: &mut Lua) -> Result<Reply> {
     let (view, image, at) = (*view_of(list)?, assets::image(library, lua.argument(1))?, point(lua, 2)?);
     let (board, surface) = lua.options(5, |options| {
         let frame = frame_index(image, options.get("frame")?.unwrap_or(1))?;
-        let mut surface = Surface { image: Some((&image.1, frame)), ..in_space(&view) };
+        let mut surface = Surface { image: Some((&image.1, frame)), ..view.surface() };
         surface.finish = Finish { wrap: [Wrap::Clamp; 2], ..finish(options, surface.finish)? };
 
         let texels = surface.texture_size().unwrap_or_default();

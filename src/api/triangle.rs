@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::arguments::{Rgb, Within};
 use super::assets;
 use super::gfx::{drawn, paint};
-use super::space::{in_space, view_of};
+use super::space::view_of;
 use super::sprite::frame_index;
 use super::{Lua, Native};
 use crate::error::Result;
@@ -107,7 +107,7 @@ fn triangles(lua: &mut Lua) -> Result<Reply> {
     let is_in_space = read_vertices(lua, lua.arg(1)?)?;
     let (lua, machine) = lua.split();
     let usual =
-        if is_in_space { in_space(view_of(&machine.output.list)?) } else { Surface::plain(Paint::PLAIN) }.finish;
+        if is_in_space { view_of(&machine.output.list)?.surface() } else { Surface::plain(Paint::PLAIN) }.finish;
     let (mut surface, scroll, indices) = lua.options(2, |options| {
         let surface = Surface { image: image(options, &machine.state.library)?, finish: finish(options, usual)? };
         Ok((surface, scroll(lua, options)?, options.get::<Table>("indices")?))

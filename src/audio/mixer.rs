@@ -57,6 +57,13 @@ impl Mixer {
         }
     }
 
+    /// `heard` is the share of the left and of the right that reaches the ear.
+    pub fn place(&mut self, id: VoiceId, heard: [f64; 2]) {
+        if let Some(voice) = self.voice(id).filter(|voice| !voice.stopping) {
+            voice.place(heard);
+        }
+    }
+
     pub fn stop(&mut self, id: VoiceId, fade: u32) {
         if let Some(voice) = self.voice(id) {
             voice.stop(fade);

@@ -37,14 +37,28 @@ pub(super) struct Voice {
     gains: [i32; 2],
     target: [i32; 2],
     fade: u32,
+    /// The share of each side that is left by where the sound is.
+    heard: [f64; 2],
+    /// It has played no tick yet.
+    is_new: bool,
     pub stopping: bool,
 }
 
 impl Voice {
     pub fn new(source: Source, settings: Settings, fade: u32) -> Self {
-        let target = gains(settings);
+        let target = gains(settings, [1.0; 2]);
         let gains = if fade == 0 { target } else { [0; 2] };
-        Self { source, settings, position: 0, gains, target, fade: fade.max(1), stopping: false }
+        Self {
+            source,
+            settings,
+            position: 0,
+            gains,
+            target,
+            fade: fade.max(1),
+            heard: [1.0; 2],
+            is_new: true,
+            stopping: false,
+        }
     }
 
     pub fn settings(&self) -> Settings {
@@ -56,10 +70,21 @@ impl Voice {
             let frame = self.frame_at(self.position as i64 >> 32).unwrap_or(0);
             self.position = u64::from(frame) << 32 | self.position & u64::from(u32::MAX);
         }
-        if gains(settings) != self.target {
-            (self.target, self.fade) = (gains(settings), fade.max(1));
+        let target = gains(settings, self.heard);
+        if target != self.target {
+            (self.target, self.fade) = (target, fade.max(1));
         }
         self.settings = settings;
+    }
+
+    pub fn place(&mut self, heard: [f64; 2]) {
+        // A sound that starts far away must not be heard to glide there.
+        let starts_at_once = self.is_new && self.gains == self.target && self.fade == 1;
+        self.heard = heard;
+        self.target = gains(self.settings, heard);
+        if starts_at_once {
+            self.gains = self.target;
+        }
     }
 
     pub fn stop(&mut self, fade: u32) {
@@ -81,6 +106,7 @@ impl Voice {
         let layout = self.source.layout();
         self.position += self.step() * FRAMES_PER_TICK as u64;
         self.gains = self.gains_after_tick();
+        self.is_new = false;
         let faded_out = self.stopping && self.fade == 1;
         self.fade = (self.fade - 1).max(1);
         if self.settings.looping {
@@ -135,7 +161,7 @@ impl Voice {
     }
 }
 
-fn gains(settings: Settings) -> [i32; 2] {
+fn gains(settings: Settings, heard: [f64; 2]) -> [i32; 2] {
     let sides = [1.0 - settings.pan, 1.0 + settings.pan];
-    sides.map(|side| (side.min(1.0) * settings.volume * f64::from(1 << GAIN_BITS)).round() as i32)
+    [0, 1].map(|side| (sides[side].min(1.0) * heard[side] * settings.volume * f64::from(1 << GAIN_BITS)).round() as i32)
 }

@@ -6,6 +6,7 @@
 
 mod fault;
 mod meters;
+mod plan;
 mod view;
 
 use std::fmt;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use self::fault::Fault;
 pub use self::meters::{Meter, Meters};
+pub use self::plan::PIXELS_PER_UNIT;
 pub use self::view::View;
 use crate::api;
 use crate::audio::FRAMES_PER_TICK;

@@ -8,11 +8,11 @@ use crate::fuel::Fuel;
 use crate::game::{Entity, Kinds, LogEntry, Look, Output, State, Watches};
 use crate::input::{Controls, Input};
 use crate::map::Area;
-use crate::physics::{Aabb, Convex, EntityId};
+use crate::physics::EntityId;
 use crate::video::DisplayList;
 
 /// A few frames' worth, so that a huge map cannot stall a tool.
-const TOOL_FUEL: u64 = 8_000_000;
+pub(super) const TOOL_FUEL: u64 = 8_000_000;
 
 /// It only reads, so no tool can change a run by looking at it.
 #[derive(Clone, Copy)]
@@ -50,7 +50,10 @@ impl<'a> View<'a> {
     /// The entities that one would collide with, if they touched.
     pub fn meetable(self, id: EntityId) -> impl Iterator<Item = &'a Entity> {
         let one = self.entity(id);
-        self.entities().filter(move |other| other.body.shapes.is_some() && one.is_some_and(|one| one.can_touch(other)))
+        let shares_space = |one: &Entity, other: &Entity| one.actor.spatial.is_some() == other.actor.spatial.is_some();
+        self.entities().filter(move |other| {
+            other.has_shape() && one.is_some_and(|one| one.can_touch(other) && shares_space(one, other))
+        })
     }
 
     pub fn kind_of(self, entity: &Entity) -> &'a Arc<str> {
@@ -60,20 +63,6 @@ impl<'a> View<'a> {
     /// The entity that the camera follows.
     pub fn followed(self) -> Option<&'a Entity> {
         self.state.followed()
-    }
-
-    /// Visits the terrain and the solid entities near a region, but for `walker` itself and one-way platforms.
-    pub fn for_each_obstacle(self, region: &Aabb, walker: EntityId, mut visit: impl FnMut(Convex)) {
-        if let Some(ground) = self.state.ground() {
-            ground.for_each_piece(region, &Fuel::new(TOOL_FUEL), |piece| {
-                if !piece.one_way {
-                    visit(piece.figure);
-                }
-            });
-        }
-        let is_obstacle =
-            |entity: &&Entity| entity.id != walker && entity.body.solidity.solid && !entity.body.solidity.one_way;
-        self.entities().filter(is_obstacle).flat_map(|entity| entity.body.placed_figures()).for_each(visit);
     }
 
     pub fn area(self) -> Option<&'a Area> {
@@ -157,6 +146,9 @@ impl<'a> View<'a> {
         let mut list = DisplayList::new(self.state.library.cartridge.manifest().screen);
         list.camera = self.output.drawn_from;
         self.state.world.draw_shapes(self.state.ground(), &mut list, &Fuel::new(TOOL_FUEL));
+        if let Some(&view) = self.output.list.view_3d() {
+            crate::game::spatial::draw::outlines(self.state, view, &mut list, &Fuel::new(TOOL_FUEL));
+        }
         list
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use super::spatial::Spatial;
 use super::stage::ObjectRef;
 use super::{AssetId, Hooks, KindId};
 use crate::map::Cell;
@@ -34,6 +35,8 @@ pub struct Actor {
     pub spawned_from: Option<ObjectRef>,
     /// Boxed, since each pass over the entities is as slow as they are large.
     pub look: Box<Look>,
+    /// Only an entity in space has it.
+    pub spatial: Option<Box<Spatial>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

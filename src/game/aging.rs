@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Event, Library, Look, Script, State, spawning};
+use super::spatial::Spatial;
+use super::{Actor, Event, Library, Script, State, spawning};
 use crate::error::Result;
 use crate::physics::EntityRef;
 
@@ -23,7 +24,7 @@ fn age_one(script: &mut impl Script, which: EntityRef) -> Result<()> {
     actor.ttl = actor.ttl.map(|ticks| ticks.saturating_sub(1));
     let has_expired = actor.ttl == Some(0);
     if actor.animated
-        && let Some(ended) = advance_animation(&mut actor.look, library)?
+        && let Some(ended) = advance_animation(actor, library)?
     {
         script.notify(which, Event::AnimationEnd(&ended))?;
     }
@@ -34,11 +35,15 @@ fn age_one(script: &mut impl Script, which: EntityRef) -> Result<()> {
 }
 
 /// Returns the animation's name if it has just played through.
-fn advance_animation(look: &mut Look, library: &Library) -> Result<Option<Arc<str>>> {
-    let Some(name) = &look.animation else { return Ok(None) };
+fn advance_animation(Actor { look, spatial, .. }: &mut Actor, library: &Library) -> Result<Option<Arc<str>>> {
     if look.is_starting {
         return Ok(None);
     }
+    if let Some(Spatial { model: Some(model), animator, .. }) = spatial.as_deref_mut() {
+        let has_ended = animator.advance(&library.model(*model)?.1.rig);
+        return Ok(look.animation.clone().filter(|_| has_ended));
+    }
+    let Some(name) = &look.animation else { return Ok(None) };
     let animation = library.image_of(look)?.and_then(|(_, image)| image.animations.get(&**name));
     let has_ended = animation.is_some_and(|animation| animation.passes(look.clock + 1) > animation.passes(look.clock));
     look.clock += 1;

@@ -6,10 +6,10 @@ use glam::DVec2;
 
 use super::actor::TileLook;
 use super::stage::ObjectRef;
-use super::{Entity, KindId, Machine, Script, Stage, State, spawning};
+use super::{Entity, KindId, Machine, Script, Stage, State, spatial, spawning};
 use crate::error::Result;
 use crate::fuel::Fuel;
-use crate::map::{Cell, CellFlags, Layer, MapView, Object, Outline};
+use crate::map::{Area, Cell, CellFlags, Layer, MapView, Object, Outline};
 use crate::physics::{Body, EntityId, Form, Shape, figures_of_object};
 
 const FLIPS: CellFlags = CellFlags::FLIP_X.union(CellFlags::FLIP_Y);
@@ -40,6 +40,11 @@ pub(super) fn switch(script: &mut impl Script, destination: Destination, travell
     if had_area {
         leave(script, traveller)?;
     }
+    let (fuel, Machine { state, .. }) = script.parts();
+    state.space.leave_area();
+    if let Some(model) = state.library.stage()?.model()? {
+        state.space.survey(model, fuel)?;
+    }
     script.reserve_ram()
 }
 
@@ -55,13 +60,15 @@ fn leave(script: &mut impl Script, traveller: Option<EntityId>) -> Result<()> {
 
 /// Spawns an entity for each object of the new area that has a kind, in order of id.
 pub(super) fn populate(script: &mut impl Script) -> Result<()> {
-    let (fuel, Machine { state: State { library, kinds, world, .. }, .. }) = script.parts();
+    let (fuel, Machine { state: State { library, kinds, world, space, .. }, .. }) = script.parts();
     let visit = library.visit_count;
     let edition = library.edition();
     let stage = library.stage_mut()?;
     let work_per_object = 16 + kinds.all().len();
     stage.make_terrain(|object| kinds.for_class(&object.class).is_some(), work_per_object, edition, fuel)?;
     let map = stage.hold_map();
+    let nodes = map.area().layers.first().map_or(&[][..], Layer::objects);
+    let mut belongings = stage.model()?.map(|model| space.build(model, nodes, fuel)).transpose()?;
     let objects = objects_to_spawn(stage, &map.area().layers, fuel)?;
     let mut arrivals: Vec<KindId> = world.iter().map(|(_, entity)| entity.actor.kind).collect();
     fuel.spend(arrivals.len(), 4)?;
@@ -79,21 +86,30 @@ pub(super) fn populate(script: &mut impl Script) -> Result<()> {
         if template.actor.persistent && arrivals.binary_search(&kind).is_ok() {
             continue;
         }
-        let mut entity = template.clone();
-        if entity.body.shapes.is_none() {
-            entity.body.shapes = match edition.objects_collide_in_their_shapes() {
-                true => outline_of(state.library.stage()?.map_view(0), object, fuel)?,
-                false => box_or_circle_of(object),
-            };
-        }
-        let entity = from_object(entity, layer, object, origin);
-        spawning::spawn(script, entity, |script, slot| script.attach_object(slot, object, layer.offset)).map_err(
-            |error| error.reworded(|why| format!("in the area \"{}\", object {}: {why}", map.area().name, object.id)),
-        )?;
+        let entity = template.clone();
+        let entity = match &mut belongings {
+            Some(belongings) => {
+                let pieces = belongings.get_mut((object.id as usize).wrapping_sub(1)).map(std::mem::take);
+                spatial::level::from_node(state, entity, object, pieces.unwrap_or_default(), fuel)
+            }
+            None => from_object(state, entity, layer, object, fuel),
+        };
+        let spawned = entity.and_then(|mut entity| {
+            entity.actor.spawned_from = Some(origin);
+            spawning::spawn(script, entity, |script, slot| script.attach_object(slot, object, layer.offset))
+        });
+        spawned.map_err(|error| error.reworded(|why| format!("{}: {why}", name_of(map.area(), object))))?;
     }
     let (fuel, machine) = script.parts();
     map.release(&machine.state.library, fuel);
-    Ok(())
+    script.reserve_ram()
+}
+
+fn name_of(area: &Area, object: &Object) -> String {
+    match area.model {
+        Some(_) => format!("in the area \"{}\", the node \"{}\"", area.name, object.name),
+        None => format!("in the area \"{}\", object {}", area.name, object.id),
+    }
 }
 
 fn objects_to_spawn<'a>(
@@ -135,8 +151,22 @@ fn outline_of(map: MapView, object: &Object, fuel: &Fuel) -> Result<Option<Arc<[
 }
 
 /// An entity takes its object's place, and its tile unless its kind has an image.
-fn from_object(mut entity: Entity, layer: &Layer, object: &Object, origin: ObjectRef) -> Entity {
+fn from_object(state: &State, mut entity: Entity, layer: &Layer, object: &Object, fuel: &Fuel) -> Result<Entity> {
     let Entity { body, actor, .. } = &mut entity;
+    if actor.spatial.is_some() {
+        let remedy = "Spawn it from level.objects, or make the kind with world.kind";
+        return Err(format!(
+            "the kind \"{}\" is in space, and this area is flat. {remedy}",
+            state.kinds[actor.kind].name
+        )
+        .into());
+    }
+    if body.shapes.is_none() {
+        body.shapes = match state.library.edition().objects_collide_in_their_shapes() {
+            true => outline_of(state.library.stage()?.map_view(0), object, fuel)?,
+            false => box_or_circle_of(object),
+        };
+    }
     body.position = object.center + layer.offset;
     body.angle += object.angle;
     if let Some(mut cell) = object.tile {
@@ -146,6 +176,5 @@ fn from_object(mut entity: Entity, layer: &Layer, object: &Object, origin: Objec
         actor.look.tile = Some(TileLook { cell, size: object.size.round().as_ivec2() });
     }
     actor.look.visible &= object.visible;
-    actor.spawned_from = Some(origin);
-    entity
+    Ok(entity)
 }

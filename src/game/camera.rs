@@ -63,6 +63,11 @@ impl Camera {
         self.center.map_or(otherwise, |center| nearest_pixel(center) - screen / 2) + self.shake.offset
     }
 
+    /// In this tick, in pixels.
+    pub fn shaken_by(&self) -> IVec2 {
+        self.shake.offset
+    }
+
     fn approach(&mut self, target: DVec2) {
         let wanted = target + self.lead;
         let from = if self.cuts { wanted } else { self.center.unwrap_or(wanted) };
@@ -92,8 +97,12 @@ impl Shake {
 }
 
 impl State {
-    /// The camera's target, if it is alive.
+    /// The target of either camera, if it is alive.
     pub fn followed(&self) -> Option<&Entity> {
+        self.followed_in_space().or_else(|| self.followed_in_plane())
+    }
+
+    fn followed_in_plane(&self) -> Option<&Entity> {
         Some(&self.world[self.world.slot_of(self.camera.target?)?])
     }
 }
@@ -110,11 +119,11 @@ pub fn settle(machine: &mut Machine) {
 }
 
 fn place(Machine { state, output, .. }: &mut Machine, follows: bool) {
-    if follows && let Some(target) = state.followed() {
+    if follows && let Some(target) = state.followed_in_plane() {
         state.camera.approach(target.body.position);
     }
     if state.camera.bounded
-        && let Some(stage) = &state.library.stage
+        && let Some(stage) = state.library.stage.as_ref().filter(|stage| stage.area().model.is_none())
     {
         state.camera.keep_inside(stage.area().bounds, output.list.screen().size());
     }

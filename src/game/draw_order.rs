@@ -118,7 +118,8 @@ pub(super) fn sort(state: &State, list: &DisplayList, drawables: &mut Vec<Drawab
     }
     fuel.spend(state.world.count(), 1 + state.kinds.lineage_work())?;
     let view = Aabb::from(list.view());
-    for (slot, entity) in state.world.iter().filter(|(_, entity)| entity.actor.look.visible) {
+    let is_shown = |entity: &Entity| entity.actor.look.visible && entity.actor.spatial.is_none();
+    for (slot, entity) in state.world.iter().filter(|(_, entity)| is_shown(entity)) {
         if drawn_bounds(state, entity, fuel)?.is_some_and(|bounds| bounds.meets(&view)) {
             listing.add(entity.actor.look.z, depth.of_entity(entity), Item::Entity(EntityRef { id: entity.id, slot }));
         }

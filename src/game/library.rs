@@ -201,6 +201,11 @@ impl Library {
     }
 
     #[inline]
+    pub fn model(&self, id: AssetId) -> Result<&(String, Arc<Model>)> {
+        self.resolve(id)
+    }
+
+    #[inline]
     pub fn image_of(&self, look: &Look) -> Result<Option<&(String, Arc<Image>)>> {
         look.image.map(|id| self.resolve(id)).transpose()
     }

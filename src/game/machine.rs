@@ -8,12 +8,14 @@ use super::camera::Camera;
 use super::draw_order::Drawable;
 use super::log::Log;
 use super::proxies::Proxies;
+use super::spatial::{self, Census, Space};
 use super::{Entity, Groups, Hook, Kinds, Library, Origins, ScriptedTest, Start, Subject, Warp, Watches, World};
 use crate::audio::{Cues, Mixer};
 use crate::cart::{Cartridge, MemoryCard};
 use crate::effects::Effects;
 use crate::input::{Controls, Input};
 use crate::physics::{self, EntityRef, Ground};
+use crate::space;
 use crate::video::{Corner, DisplayList, Joint, ModelVertex, Skeleton};
 
 pub struct Machine {
@@ -34,6 +36,7 @@ pub struct State {
     pub world: World,
     pub proxies: Proxies,
     pub camera: Camera,
+    pub space: Space,
     /// `world.freeze` has stopped the entities.
     pub is_frozen: bool,
     /// Asked for, and taken at the next step 7.
@@ -78,8 +81,11 @@ pub struct Output {
 #[derive(Default)]
 pub struct Scratch {
     pub physics: physics::Scratch,
+    pub space: space::Scratch,
+    pub census: Census,
     pub roll: Vec<EntityRef>,
     pub drawables: Vec<Drawable>,
+    pub drawables_in_space: Vec<spatial::draw::Drawable>,
     pub corners: Vec<Corner>,
     /// Of a model, and of one that it holds.
     pub skeletons: [Skeleton; 2],
@@ -109,6 +115,7 @@ impl Machine {
             world: World::default(),
             proxies: Proxies::default(),
             camera: Camera::default(),
+            space: Space::default(),
             is_frozen: false,
             warp: None,
             start: None,
@@ -134,6 +141,7 @@ impl Machine {
         }
         self.state.tick += 1;
         self.state.controls.advance(input);
+        self.state.space.forget_census();
         if let Some(test) = &mut self.state.test {
             test.begin_tick(input);
         }
@@ -166,7 +174,7 @@ impl State {
     /// What it takes of main RAM, beside Lua.
     pub fn ram_bytes(&self) -> usize {
         let maps = self.library.stage.as_ref().map_or(0, |stage| stage.ram_bytes);
-        maps + self.library.made.ram_bytes + self.world.ram_bytes() + self.kinds.ram_bytes()
+        maps + self.library.made.ram_bytes + self.world.ram_bytes() + self.space.ram_bytes() + self.kinds.ram_bytes()
     }
 
     pub fn ground(&self) -> Option<Ground<'_>> {

@@ -12,7 +12,7 @@
 //! spawn, remove or load anything. So a rule holds an [`EntityRef`](crate::physics::EntityRef) across the call, never
 //! a borrow, and looks again afterwards.
 //!
-//! Left out: movement and contacts, which are `physics`; scenes, timers and dialogue, which are written in Lua.
+//! Left out: movement and contacts, which are `physics` and `space`; scenes, timers and dialogue, which are written in Lua.
 
 mod actor;
 mod aging;
@@ -30,6 +30,7 @@ mod proxies;
 mod script;
 mod scripted;
 pub mod sounds;
+pub mod spatial;
 pub mod spawning;
 mod stage;
 mod tick;
@@ -48,7 +49,7 @@ pub use self::log::{LogEntry, MAX_LOG_DEPTH, Severity};
 pub use self::machine::{Machine, Output, State};
 pub use self::origins::Origins;
 pub use self::proxies::{QUICK_NUMBERS, Subject};
-pub use self::script::{Callback, Event, Hook, Hooks, Script};
+pub use self::script::{Callback, Event, Hook, Hooks, Script, Touch};
 pub use self::scripted::{MAX_GOLDENS, ScriptedTest, TestScript};
 pub use self::stage::{HeldMap, Stage};
 pub use self::tick::tick;

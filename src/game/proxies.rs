@@ -63,7 +63,13 @@ impl State {
                 Subject::Kind(_) => return None,
             },
         };
-        let Body { position, velocity, angle, .. } = &mut self.world[slot].body;
+        let Entity { body, actor, .. } = &mut self.world[slot];
+        if let Some(spatial) = &mut actor.spatial {
+            // A write to a position in space has to be noted, so that goes the long way.
+            let velocity = &mut spatial.body.velocity;
+            return [None, None, Some(&mut velocity.x), Some(&mut velocity.y)].into_iter().nth(key)?;
+        }
+        let Body { position, velocity, angle, .. } = body;
         [&mut position.x, &mut position.y, &mut velocity.x, &mut velocity.y, angle].into_iter().nth(key)
     }
 }

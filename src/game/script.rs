@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::fuel::Fuel;
 use crate::map::Object;
 use crate::physics::{Contact, EntityRef, Place, Slot};
+use crate::space::{self, Strike};
 
 /// The parts of a tick that belong to no entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,11 +71,29 @@ impl Hooks {
     }
 }
 
+/// How two entities have met.
+#[derive(Clone, Copy, Debug)]
+pub enum Touch {
+    InPlane(Contact),
+    InSpace(space::Contact),
+}
+
+impl Touch {
+    /// As the other of the two has it.
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::InPlane(contact) => Self::InPlane(Contact { normal: -contact.normal, ..contact }),
+            Self::InSpace(contact) => Self::InSpace(contact.reversed()),
+        }
+    }
+}
+
 /// Something that happens to one entity.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     Spawn,
     Bump(Contact, Place),
+    BumpInSpace(Strike),
     AnimationEnd(&'a str),
     Draw,
     Removed,
@@ -84,7 +103,7 @@ impl Event<'_> {
     pub fn hook(self) -> Hook {
         match self {
             Self::Spawn => Hook::Spawn,
-            Self::Bump(..) => Hook::Bump,
+            Self::Bump(..) | Self::BumpInSpace(_) => Hook::Bump,
             Self::AnimationEnd(_) => Hook::AnimationEnd,
             Self::Draw => Hook::Draw,
             Self::Removed => Hook::Removed,
@@ -118,7 +137,7 @@ pub trait Script {
     fn notify(&mut self, entity: EntityRef, event: Event) -> Result<bool>;
 
     /// Calls `collide` on both, even if the first removes the second. The contact's normal points at the first.
-    fn collide(&mut self, pair: [EntityRef; 2], contact: Contact) -> Result<()>;
+    fn collide(&mut self, pair: [EntityRef; 2], touch: Touch) -> Result<()>;
 
     /// Plays what an entity's `sounds` give for an occasion, if anything.
     fn play_sound(&mut self, slot: Slot, occasion: &str) -> Result<()>;

@@ -1,6 +1,6 @@
 //! The beginning and the end of an entity.
 
-use super::{Entity, Event, Hooks, Machine, Script};
+use super::{Entity, Event, Hooks, Machine, Script, State};
 use crate::error::Result;
 use crate::physics::{EntityRef, Slot};
 
@@ -21,7 +21,7 @@ pub fn spawn<S: Script>(
     let entity = state.world.add(entity);
 
     let attached = attach(script, entity.slot);
-    script.state().world[entity.slot].body.settle();
+    settle(script.state(), entity.slot);
     if let Err(error) = attached.and_then(|()| script.reserve_ram()) {
         despawn(script, entity.slot);
         return Err(error);
@@ -29,6 +29,18 @@ pub fn spawn<S: Script>(
     script.play_sound(entity.slot, "spawn")?;
     script.notify(entity, Event::Spawn)?;
     Ok(())
+}
+
+/// A new entity has come from nowhere, so it is neither on the move nor fading from another pose.
+fn settle(state: &mut State, slot: Slot) {
+    let entity = &mut state.world[slot];
+    entity.body.settle();
+    if let Some(spatial) = &mut entity.actor.spatial {
+        spatial.body.settle();
+        spatial.animator.cut();
+        state.space.is_used = true;
+        state.note_moved(slot);
+    }
 }
 
 /// Removes an entity with its sound and its hook. Doing so twice is harmless.

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::fuel::Fuel;
 use crate::map::{Area, Content, Level, MapView, Object, Tiles};
 use crate::physics::{Aabb, Ground, ShadowCasters, Terrain};
+use crate::video::Model;
 use crate::wording::other_spellings;
 
 /// Names a map object within its level.
@@ -74,6 +75,12 @@ impl Stage {
 
     pub fn area(&self) -> &Area {
         &self.level.areas[self.area]
+    }
+
+    /// The model that the area is, if it is in space.
+    pub(super) fn model(&self) -> Result<Option<&Arc<Model>>> {
+        let find = |name: &str| self.assets.models.get(name).ok_or("the cartridge is damaged: an area lacks its model");
+        Ok(self.area().model.as_deref().map(find).transpose()?)
     }
 
     /// `moves_terrain` is whether the change may.

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::fuel::Fuel;
 use crate::input::Input;
 use crate::map::Object;
-use crate::physics::{Contact, EntityRef, Form, Shape, Slot};
+use crate::physics::{EntityRef, Form, Shape, Slot};
 use crate::{disk, physics};
 
 struct Journal {
@@ -144,7 +144,7 @@ impl Script for Journal {
         Ok(true)
     }
 
-    fn collide(&mut self, pair: [EntityRef; 2], _: Contact) -> Result<()> {
+    fn collide(&mut self, pair: [EntityRef; 2], _: Touch) -> Result<()> {
         self.note(format!("collide {} {}", pair[0].id, pair[1].id));
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The order of a tick. `docs/world.md` gives it to authors under the same numbers, and it never changes.
 
 use super::script::{Callback, Script};
-use super::{Machine, aging, camera, damage, warps};
+use super::{Machine, aging, camera, damage, spatial, warps};
 use crate::error::{Error, Kind, Result};
 
 pub fn tick(script: &mut impl Script) -> Result<()> {
@@ -21,7 +21,7 @@ pub fn tick(script: &mut impl Script) -> Result<()> {
     }
     warps::take(script)?; // 7
     aging::start_animations(script.state());
-    camera::advance(script.machine());
+    move_cameras(script);
     script.run(Callback::SceneDraw)?; // 8
     script.run(Callback::Draw)?;
     script.run(Callback::Dialogue)?;
@@ -29,15 +29,25 @@ pub fn tick(script: &mut impl Script) -> Result<()> {
 }
 
 fn move_bodies(script: &mut impl Script) -> Result<()> {
-    let (fuel, Machine { state, scratch, .. }) = script.parts();
+    let (fuel, machine) = script.parts();
+    let Machine { state, scratch, .. } = machine;
     if state.kinds.take_hooks_changed() {
         state.world.for_each_mut(|entity| state.kinds.note_reaction(entity));
     }
     let ground = state.library.ground(state.tick);
-    state.world.step(ground, &mut scratch.physics, fuel).map_err(|_| {
+    let in_plane = state.world.step(ground, &mut scratch.physics, fuel);
+    in_plane.and_then(|()| spatial::move_bodies(machine, fuel)).map_err(|_| {
+        let count = machine.state.world.count();
         let remedy = "Look for a heap of them on one spot, or for huge shapes or speeds. Groups keep pairs apart";
-        Error::fault(Kind::Cpu, format!("the CPU ran out while {} entities collided. {remedy}", state.world.count()))
+        Error::fault(Kind::Cpu, format!("the CPU ran out while {count} entities collided. {remedy}"))
     })
+}
+
+fn move_cameras(script: &mut impl Script) {
+    let (fuel, machine) = script.parts();
+    camera::advance(machine);
+    spatial::camera::advance(machine, fuel);
+    spatial::sounds::advance(&mut machine.state, fuel);
 }
 
 fn move_effects(script: &mut impl Script) -> Result<()> {

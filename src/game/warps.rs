@@ -1,11 +1,13 @@
 //! Moving an entity to another place, area or level at the end of a step.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::areas::{self, Destination};
 use super::{Entity, Script, State};
 use crate::error::{Diagnostic, Error, Kind, Location, Result};
-use crate::physics::EntityId;
+use crate::map::{Layer, Object};
+use crate::physics::{EntityId, Slot};
+use crate::space::Placed;
 
 #[derive(Clone)]
 pub struct Warp {
@@ -26,6 +28,7 @@ pub enum Arrival {
     At {
         x: Option<f64>,
         y: Option<f64>,
+        z: Option<f64>,
     },
 }
 
@@ -62,7 +65,7 @@ fn warp_to_start(state: &mut State) -> Option<Warp> {
     state.start.as_ref()?;
     let traveller = player(state)?;
     let Start { level, area, x, y } = state.start.take()?;
-    let arrival = Arrival::At { x: Some(x), y: Some(y) };
+    let arrival = Arrival::At { x: Some(x), y: Some(y), z: None };
     Some(Warp { traveller, level: Some(level), area: Some(area), arrival, asked_at: None })
 }
 
@@ -89,20 +92,40 @@ fn carry_out(script: &mut impl Script, warp: &Warp) -> Result<()> {
         areas::switch(script, Destination { level, area }, Some(warp.traveller))?;
     }
     let state = script.state();
-    let position = arrival_point(state, &warp.arrival, state.world[slot].body.position)?;
-    state.world[slot].body.teleport(position);
+    arrive(state, slot, &warp.arrival)?;
     state.camera.cuts = true;
+    state.space.camera.cuts = true;
     if leaves {
         areas::populate(script)?;
     }
     Ok(())
 }
 
-fn arrival_point(state: &State, arrival: &Arrival, from: DVec2) -> Result<DVec2> {
+fn arrive(state: &mut State, slot: Slot, arrival: &Arrival) -> Result<()> {
+    let object = object_of(state, arrival)?.map(|(layer, object)| (object.center + layer.offset, object.id));
+    let [x, y, z] = if let Arrival::At { x, y, z } = *arrival { [x, y, z] } else { [None; 3] };
+    let Entity { body, actor, .. } = &mut state.world[slot];
+    let Some(body) = actor.in_space_mut() else {
+        let from = object.map_or(body.position, |(position, _)| position);
+        body.teleport(DVec2::new(x.unwrap_or(from.x), y.unwrap_or(from.y)));
+        return Ok(());
+    };
+    let mut from = body.place.position;
+    if let Some((_, id)) = object {
+        let marker = state.space.marker(id).ok_or("the traveller is in space, and this area is flat")?;
+        from = marker.position;
+        body.place.angles.x = marker.angles.x;
+    }
+    body.teleport(DVec3::new(x.unwrap_or(from.x), y.unwrap_or(from.y), z.unwrap_or(from.z)));
+    state.note_moved(slot);
+    Ok(())
+}
+
+fn object_of<'a>(state: &'a State, arrival: &Arrival) -> Result<Option<(&'a Layer, &'a Object)>> {
     let layers = || state.library.stage.iter().flat_map(|stage| &stage.area().layers);
     let objects = || layers().flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
-    let (layer, object) = match arrival {
-        Arrival::At { x, y } => return Ok(DVec2::new(x.unwrap_or(from.x), y.unwrap_or(from.y))),
+    Ok(Some(match arrival {
+        Arrival::At { .. } => return Ok(None),
         Arrival::ObjectNamed(name) => {
             let names = objects().map(|(_, object)| &object.name).filter(|name| !name.is_empty());
             objects().find(|(_, object)| object.name == *name).ok_or_else(|| Error::unknown("object", name, names))?
@@ -111,6 +134,5 @@ fn arrival_point(state: &State, arrival: &Arrival, from: DVec2) -> Result<DVec2>
             let found = objects().find(|(_, object)| i64::from(object.id) == *id);
             found.ok_or_else(|| format!("there is no object {id}"))?
         }
-    };
-    Ok(object.center + layer.offset)
+    }))
 }

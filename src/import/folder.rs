@@ -83,14 +83,28 @@ impl Folder {
         let [top, inner @ ..] = &parts[..] else { return Ok(()) };
         // LDtk keeps old copies of a project in backups/.
         let is_backup = inner.iter().any(|part| part == "backups");
-        if !top.eq_ignore_ascii_case("levels") || inner.is_empty() || is_backup || !is_map(files, path)? {
+        if !top.eq_ignore_ascii_case("levels") || inner.is_empty() || is_backup {
+            return Ok(());
+        }
+        let is_among_models = inner.len() > 2 && inner[1].eq_ignore_ascii_case("models");
+        let is_area = match is_scene(path) {
+            true => !is_among_models && files.follows(Edition::takes_more_file_kinds, path, "a model is not a level"),
+            false => is_map(files, path)?,
+        };
+        if !is_area {
             return Ok(());
         }
         let (level, area) = match inner {
             [_] => (name_of(inner), name_of(inner)),
             _ => (inner[0].clone(), name_of(&inner[1..])),
         };
-        add(files, &mut self.levels.entry(level).or_default().maps, area, path, &["tmx", "tmj", "json", "ldtk"]);
+        let source = self.levels.entry(level).or_default();
+        add(files, &mut source.maps, area.clone(), path, &["tmx", "tmj", "json", "ldtk", "glb", "gltf"]);
+        if is_scene(&source.maps[&area]) {
+            source.assets.models.insert(model_of_area(&area), source.maps[&area].clone());
+        } else {
+            source.assets.models.remove(&model_of_area(&area));
+        }
         Ok(())
     }
 
@@ -193,6 +207,15 @@ fn add(files: &Files, shelf: &mut Named, name: String, path: &Path, kinds: &[&st
     let (kept, left_out) = if rank(path) < rank(&other) { (path.into(), other) } else { (other, path.into()) };
     files.warn(left_out.display(), format_args!("this is left out, because {} is \"{name}\" too", kept.display()));
     shelf.insert(name, kept);
+}
+
+fn is_scene(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "glb" | "gltf")
+}
+
+/// The name of the model that an area is. No file of `models/` can have it.
+pub fn model_of_area(area: &str) -> String {
+    format!("/{area}")
 }
 
 /// Tiled gives maps, tilesets and templates alike the extension .json.

@@ -169,6 +169,7 @@ fn read_level(files: &Files, source: &LevelSource, solid: Option<&[String]>) -> 
         files.begin(path);
         match files::extension(path).as_str() {
             "ldtk" => ldtk::read(files, path, &mut level)?,
+            "glb" | "gltf" => model::read_area(files, path, area, folder::model_of_area(area), &mut level)?,
             _ => tiled::read(files, path, area, &mut level)?,
         }
     }

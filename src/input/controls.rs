@@ -48,6 +48,17 @@ impl Controls {
         self.asked_now.set(switch, true);
     }
 
+    /// Each axis is from -1 to 1.
+    pub fn right_stick(&mut self, pad: usize) -> [f64; 2] {
+        self.asked.axes[pad].right_stick = [1; 2];
+        self.now.axes[pad].right_stick.map(|axis| f64::from(axis) / 127.0)
+    }
+
+    pub fn mouse_motion(&mut self) -> [i16; 2] {
+        self.asked.motion = [1; 2];
+        self.now.motion
+    }
+
     /// In the tick before, and in this one.
     fn ask(&mut self, switch: Switch) -> [bool; 2] {
         self.note_asked(switch);

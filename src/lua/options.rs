@@ -21,6 +21,8 @@ pub struct Options<'f> {
     /// Each is removed as it is asked for.
     given: ArrayVec<(&'f [u8], Value<'f>), MOST>,
     known: ArrayVec<&'static str, MOST_ASKED>,
+    /// Some have come from a table before the one that is being read.
+    has_earlier: bool,
     malformed: bool,
 }
 
@@ -65,15 +67,24 @@ impl<'f> Stack<'f> {
     /// Gives `read` the options in an argument that may be left out. One that it does not ask for is a mistake.
     #[inline]
     pub fn options<T>(&self, number: usize, read: impl FnOnce(&mut Options<'f>) -> Result<T>) -> Result<T> {
-        self.read_options(self.arg(number)?, read)
+        self.read_options(self.arg::<Option<Table>>(number)?, read)
     }
 
+    /// Where several tables give an option, the last of them counts.
     #[inline]
-    pub fn read_options<T>(&self, table: Option<Table>, read: impl FnOnce(&mut Options<'f>) -> Result<T>) -> Result<T> {
+    pub fn read_options<'t, T>(
+        &self,
+        tables: impl IntoIterator<Item = Table<'t>>,
+        read: impl FnOnce(&mut Options<'f>) -> Result<T>,
+    ) -> Result<T> {
         let mut options = Options::default();
-        if let Some(table) = table {
+        for table in tables {
+            options.has_earlier = !options.given.is_empty();
             self.collect(table, &mut options, |options, key, value| {
-                options.malformed = !matches!(key, Value::Text(name) if options.given.try_push((name, value)).is_ok());
+                if options.has_earlier {
+                    options.given.retain(|(known, _)| !matches!(key, Value::Text(name) if name == *known));
+                }
+                options.malformed |= !matches!(key, Value::Text(name) if options.given.try_push((name, value)).is_ok());
                 !options.malformed
             });
         }

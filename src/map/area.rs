@@ -39,6 +39,8 @@ pub struct Area {
     /// Back to front. Groups are flattened into their members.
     pub layers: Vec<Layer>,
     pub properties: Properties,
+    /// For an area in space, the model of the level's bundle that it is. Its first layer has an object for each node.
+    pub model: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -82,6 +82,12 @@ pub struct Solidity {
     pub one_way: bool,
 }
 
+impl Solidity {
+    pub fn is_any(self) -> bool {
+        self.solid || self.one_way
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Placement {
     pub position: DVec2,
@@ -169,7 +175,7 @@ impl Body {
     }
 
     pub fn is_solid(&self) -> bool {
-        (self.solidity.solid || self.solidity.one_way) && self.shapes.is_some()
+        self.solidity.is_any() && self.shapes.is_some()
     }
 
     /// -1 along each axis that it is flipped in, and otherwise 1.

@@ -211,6 +211,7 @@ impl Room {
             parallax_origin: DVec2::ZERO,
             tilesets: vec![(1, 0)],
             tile_reach: Rect::new(0, -16, 16, 16),
+            model: None,
             layers: vec![Layer::new("", Content::Tiles(Arc::new(tiles)))],
             properties: Default::default(),
         };

@@ -1,7 +1,9 @@
 //! The controls that move a player: the d-pad, the stick, or one of the usual sets of keys.
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
+use super::route::direction;
+use crate::console::View;
 use crate::input::{Button, Input, Key, Switch};
 use crate::replay::Replay;
 
@@ -66,7 +68,37 @@ impl Helm {
         }
     }
 
+    pub fn seen_from(self, view: View) -> Turned {
+        Turned { helm: self, right: view.right() }
+    }
+
     pub fn has(self, switch: Switch) -> bool {
         matches!(self, Self::Switches(axes) if axes.as_flattened().contains(&switch))
+    }
+}
+
+/// A helm whose directions are those of the plan. In space, the camera has turned the pad's own.
+#[derive(Clone, Copy)]
+pub struct Turned {
+    helm: Helm,
+    right: DVec2,
+}
+
+/// The nearest of the eight ways.
+fn turned(way: IVec2, by: DVec2) -> IVec2 {
+    /// The sine of a sixteenth of a circle.
+    const BETWEEN_WAYS: f64 = 0.383;
+    direction(by.rotate(way.as_dvec2().normalize_or_zero()), BETWEEN_WAYS)
+}
+
+impl Turned {
+    pub fn read(self, input: Input) -> IVec2 {
+        turned(self.helm.read(input), self.right)
+    }
+
+    pub fn turn(self, input: &mut Input, way: IVec2) {
+        if self.read(*input) != way {
+            self.helm.turn(input, turned(way, self.right * DVec2::new(1.0, -1.0)));
+        }
     }
 }

@@ -45,7 +45,7 @@ impl Route {
     }
 
     fn walls(&self, view: View, walker: EntityId, region: &Aabb) -> Vec<bool> {
-        let body = view.entity(walker).filter(|entity| entity.body.shapes.is_some()).map(|entity| entity.body.bounds());
+        let body = view.entity(walker).filter(|entity| entity.has_shape()).map(|entity| entity.extent());
         let body = body.unwrap_or(Aabb::around(DVec2::ZERO, DVec2::ONE));
         let (offset, radius) = (body.min.midpoint(body.max), (body.max - body.min).min_element() / 2.0 * THINNING);
         let mut walls = vec![false; self.costs.len()];

@@ -13,9 +13,13 @@ use super::timeline::{Key, Section};
 use crate::console::View;
 use crate::game::{Entity, Scalar};
 use crate::input::PLAYERS;
+use crate::space::Placed;
 
 /// Nothing here depends on art, so new art fails only frames.
-pub const FIELDS: [&str; 6] = ["x", "y", "vx", "vy", "angle", "health"];
+pub const FIELDS: [&str; 9] = ["x", "y", "vx", "vy", "angle", "health", "z", "vz", "yaw"];
+
+/// An entity in the plane has only these first ones.
+const FIELDS_IN_PLANE: usize = 6;
 
 /// Where a play is. Conditions can name these, and expectations do not hold them.
 pub const PLACES: [&str; 4] = [SCENE, LEVEL, AREA, DIALOGUE];
@@ -37,9 +41,14 @@ pub type Fields = [i64; FIELDS.len()];
 pub fn fields(Entity { body, actor, .. }: &Entity) -> Fields {
     // This is `round`, without its call into the C library.
     let thousandths = |value: f64| (value * 1000.0 + 0.5_f64.next_down().copysign(value)) as i64;
+    let health = actor.health.map_or(UNSET, thousandths);
+    if let Some(body) = actor.in_space() {
+        let [[x, y, z], [vx, vy, vz]] = [body.place.position, body.velocity].map(|it| it.to_array().map(thousandths));
+        return [x, y, vx, vy, UNSET, health, z, vz, thousandths(body.place.angles.x)];
+    }
     let [x, y, vx, vy, angle] =
         [body.position.x, body.position.y, body.velocity.x, body.velocity.y, body.angle].map(thousandths);
-    [x, y, vx, vy, angle, actor.health.map_or(UNSET, thousandths)]
+    [x, y, vx, vy, angle, health, UNSET, UNSET, UNSET]
 }
 
 pub fn field_text(thousandths: i64) -> Option<String> {
@@ -129,7 +138,8 @@ impl Observer {
             let census = &mut self.latest[entity.actor.kind as usize];
             census.count += 1;
             census.last = fields(entity);
-            let hash = XxHash3_64::oneshot(census.last.map(i64::to_le_bytes).as_flattened());
+            let count = if entity.actor.spatial.is_some() { FIELDS.len() } else { FIELDS_IN_PLANE };
+            let hash = XxHash3_64::oneshot(census.last.map(i64::to_le_bytes)[..count].as_flattened());
             census.sum = census.sum.wrapping_add(hash);
         }
         for ((before, now), kind) in self.censuses.iter().zip(&self.latest).zip(view.kinds().all()) {

@@ -54,7 +54,7 @@ pub use surface::{Corner, Cull, Finish, Lens, NEAREST, Optics, Surface};
 pub use text::{Align, Font, MAX_TEXT_SIZE, TextStyle};
 pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture, TextureFormat};
 pub use triangle::Filter;
-pub use view::{Field, Lamp, Sphere, View};
+pub use view::{Field, Frustum, Lamp, Sphere, View};
 
 /// The size of the larger screen mode, and the most that one display list can cover.
 pub const SCREEN: (u32, u32) = (640, 480);

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use glam::dcamera::rh::{proj, view};
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4};
 
-use super::{Corner, Lens, Optics, Rect};
+use super::{Corner, Finish, Lens, Optics, Paint, Rect, Surface};
 
 /// How much of space a camera takes in, from the top of its picture to the bottom.
 #[derive(Clone, Copy)]
@@ -103,6 +103,28 @@ impl View {
         let DVec3 { x, y, z } = self.to_screen.transform_point3(point);
         let divisor = self.optics.lens.divisor(z);
         (z >= self.optics.near).then(|| DVec3::new(x / divisor, y / divisor, z))
+    }
+
+    /// The ends of the part of a line that is before the eye, on the screen.
+    pub fn project_line(&self, ends: [DVec3; 2]) -> Option<[DVec2; 2]> {
+        let [from, to] = ends.map(|end| self.to_screen.transform_point3(end));
+        let near = self.optics.near;
+        let on_screen = |end: DVec3| {
+            let end = if end.z >= near { end } else { from.lerp(to, (near - from.z) / (to.z - from.z)) };
+            end.truncate() / self.optics.lens.divisor(end.z)
+        };
+        (from.z.max(to.z) >= near).then(|| [from, to].map(on_screen))
+    }
+
+    /// How far before the eye a point is.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        self.to_screen.transform_point3(point).z
+    }
+
+    /// How triangles in space are drawn unless a game says otherwise.
+    pub fn surface<'a>(&self) -> Surface<'a> {
+        let plain = Surface::plain(Paint::PLAIN);
+        Surface { finish: Finish { tests_depth: true, optics: self.optics, ..plain.finish }, ..plain }
     }
 
     pub(super) fn light_on(&self, point: DVec3, normal: DVec3, lamps: &[Lamp]) -> DVec3 {

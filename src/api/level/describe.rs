@@ -9,6 +9,7 @@ use crate::api::data::properties_to_lua;
 use crate::error::Result;
 use crate::game::HeldMap;
 use crate::game::Script;
+use crate::game::spatial::level::Marker;
 use crate::lua::{Reply, Table, ToLua, Value};
 use crate::map::{Area, CellFlags, Content, Layer, Object};
 use crate::value::Properties;
@@ -141,6 +142,10 @@ fn describe<'f>(lua: &mut Lua<'f>, (layer, object): (Option<&Layer>, &Object)) -
         ("flip_y", &has(CellFlags::FLIP_Y)),
     ];
     let table = record(lua, fields, Some(&object.properties));
+    if let Some(Marker { position, angles, .. }) = layer.and(lua.state().space.marker(object.id)) {
+        let numbers = [("x", position.x), ("y", position.y), ("z", position.z), ("yaw", angles.x)];
+        numbers.into_iter().for_each(|(name, number)| lua.set(table, name, number));
+    }
     if !object.outline.points().is_empty() {
         let points = describe_points(lua, object.outline.points(), offset);
         lua.set(table, "points", points);

@@ -3,6 +3,7 @@
 use super::entities;
 use crate::api::Lua;
 use crate::api::gfx::drawn;
+use crate::api::space::view_of;
 use crate::error::Result;
 use crate::game::{self, Machine, Script, camera};
 use crate::lua::Reply;
@@ -17,7 +18,13 @@ pub fn draw(lua: &mut Lua) -> Result<Reply> {
 pub fn draw_sprite(lua: &mut Lua) -> Result<Reply> {
     if let Some(entity) = entities::argument(lua, 1)? {
         lua.charge(WORK_PER_LOOK);
-        game::draw::look(lua.machine(), entity.slot)?;
+        let (fuel, machine) = lua.parts();
+        if machine.state.world[entity.slot].actor.spatial.is_some() {
+            let view = *view_of(&machine.output.list)?;
+            game::spatial::draw::look(machine, entity.slot, &view, fuel)?;
+        } else {
+            game::draw::look(machine, entity.slot)?;
+        }
     }
     drawn(&lua.machine().output.list)
 }
@@ -26,6 +33,9 @@ pub fn debug(lua: &mut Lua) -> Result<Reply> {
     camera::draw_through(lua, |lua| {
         let (fuel, Machine { state, output, .. }) = lua.parts();
         state.world.draw_shapes(state.ground(), &mut output.list, fuel);
+        if let Some(&view) = output.list.view_3d().filter(|_| state.space.is_used) {
+            game::spatial::draw::outlines(state, view, &mut output.list, fuel);
+        }
         drawn(&output.list)
     })
 }

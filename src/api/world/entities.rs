@@ -1,13 +1,15 @@
 //! Making and clearing entities, and their methods.
 
-use super::fields::{self, Field};
+use super::fields::{self, Builtin};
 use super::hooks::lookup;
 use super::kinds::kind_of;
 use super::proxies::{Proxy, attach, entity_of};
+use super::space;
 use crate::api::arguments::Finite;
 use crate::api::{Lua, audio};
 use crate::audio::Settings;
 use crate::error::Result;
+use crate::game::spatial::sounds::{USUAL_RANGE, place_at_entity};
 use crate::game::{Machine, Script, State, Subject, damage, sounds, spawning};
 use crate::lua::{FromLua, Reply, Stack, Table, mismatch};
 use crate::physics::{EntityRef, Slot};
@@ -69,8 +71,14 @@ pub fn hurt(lua: &mut Lua) -> Result<Reply> {
 pub fn animate(lua: &mut Lua) -> Result<Reply> {
     if let Some(EntityRef { slot, .. }) = argument(lua, 1)? {
         let (lua, Machine { state, .. }) = lua.split();
-        fields::set(lua, state, Subject::Entity(slot), Field::Animation, lua.argument(2))?;
-        state.world[slot].actor.look.restart_animation();
+        let field = Builtin::named(&state.world[slot], b"animation").expect("every entity has it");
+        let before = state.world[slot].actor.look.animation.clone();
+        fields::set(lua, state, Subject::Entity(slot), field, lua.argument(2))?;
+        let actor = &mut state.world[slot].actor;
+        actor.look.restart_animation();
+        if let Some(spatial) = actor.spatial.as_mut().filter(|_| actor.look.animation == before) {
+            spatial.animator.play(spatial.animator.now.map(|now| now.clip));
+        }
     }
     Ok(Reply::NOTHING)
 }
@@ -81,17 +89,23 @@ pub fn play(lua: &mut Lua) -> Result<Reply> {
     let Some(entity) = entity else { return Ok(Reply::NOTHING) };
     let (lua, machine) = lua.split();
     let sound = own_sound(lua, &machine.state, entity.slot, name)?.unwrap_or(name);
-    let (settings, fade) = lua.options(3, |options| audio::settings(options, Settings::default()))?;
-    lua.reply(sounds::play(machine, sound, settings, fade, lua.fuel())?)
+    let ((settings, fade), range) =
+        lua.options(3, |options| Ok((audio::settings(options, Settings::default())?, space::range(options)?)))?;
+    let voice = sounds::play(machine, sound, settings, fade, lua.fuel())?;
+    place_at_entity(&mut machine.state, voice, entity, range);
+    lua.reply(voice)
 }
 
 pub fn play_own_sound(lua: &mut Lua, slot: Slot, occasion: &str) -> Result<()> {
     let (lua, machine) = lua.split();
     let Some(sound) = own_sound(lua, &machine.state, slot, occasion)? else { return Ok(()) };
-    sounds::play(machine, sound, Settings::default(), 0, lua.fuel()).map(drop).map_err(|error| {
+    let voice = sounds::play(machine, sound, Settings::default(), 0, lua.fuel()).map_err(|error| {
         // No line of the game's may be running, so the message has to say whose sound it is.
         error.reworded(|why| format!("{}.sounds.{occasion}: {why}", machine.state.kind_name(Subject::Entity(slot))))
-    })
+    })?;
+    let entity = EntityRef { id: machine.state.world[slot].id, slot };
+    place_at_entity(&mut machine.state, voice, entity, USUAL_RANGE);
+    Ok(())
 }
 
 /// The sound that an entity's `sounds` gives for a name.

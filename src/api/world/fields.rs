@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::hooks::inherited;
 use super::proxies::{Proxy, entity_of, table_of};
-use super::shapes;
+use super::{shapes, space};
 use crate::api::arguments::{Finite, Rgb, Ticks};
 use crate::api::sprite::{find_animation, frame_index};
 use crate::api::{Lua, assets, data};
@@ -27,13 +27,15 @@ const WORK_PER_FIELD: usize = 16;
 /// To find the entity and the field. The quick numbers cost none of it.
 const WORK_PER_ACCESS: usize = 4;
 
-macro_rules! fields {
-    ($($field:ident = $name:literal),+ $(,)?) => {
-        /// In the order in which they are set, so that an image comes before its frame.
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Field { $($field),+ }
+pub const READ_ONLY: &str = "is kept by the console, and can only be read";
 
-        impl Field {
+macro_rules! fields {
+    ($(#[$doc:meta])* $type:ident: $($field:ident = $name:literal),+ $(,)?) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum $type { $($field),+ }
+
+        impl $type {
             pub const ALL: &[Self] = &[$(Self::$field),+];
 
             #[inline]
@@ -51,7 +53,11 @@ macro_rules! fields {
     };
 }
 
+pub(super) use fields;
+
 fields! {
+    /// In the order in which they are set, so that an image comes before its frame.
+    Field:
     X = b"x", Y = b"y", Vx = b"vx", Vy = b"vy", Ax = b"ax", Ay = b"ay", Gravity = b"gravity",
     Angle = b"angle", Spin = b"spin", Shape = b"shape", Terrain = b"terrain", Bounciness = b"bounciness",
     Solid = b"solid", OneWay = b"one_way", DropThrough = b"drop_through",
@@ -64,10 +70,30 @@ fields! {
     OnGround = b"on_ground", OnCeiling = b"on_ceiling", OnWall = b"on_wall", WallSide = b"wall_side",
 }
 
-impl Field {
+/// A built-in field of some entity.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Builtin {
+    Common(Field),
+    InSpace(space::fields::Field),
+}
+
+impl Builtin {
     #[inline]
-    fn of_key(key: Value) -> Option<Self> {
-        if let Value::Text(name) = key { Self::named(name) } else { None }
+    pub fn named(entity: &Entity, name: &[u8]) -> Option<Self> {
+        let in_space = entity.actor.spatial.as_ref().and_then(|_| space::fields::Field::named(name));
+        in_space.map(Self::InSpace).or_else(|| Field::named(name).map(Self::Common))
+    }
+
+    #[inline]
+    fn of_key(entity: &Entity, key: Value) -> Option<Self> {
+        if let Value::Text(name) = key { Self::named(entity, name) } else { None }
+    }
+
+    pub fn name(self) -> &'static [u8] {
+        match self {
+            Self::Common(field) => field.name(),
+            Self::InSpace(field) => field.name(),
+        }
     }
 }
 
@@ -77,7 +103,7 @@ pub fn index(lua: &mut Lua) -> Result<Reply> {
         return Ok(Reply::NOTHING);
     };
     lua.charge(WORK_PER_ACCESS);
-    match Field::named(name) {
+    match Builtin::named(state.entity(proxy.subject()), name) {
         Some(field) => lua.reply(get(lua, state, proxy.subject(), field)),
         None => lua.reply(inherited(lua, state, state.entity(proxy.subject()).actor.kind, name)),
     }
@@ -88,9 +114,11 @@ pub fn new_index(lua: &mut Lua) -> Result<Reply> {
     let table = lua.arg(1)?;
     let [key, value] = [2, 3].map(|number| lua.argument(number));
     lua.charge(WORK_PER_ACCESS);
-    match (Proxy::of(lua, state, Value::Table(table)), Field::of_key(key)) {
-        (Some(Proxy::Of(subject)), Some(field)) => set(lua, state, subject, field, value)?,
-        (Some(Proxy::Of(subject)), None) => set_own(lua, state, subject, table, key, value)?,
+    match Proxy::of(lua, state, Value::Table(table)) {
+        Some(Proxy::Of(subject)) => match Builtin::of_key(state.entity(subject), key) {
+            Some(field) => set(lua, state, subject, field, value)?,
+            None => set_own(lua, state, subject, table, key, value)?,
+        },
         _ => _ = lua.set_any(table, key, value),
     }
     Ok(Reply::NOTHING)
@@ -112,18 +140,21 @@ fn set_own(lua: &Stack, state: &mut State, subject: Subject, table: Table, key: 
 /// Copies the entries of `source` onto an entity or kind, whose table is `table`.
 pub fn set_all(lua: &Stack, state: &mut State, subject: Subject, table: Table, source: Table) -> Result<()> {
     struct Entry<'f> {
-        field: Option<Field>,
+        field: Option<Builtin>,
         key: Value<'f>,
         value: Value<'f>,
     }
     let mut entries = Vec::new();
     lua.collect(source, &mut entries, |entries, key, value| {
-        entries.push(Entry { field: Field::of_key(key), key, value });
+        entries.push(Entry { field: None, key, value });
         entries.len() <= MAX_FIELDS
     });
     lua.fuel().spend(entries.len(), WORK_PER_FIELD)?;
     if entries.len() > MAX_FIELDS {
         return Err(format!("an entity can start with at most {MAX_FIELDS} fields").into());
+    }
+    for entry in &mut entries {
+        entry.field = Builtin::of_key(state.entity(subject), entry.key);
     }
     entries.sort_unstable_by(|a, b| a.field.cmp(&b.field).then_with(|| data::compare(a.key, b.key, lua.fuel())));
     entries.into_iter().try_for_each(|Entry { field, key, value }| match field {
@@ -138,7 +169,11 @@ fn tidy(number: f64) -> Value<'static> {
 }
 
 #[inline]
-pub fn get<'a, 'f: 'a>(lua: &Stack<'f>, state: &'a State, subject: Subject, field: Field) -> Value<'a> {
+pub fn get<'a, 'f: 'a>(lua: &Stack<'f>, state: &'a State, subject: Subject, field: Builtin) -> Value<'a> {
+    let field = match field {
+        Builtin::Common(field) => field,
+        Builtin::InSpace(field) => return space::fields::get(lua, state, subject, field),
+    };
     let text = |text: &'a str| Value::Text(text.as_bytes());
     let Entity { id, body, actor } = state.entity(subject);
     let look = &actor.look;
@@ -229,21 +264,25 @@ fn read_groups(lua: &Stack, groups: &mut Groups, value: Value, if_nil: u64) -> R
 }
 
 #[inline]
-pub fn set(lua: &Stack, state: &mut State, subject: Subject, field: Field, value: Value) -> Result<()> {
-    try_set(lua, state, subject, field, value).map_err(|error| {
+pub fn set(lua: &Stack, state: &mut State, subject: Subject, field: Builtin, value: Value) -> Result<()> {
+    let result = match field {
+        Builtin::Common(field) => try_set(lua, state, subject, field, value),
+        Builtin::InSpace(field) => space::fields::set(lua, state, subject, field, value),
+    };
+    result.map_err(|error| {
         let name = String::from_utf8_lossy(field.name());
         error.reworded(|problem| format!("{}.{name} {problem}", state.kind_name(subject)))
     })
 }
 
 #[inline]
-fn within(value: Value, min: f64, max: f64) -> std::result::Result<f64, String> {
+pub fn within(value: Value, min: f64, max: f64) -> std::result::Result<f64, String> {
     let number = f64::from_lua(value).ok().filter(|number| (min..=max).contains(number));
     number.ok_or_else(|| mismatch(&format!("a number from {min} to {max}"), value))
 }
 
 /// For a mistake that is a sentence of its own.
-fn cannot_be_set(error: Error) -> Error {
+pub fn cannot_be_set(error: Error) -> Error {
     error.reworded(|why| format!("cannot be set: {why}"))
 }
 
@@ -319,7 +358,7 @@ fn try_set(lua: &Stack, state: &mut State, subject: Subject, field: Field, value
         | Field::OnCeiling
         | Field::OnWall
         | Field::WallSide => {
-            return Err("is kept by the console, and can only be read".into());
+            return Err(READ_ONLY.into());
         }
     }
     Ok(())
@@ -344,7 +383,7 @@ fn set_frame(look: &mut Look, library: &Library, frame: i64) -> Result<()> {
 }
 
 /// The one that is playing goes on, so that a game can set it on every tick.
-fn set_animation(look: &mut Look, library: &Library, name: Option<&str>) -> Result<()> {
+pub fn set_animation(look: &mut Look, library: &Library, name: Option<&str>) -> Result<()> {
     if name == look.animation.as_deref() {
         return Ok(());
     }

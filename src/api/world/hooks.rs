@@ -1,9 +1,10 @@
 //! Finds and calls the functions that a game gives its kinds and entities.
 
 use super::proxies::table_of;
+use super::space;
 use crate::api::{Lua, registry};
 use crate::error::Result;
-use crate::game::{Event, Hook, KindId, Machine, Script, State};
+use crate::game::{Event, Hook, KindId, Machine, Script, State, Touch};
 use crate::lua::{Function, Key, Stack, Table, ToLua, Value};
 use crate::physics::{Contact, EntityRef, Place, Slot};
 
@@ -15,7 +16,13 @@ const CACHED_KINDS: usize = 64;
 pub fn inherited<'f>(lua: &Stack<'f>, state: &State, kind: KindId, key: impl Key + Copy) -> Value<'f> {
     let tables = lua.registry(registry::KINDS);
     let mut values = state.kinds.lineage(kind).map(|kind| lua.get(lua.subtable(tables, i64::from(kind) + 1), key));
-    values.find(|value| !value.is_nil()).unwrap_or_else(|| lua.get(lua.registry(registry::ENTITY_METHODS), key))
+    let method = || match lua.get(lua.registry(registry::ENTITY_METHODS), key) {
+        Value::Nil if state.kinds[kind].template.actor.spatial.is_some() => {
+            lua.get(lua.registry(registry::METHODS_IN_SPACE), key)
+        }
+        method => method,
+    };
+    values.find(|value| !value.is_nil()).unwrap_or_else(method)
 }
 
 /// What an entity holds or inherits under a name that is not a built-in field.
@@ -60,6 +67,7 @@ pub fn notify(lua: &mut Lua, entity: EntityRef, event: Event) -> Result<bool> {
     let argument = match event {
         Event::Spawn | Event::Draw | Event::Removed => None,
         Event::Bump(contact, place) => Some(Value::Table(describe_hit(stack, state, contact, place))),
+        Event::BumpInSpace(strike) => Some(Value::Table(space::describe_strike(stack, state, strike))),
         Event::AnimationEnd(name) => Some(Value::Text(name.as_bytes())),
     };
     call(lua, entity, event.hook(), argument)
@@ -94,15 +102,18 @@ pub fn update(lua: &mut Lua, roll: &[EntityRef]) -> Result<()> {
     Ok(())
 }
 
-pub fn collide(lua: &mut Lua, pair: [EntityRef; 2], contact: Contact) -> Result<()> {
+pub fn collide(lua: &mut Lua, pair: [EntityRef; 2], touch: Touch) -> Result<()> {
     let (stack, Machine { state, .. }) = lua.split();
     let [first, second] = pair.map(|entity| Value::Table(table_of(stack, entity.slot)));
     let hooks = pair.map(|entity| find(stack, state, entity, Hook::Collide));
-    let sides = [(first, second, contact.normal), (second, first, -contact.normal)];
-    for (hook, (own, other, normal)) in hooks.into_iter().zip(sides) {
+    let sides = [(first, second, touch), (second, first, touch.reversed())];
+    for (hook, (own, other, touch)) in hooks.into_iter().zip(sides) {
         let Some(hook) = hook else { continue };
         // Most hooks ignore the hit, whose table would be most of their cost.
-        let hit = lua.takes_argument(hook, 3).then(|| describe_contact(lua, Contact { normal, ..contact }));
+        let hit = lua.takes_argument(hook, 3).then(|| match touch {
+            Touch::InPlane(contact) => describe_contact(lua, contact),
+            Touch::InSpace(contact) => space::describe_contact(lua, contact),
+        });
         lua.call(hook, &[own, other, hit.to_lua()])?;
     }
     Ok(())

@@ -3,7 +3,7 @@
 use super::proxies::{Proxy, attach};
 use crate::api::Lua;
 use crate::error::Result;
-use crate::game::{KindId, Machine, Script, State, Subject};
+use crate::game::{Entity, KindId, Machine, Script, State, Subject};
 use crate::lua::{FromLua, Reply, Stack, Table, Value, mismatch};
 
 const WORK_TO_DEFINE: usize = 100;
@@ -18,6 +18,11 @@ pub fn kind_of(lua: &Stack, state: &State, value: Value) -> Result<KindId> {
 }
 
 pub fn kind(lua: &mut Lua) -> Result<Reply> {
+    define(lua, |_| {})
+}
+
+/// `prepare` is given the template before it has its fields.
+pub fn define(lua: &mut Lua, prepare: fn(&mut Entity)) -> Result<Reply> {
     let (stack, Machine { state, .. }) = lua.split();
     let name = stack.arg(1)?;
     let definition: Option<Table> = stack.arg(2)?;
@@ -27,6 +32,7 @@ pub fn kind(lua: &mut Lua) -> Result<Reply> {
     };
     stack.charge(WORK_TO_DEFINE);
     let kind = state.kinds.define(name, base, stack.fuel())?;
+    prepare(&mut state.kinds[kind].template);
     let table = lua.new_table();
     attach(lua, Subject::Kind(kind), table, definition)?;
     lua.reserve_ram()?;

@@ -13,6 +13,7 @@ mod listening;
 mod proxies;
 mod queries;
 mod shapes;
+pub mod space;
 mod warp;
 
 use self::camera::{camera, shake};
@@ -53,8 +54,8 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     lua.set(metatable, "__newindex", lua.new_function(&Native { name: "", run: fields::new_index }));
     lua.set_quick_numbers(metatable, QUICK_NUMBERS, Body::MAX_SPEED);
     let methods = lua.registry(registry::ENTITY_METHODS);
-    for method in METHODS {
-        lua.set(methods, method.name, lua.new_function(method));
+    for (table, natives) in [(methods, METHODS), (lua.registry(registry::METHODS_IN_SPACE), space::METHODS)] {
+        natives.iter().for_each(|method| lua.set(table, method.name, lua.new_function(method)));
     }
     let prelude = lua.compile("=dreamtick", PRELUDE.as_bytes())?;
     let rethrow = lua.new_function(&RETHROW);

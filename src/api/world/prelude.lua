@@ -1,6 +1,8 @@
 -- Scenes, timers, coroutines and warps. All that it needs is captured now, so a game may reuse any global's name.
 local methods, rethrow, exports = ...
 local world, tick = world, sys.tick
+-- Edition 1 has no `space`.
+local clear_space, space_camera = space and space.clear, space and space.camera
 local clear, camera, freeze, warp = world.clear, world.camera, world.freeze, world.warp
 local error, pairs, setmetatable, tostring, type = error, pairs, setmetatable, tostring, type
 local create, resume, running, status, yield =
@@ -175,6 +177,10 @@ function exports.change_scene()
     for index = 1, #tasks do tasks[index].done = true end
     clear()
     camera(false)
+    if clear_space then
+      clear_space()
+      space_camera(false)
+    end
     freeze(false)
     scene_name, scene = arguments[1], scenes[arguments[1]]
     if scene.enter then scene:enter(unpack(arguments, 2, arguments.n)) end

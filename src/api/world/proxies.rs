@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::fields::{self, Field};
-use super::metatable;
+use super::fields::{self, Builtin, Field};
+use super::{metatable, space};
 use crate::api::data::properties_to_lua;
 use crate::api::level::describe_points;
 use crate::api::{Lua, registry};
@@ -111,9 +111,16 @@ pub fn detach(lua: &mut Lua, slot: Slot) {
         Field::Collides => own.collides != usual.collides,
         _ => field < Field::Alive,
     };
-    for &field in Field::ALL.iter().filter(|&&field| may_differ(field)) {
-        let [own, usual] = [Subject::Entity(slot), kind].map(|subject| fields::get(lua, state, subject, field));
-        if field == Field::Kind || !own.is_same_scalar(usual) {
+    let entity = &state.world[slot];
+    let common = Field::ALL.iter().filter(|&&field| may_differ(field)).map(|&field| Builtin::Common(field));
+    let in_space = space::fields::Field::ALL.iter().filter(|&&field| field < space::fields::Field::Angle);
+    let all = common.chain(in_space.map(|&field| Builtin::InSpace(field)));
+    for field in all.filter(|&field| Builtin::named(entity, field.name()) == Some(field)) {
+        let own = fields::get(lua, state, Subject::Entity(slot), field);
+        // A warp in space is of a kind that is not.
+        let usual = Builtin::named(state.entity(kind), field.name())
+            .map_or(Value::Nil, |field| fields::get(lua, state, kind, field));
+        if field == Builtin::Common(Field::Kind) || !own.is_same_scalar(usual) {
             lua.set(table, field.name(), own);
         }
     }

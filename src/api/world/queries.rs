@@ -16,19 +16,23 @@ use crate::physics::{Body, Convex, EntityId, Slot};
 const SMALLEST_REGION: f64 = 0.001;
 
 /// Which entities a query is about: a kind, or a table of options.
-struct Filter {
+pub struct Filter {
     kind: Option<KindId>,
     group: Option<u64>,
     ignored: Option<EntityId>,
-    entities: bool,
-    terrain: bool,
+    pub entities: bool,
+    pub terrain: bool,
 }
 
 impl Filter {
     /// It also pays for a look at every entity.
-    fn read(lua: &Stack, state: &State, number: usize) -> Result<Self> {
-        let all = Self { kind: None, group: None, ignored: None, entities: true, terrain: true };
+    pub fn read_for_all(lua: &Stack, state: &State, number: usize) -> Result<Self> {
         lua.fuel().spend(state.world.count(), state.kinds.lineage_work())?;
+        Self::read(lua, state, number)
+    }
+
+    pub fn read(lua: &Stack, state: &State, number: usize) -> Result<Self> {
+        let all = Self { kind: None, group: None, ignored: None, entities: true, terrain: true };
         match lua.argument(number) {
             Value::Nil => Ok(all),
             value @ Value::Table(table) if Proxy::of(lua, state, value).is_none() => {
@@ -55,7 +59,7 @@ impl Filter {
         })
     }
 
-    fn admits(&self, state: &State, entity: &Entity) -> bool {
+    pub fn admits(&self, state: &State, entity: &Entity) -> bool {
         self.entities
             && !entity.actor.is_being_removed
             && Some(entity.id) != self.ignored
@@ -74,7 +78,7 @@ impl Filter {
 
 /// The entities that the filter in argument 1 admits.
 fn selected(lua: &Stack, state: &State) -> Result<impl Iterator<Item = Slot>> {
-    Ok(Filter::read(lua, state, 1)?.select(state, state.world.iter()))
+    Ok(Filter::read_for_all(lua, state, 1)?.select(state, state.world.iter()))
 }
 
 /// Two arguments. Beyond twice the world's size they would only lose precision.
@@ -83,7 +87,7 @@ fn point(lua: &Stack, first: usize) -> Result<DVec2> {
     Ok(DVec2::new(lua.arg::<Finite>(first)?.0, lua.arg::<Finite>(first + 1)?.0).clamp(-far, far))
 }
 
-fn reply_with_list(lua: &mut Lua, slots: Vec<Slot>) -> Result<Reply> {
+pub fn reply_with_list(lua: &mut Lua, slots: Vec<Slot>) -> Result<Reply> {
     let list = lua.new_table();
     for (index, slot) in (1..).zip(slots) {
         lua.scope(|lua| lua.set(list, index, table_of(lua, slot)));
@@ -115,8 +119,8 @@ pub fn count(lua: &mut Lua) -> Result<Reply> {
 pub fn nearest(lua: &mut Lua) -> Result<Reply> {
     let (lua, Machine { state, .. }) = lua.split();
     let from = point(lua, 1)?;
-    let filter = Filter::read(lua, state, 3)?;
-    match state.world.nearest(from, |entity| filter.admits(state, entity)) {
+    let filter = Filter::read_for_all(lua, state, 3)?;
+    match state.world.nearest(from, |entity| entity.actor.spatial.is_none() && filter.admits(state, entity)) {
         Some((slot, distance)) => lua.reply_all([Value::Table(table_of(lua, slot)), Value::Float(distance)]),
         None => lua.reply(Value::Nil),
     }
@@ -124,8 +128,9 @@ pub fn nearest(lua: &mut Lua) -> Result<Reply> {
 
 fn overlapping(lua: &mut Lua, region: &Convex, filter_argument: usize) -> Result<Reply> {
     let (stack, Machine { state, .. }) = lua.split();
-    let filter = Filter::read(stack, state, filter_argument)?;
-    let slots = filter.select(state, state.world.overlapping(region, stack.fuel())).collect();
+    let filter = Filter::read_for_all(stack, state, filter_argument)?;
+    let in_plane = state.world.overlapping(region, stack.fuel()).filter(|(_, entity)| entity.actor.spatial.is_none());
+    let slots = filter.select(state, in_plane).collect();
     reply_with_list(lua, slots)
 }
 
@@ -145,7 +150,7 @@ pub fn in_circle(lua: &mut Lua) -> Result<Reply> {
 pub fn raycast(lua: &mut Lua) -> Result<Reply> {
     let (lua, Machine { state, .. }) = lua.split();
     let ends = [point(lua, 1)?, point(lua, 3)?];
-    let filter = Filter::read(lua, state, 5)?;
+    let filter = Filter::read_for_all(lua, state, 5)?;
     let ground = if filter.terrain { state.ground() } else { None };
     let hit = state.world.raycast(ends, ground, lua.fuel(), |entity| filter.admits(state, entity));
     lua.reply(hit.map(|(contact, place)| describe_hit(lua, state, contact, place)))

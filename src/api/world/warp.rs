@@ -26,8 +26,9 @@ fn name(options: &mut Options, option: &'static str) -> Result<Option<String>> {
 fn arrival(options: &mut Options) -> Result<Arrival> {
     let x = options.finite("x")?;
     let y = options.finite("y")?;
+    let z = options.finite("z")?;
     Ok(match options.get::<Value>("to")? {
-        None => Arrival::At { x, y },
+        None => Arrival::At { x, y, z },
         Some(name @ Value::Text(_)) => Arrival::ObjectNamed(<&str>::from_lua(name)?.into()),
         Some(id) => {
             Arrival::ObjectNumbered(i64::from_lua(id).map_err(|_| "option \"to\" must be an object's name or id")?)

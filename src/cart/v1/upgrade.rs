@@ -182,6 +182,7 @@ impl From<level::Area> for v2::Area {
             parallax_origin: old.parallax_origin,
             tilesets: old.tilesets,
             tile_reach: old.tile_reach,
+            model: None,
             layers: list(old.layers),
             properties: map(old.properties),
         }

@@ -271,6 +271,7 @@ impl Load for v2::Area {
             parallax_origin: self.parallax_origin.into(),
             tilesets: self.tilesets,
             tile_reach: rect(self.tile_reach),
+            model: self.model,
             layers: self.layers.load()?,
             properties: self.properties.load()?,
         })

@@ -209,6 +209,7 @@ impl From<&map::Area> for v2::Area {
             parallax_origin: area.parallax_origin.into(),
             tilesets: area.tilesets.clone(),
             tile_reach: rect(area.tile_reach),
+            model: area.model.clone(),
             layers: list(&area.layers),
             properties: keyed(&area.properties),
         }

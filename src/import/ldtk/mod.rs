@@ -165,6 +165,7 @@ impl Importer<'_> {
             parallax_origin: size.as_dvec2() / 2.0,
             tilesets: self.numbering.clone(),
             tile_reach: Rect::default(),
+            model: None,
             layers,
             properties,
         })

@@ -1,4 +1,4 @@
-//! The files of `models/`.
+//! The files of `models/`, and the levels that are models.
 
 mod gltf;
 mod obj;
@@ -6,6 +6,7 @@ mod pictures;
 
 use std::path::Path;
 
+pub use self::gltf::read_area;
 pub use self::pictures::{BareModel, Recipe, Source};
 use super::Result;
 use super::config::{Entry, ModelSettings};

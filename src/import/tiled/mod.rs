@@ -66,6 +66,7 @@ pub fn read(files: &Files, path: &Path, name: &str, level: &mut LevelBuilder) ->
         parallax_origin: map.point("parallaxoriginx", "parallaxoriginy", 0.0)?,
         tilesets: Vec::new(),
         tile_reach: Rect::default(),
+        model: None,
         layers: Vec::new(),
         properties: properties.with_defaults(map, map.text("class"), "map")?,
     };

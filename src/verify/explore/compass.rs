@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::novelty::hash;
-use crate::console::View;
+use crate::console::{PIXELS_PER_UNIT, View};
 use crate::game::Entity;
 use crate::physics::Aabb;
 use crate::random::Random;
@@ -68,7 +68,7 @@ impl Compass {
             self.areas.push(Area::survey(name, view, player, goals));
         }
         let Some(area) = self.indices.get(&name).map(|&index| &mut self.areas[index]) else { return false };
-        let spot = hash(((player.position / SPOT_SIDE).floor().as_ivec2(), switches));
+        let spot = hash((player.cell(SPOT_SIDE), switches));
         let is_new = !area.bearings.is_empty() && area.nodes.len() < MOST_SPOTS_PER_AREA && area.seen.insert(spot);
         if is_new {
             area.nodes.push(node);
@@ -106,8 +106,7 @@ impl Compass {
 
 impl Area {
     fn survey(name: u64, view: View, player: Mover, goals: &[Condition]) -> Self {
-        let map = view.area().map_or(view.display_list().screen(), |area| area.bounds).corners();
-        let region = Aabb { min: map[0].min(player.position), max: map[2].max(player.position) };
+        let region = view.extent().union(Aabb::around(player.position, DVec2::ZERO));
         let goal = place_of(goals, player, region);
         let targets = goal.map_or_else(|| attractions(view, player), |goal| vec![goal]);
         let bearing = |target: Aabb| {
@@ -122,15 +121,17 @@ impl Area {
 /// The names that a mover's coordinates have in a condition.
 pub fn coordinates(mover: &Mover) -> [String; 2] {
     let x = if mover.id < 0 { mover.name.into() } else { format!("{}.x", mover.name) };
-    let y = partner(&x).unwrap_or_default();
+    let y = if mover.height.is_some() { format!("{}.z", mover.name) } else { partner(&x).unwrap_or_default() };
     [x, y]
 }
 
 /// Where the player must be for the goals to hold, if they say.
 fn place_of(goals: &[Condition], player: Mover, region: Aabb) -> Option<Aabb> {
+    let scale = if player.height.is_some() { PIXELS_PER_UNIT } else { 1.0 };
     let mut place = None;
     for (axis, name) in coordinates(&player).iter().enumerate() {
-        for [least, most] in goals.iter().filter(|goal| goal.name == *name).filter_map(Condition::range) {
+        for range in goals.iter().filter(|goal| goal.name == *name).filter_map(Condition::range) {
+            let [least, most] = range.map(|end| end * scale);
             let place = place.get_or_insert(region);
             place.min[axis] = place.min[axis].max(least).min(most);
             place.max[axis] = place.max[axis].min(most).max(place.min[axis]);
@@ -145,9 +146,9 @@ fn attractions(view: View, player: Mover) -> Vec<Aabb> {
     view.entities().for_each(|entity| counts[entity.actor.kind as usize] += 1);
     let rarity =
         |entity: &Entity| if **view.kind_of(entity) == *"warp" { 0 } else { counts[entity.actor.kind as usize] };
-    let can_be_touched = |entity: &&Entity| entity.id != player.id && entity.body.shapes.is_some();
+    let can_be_touched = |entity: &&Entity| entity.id != player.id && entity.has_shape();
     let mut rare: Vec<&Entity> =
         view.entities().filter(can_be_touched).filter(|entity| rarity(entity) <= RARE).collect();
-    rare.sort_by_key(|entity| (rarity(entity), -(entity.body.position.distance(player.position) as i64)));
-    rare.into_iter().map(|entity| entity.body.bounds().moved(entity.body.position)).collect()
+    rare.sort_by_key(|entity| (rarity(entity), -(entity.plan().position.distance(player.position) as i64)));
+    rare.into_iter().map(|entity| entity.extent().moved(entity.plan().position)).collect()
 }

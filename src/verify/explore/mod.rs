@@ -22,7 +22,7 @@ use super::helm::Helm;
 use super::moves::Moves;
 use super::state::{self, look_up};
 use crate::cart::Cartridge;
-use crate::console::{Console, Fault, View};
+use crate::console::{Console, Fault, PIXELS_PER_UNIT, View};
 use crate::input::Input;
 use crate::random::Random;
 use crate::replay::{Condition, Replay};
@@ -155,7 +155,7 @@ impl Explorer<'_> {
     /// The one that a goal names, or else the likeliest.
     fn player_among<'v>(&self, view: View, movers: &[Mover<'v>]) -> Option<Mover<'v>> {
         let is_named = |mover: &&Mover| {
-            let mut goals = self.search.goals.iter().filter(|goal| goal.name.ends_with(['x', 'y']));
+            let mut goals = self.search.goals.iter().filter(|goal| goal.name.ends_with(['x', 'y', 'z']));
             goals.any(|goal| coordinates(mover).contains(&goal.name))
         };
         let reputed = movers.iter().map(|mover| (repute(view, mover), mover)).filter(|&(repute, _)| repute > 0.0);
@@ -197,15 +197,18 @@ impl Explorer<'_> {
             (None, names) if names.contains(&goal.name) => format!("`{}` had no value", goal.name),
             (None, names) => unknown("value", &goal.name, names),
         });
-        let way = distance.map(|distance| format!("that is about {distance:.0} pixels away through the map"));
+        let is_in_space = player.is_some_and(|player| player.height.is_some());
+        let (scale, unit) = if is_in_space { (PIXELS_PER_UNIT, "units") } else { (1.0, "pixels") };
+        let way = distance.map(|distance| format!("that is about {:.0} {unit} away through the map", distance / scale));
         self.nearest = Some(Approach { gap, text: told.chain(way).collect::<Vec<_>>().join(", and ") });
     }
 
     /// Puts the way to the aim in place of the direction that chance gave.
     fn steer(&self, input: &mut Input, aim: Aim, view: View, position: DVec2) {
-        let falls = view.followed().is_some_and(|player| player.body.gravity > 0.0);
+        let falls = view.followed().is_some_and(|player| player.plan().gravity > 0.0);
         if let Some((helm, heading)) = Helm::of_game(view.input_asked()).zip(self.compass.heading(aim, view, position))
         {
+            let helm = helm.seen_from(view);
             helm.turn(input, if falls { heading.with_y(helm.read(*input).y) } else { heading });
         }
     }

@@ -74,7 +74,7 @@ impl Novelty {
         }
         self.add(("switches", ""), switches, node);
         for mover in movers {
-            let place = hash((area, (mover.position / PLACE_SIDE).floor().as_ivec2()));
+            let place = hash((area, mover.cell(PLACE_SIDE)));
             self.add(("place", mover.name), place, node);
             self.add(("place and switches", mover.name), hash((place, switches)), node);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, IVec3};
 use twox_hash::XxHash3_64;
 
 use crate::console::View;
@@ -19,7 +19,17 @@ pub struct Mover<'a> {
     pub name: &'a str,
     /// A pair of values has a negative one.
     pub id: EntityId,
+    /// On the plan.
     pub position: DVec2,
+    /// Only in space.
+    pub height: Option<f64>,
+}
+
+impl Mover<'_> {
+    /// Which cell of a grid it is in.
+    pub fn cell(&self, side: f64) -> IVec3 {
+        (self.position.extend(self.height.unwrap_or(0.0)) / side).floor().as_ivec3()
+    }
 }
 
 /// The name of the `y` that goes with an `x`.
@@ -32,11 +42,15 @@ pub fn movers(view: View<'_>) -> Vec<Mover<'_>> {
     view.entities().for_each(|entity| counts[entity.actor.kind as usize] += 1);
     let few = view.entities().filter(|entity| counts[entity.actor.kind as usize] <= PLAYERS);
     let entities = few.chain(view.followed().filter(|entity| counts[entity.actor.kind as usize] > PLAYERS));
-    let entities =
-        entities.map(|entity| Mover { name: view.kind_of(entity), id: entity.id, position: entity.body.position });
+    let entities = entities.map(|entity| Mover {
+        name: view.kind_of(entity),
+        id: entity.id,
+        position: entity.plan().position,
+        height: entity.plan().height,
+    });
     let watched = view.watches().iter().filter_map(|(name, x)| {
         let position = DVec2::new(x.parse().ok()?, view.watches().get(&partner(name)?)?.parse().ok()?);
-        Some(Mover { name, id: XxHash3_64::oneshot(name.as_bytes()).cast_signed() | i64::MIN, position })
+        Some(Mover { name, id: XxHash3_64::oneshot(name.as_bytes()).cast_signed() | i64::MIN, position, height: None })
     });
     entities.chain(watched).filter(|mover| mover.position.is_finite()).collect()
 }

@@ -125,13 +125,13 @@ impl Recorder {
         if let Some(Landmark { kind, position }) = self.landmark.take().filter(|_| is_eventful) {
             timeline.note(tick, &(Section::Near, kind), Some(&point_text(position)));
         }
-        let players = self.casting.players(view, self.helms.map(|helm| Some(helm?.read(view.input()))));
+        let players = self.casting.players(view, self.helms.map(|helm| Some(helm?.seen_from(view).read(view.input()))));
         for (seat, pen) in self.paths.iter_mut().enumerate() {
             pen.write_player(timeline, tick, seat, players[seat]);
         }
         if let Some(player) = players[0].filter(|_| tick.is_multiple_of(SIGHTING_PERIOD)) {
             for entity in sighted_by(view, player) {
-                let text = [entity.body.position, entity.body.velocity].map(point_text).join(",");
+                let text = [entity.plan().position, entity.plan().velocity].map(point_text).join(",");
                 timeline.note(tick, &(Section::Moving, kind_name(view, entity)), Some(&text));
             }
         }
@@ -204,9 +204,9 @@ fn kind_name(view: View, entity: &Entity) -> String {
 
 /// The nearest of each kind that moves, and that the player could meet.
 fn sighted_by<'a>(view: View<'a>, player: Mover) -> Vec<&'a Entity> {
-    let distance = |entity: &Entity| entity.body.position.distance(player.position);
+    let distance = |entity: &Entity| entity.plan().position.distance(player.position);
     let mut seen: Vec<&Entity> = view.meetable(player.id).filter(|entity| distance(entity) <= SIGHT).collect();
-    seen.retain(|entity| entity.body.velocity.length() >= 0.1);
+    seen.retain(|entity| entity.plan().velocity.length() >= 0.1);
     seen.sort_by(|a, b| a.actor.kind.cmp(&b.actor.kind).then(distance(a).total_cmp(&distance(b))));
     let kinds = seen.chunk_by(|a, b| a.actor.kind == b.actor.kind);
     kinds.filter(|members| members.len() <= CROWD).map(|members| members[0]).collect()
@@ -214,17 +214,17 @@ fn sighted_by<'a>(view: View<'a>, player: Mover) -> Vec<&'a Entity> {
 
 fn nearest_to(view: View, player: Mover) -> Option<Landmark> {
     let distance = |entity: &Entity| {
-        let way = player.position - entity.body.position;
-        match entity.body.shapes {
-            Some(_) => {
-                let bounds = entity.body.bounds();
+        let way = player.position - entity.plan().position;
+        match entity.has_shape() {
+            true => {
+                let bounds = entity.extent();
                 way.distance(way.max(bounds.min).min(bounds.max))
             }
             // It cannot be touched, so one with a shape is the likelier cause.
-            None => way.length() + NEAR / 2.0,
+            false => way.length() + NEAR / 2.0,
         }
     };
     let others = view.entities().filter(|entity| entity.id != player.id).map(|entity| (distance(entity), entity));
     let (_, entity) = others.filter(|&(distance, _)| distance <= NEAR).min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(Landmark { kind: kind_name(view, entity), position: entity.body.position })
+    Some(Landmark { kind: kind_name(view, entity), position: entity.plan().position })
 }

@@ -32,7 +32,7 @@ pub struct Witness {
 
 /// The box within which a player's position means that it touches an entity.
 fn reach_of(entity: &Entity, player: &Entity) -> Aabb {
-    let (its, own) = (entity.body.bounds().moved(entity.body.position), player.body.bounds());
+    let (its, own) = (entity.extent().moved(entity.plan().position), player.extent());
     Aabb { min: its.min - own.max, max: its.max - own.min }
 }
 
@@ -45,7 +45,7 @@ fn approaching(view: View<'_>, player: Player, ticks: u32, margin: f64) -> impl 
     let own = view.entity(player.id);
     let reaches = view.meetable(player.id).filter_map(move |entity| Some((entity, reach_of(entity, own?))));
     reaches.filter(move |&(entity, reach)| {
-        let closing = entity.body.velocity.abs() + player.speed;
+        let closing = entity.plan().velocity.abs() + player.speed;
         let way = (player.position - player.position.max(reach.min).min(reach.max)).abs();
         way.cmple(closing * f64::from(ticks) + margin).all()
     })
@@ -65,7 +65,7 @@ impl Witness {
 
         for (touch, player) in self.touches.iter_mut().zip(progress.players) {
             let Some(player) = player else { continue };
-            let near = approaching(view, player, 1, 0.0).filter(|(entity, _)| !entity.body.is_solid());
+            let near = approaching(view, player, 1, 0.0).filter(|(entity, _)| !entity.is_solid());
             let nearest = near.min_by(|a, b| gap(player.position, a.1).total_cmp(&gap(player.position, b.1)));
             *touch = nearest.map(|(entity, _)| (entity.actor.kind, tick)).or(*touch);
         }
@@ -90,7 +90,7 @@ impl Hazards {
     /// taken to move within `field`, and they to keep their velocities.
     pub fn dodge(&self, view: View, player: Player, wanted: IVec2, margin: f64, field: Aabb) -> IVec2 {
         let threats = approaching(view, player, FORESIGHT, margin).filter(|(entity, _)| self.include(entity));
-        let threats: Vec<(DVec2, Aabb)> = threats.map(|(entity, reach)| (entity.body.velocity, reach)).collect();
+        let threats: Vec<(DVec2, Aabb)> = threats.map(|(entity, reach)| (entity.plan().velocity, reach)).collect();
         let field = field.union(Aabb::around(player.position, DVec2::ZERO));
         let danger = |direction: IVec2| {
             let velocity = direction.as_dvec2().normalize_or_zero() * player.speed;

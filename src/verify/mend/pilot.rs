@@ -110,8 +110,9 @@ impl<'a> Pilot<'a> {
         if let Some(margin) = self.tactic.style.wariness.filter(|_| !view.has_dialogue()) {
             for (track, player) in self.course.tracks.iter().zip(progress.players) {
                 let Some(player) = player.filter(|player| !player.falls) else { continue };
-                let direction = hazards.dodge(view, player, track.helm.read(input), margin, track.field);
-                track.helm.turn(&mut input, direction);
+                let direction =
+                    hazards.dodge(view, player, track.helm.seen_from(view).read(input), margin, track.field);
+                track.helm.seen_from(view).turn(&mut input, direction);
             }
         }
         Some((input, if input == planned { act } else { Act::Dodged }))
@@ -145,7 +146,7 @@ impl<'a> Pilot<'a> {
 
         let before = input;
         if let Some(steering) = self.tactic.style.steering.filter(|_| act <= Act::Held && !view.has_dialogue()) {
-            self.steer(&mut input, steering, progress);
+            self.steer(&mut input, steering, progress, view);
             act = if input == before { act } else { Act::Steered };
         }
         if self.age < self.overruled_until {
@@ -167,9 +168,9 @@ impl<'a> Pilot<'a> {
         let mut sightings = self.course.sightings.get(&progress.cursor).into_iter().flatten();
         let Some(was) = sightings.find(|sighting| sighting.kind == kind) else { return false };
         let has_come = |entity: &Entity| {
-            let past = entity.body.position - was.position;
+            let past = entity.plan().position - was.position;
             let is_behind = past.dot(was.velocity) < -was.velocity.length_squared() / 2.0;
-            past.length() < NEAR_ENOUGH && !is_behind && entity.body.velocity.dot(was.velocity) > 0.0
+            past.length() < NEAR_ENOUGH && !is_behind && entity.plan().velocity.dot(was.velocity) > 0.0
         };
         if self.waited >= LONGEST_AWAIT {
             self.awaited = None;
@@ -225,7 +226,7 @@ impl<'a> Pilot<'a> {
         was.map_or(0.0, |was| (player.position - was - self.offset).dot(velocity) / velocity.length_squared())
     }
 
-    fn steer(&self, input: &mut Input, Steering { slack, foresight }: Steering, progress: &Progress) {
+    fn steer(&self, input: &mut Input, Steering { slack, foresight }: Steering, progress: &Progress, view: View) {
         for (track, player) in self.course.tracks.iter().zip(progress.players) {
             // The cursor is at the tick that is about to run, so the old player stood one before.
             let tick = match self.stalled {
@@ -235,14 +236,14 @@ impl<'a> Pilot<'a> {
             let Some((player, was)) = player.zip(track.position(tick)) else { continue };
             let old_velocity = if self.stalled == 0 { track.velocity(tick) } else { DVec2::ZERO };
             let error = was + self.offset - player.position + (old_velocity - player.velocity) * foresight;
-            let (recorded, wanted) = (track.helm.read(*input), direction(error, slack));
+            let (recorded, wanted) = (track.helm.seen_from(view).read(*input), direction(error, slack));
             let mut steered = recorded;
             for axis in (0..if player.falls { 1 } else { 2 }).filter(|&axis| wanted[axis] != 0) {
                 // Letting go is enough for a player that is only a little ahead.
                 let is_just_ahead = recorded[axis] == -wanted[axis] && error[axis].abs() < 4.0 * slack;
                 steered[axis] = if is_just_ahead { 0 } else { wanted[axis] };
             }
-            track.helm.turn(input, steered);
+            track.helm.seen_from(view).turn(input, steered);
         }
     }
 
@@ -250,7 +251,9 @@ impl<'a> Pilot<'a> {
         match self.tactic.detour {
             Some(Detour::Hunt(_)) => *input = self.hunt(*input, progress, view),
             Some(Detour::Flip(switch, _)) => input.set(switch, !input.holds(switch)),
-            Some(Detour::Push { track, direction, .. }) => self.course.tracks[track].helm.turn(input, direction),
+            Some(Detour::Push { track, direction, .. }) => {
+                self.course.tracks[track].helm.seen_from(view).turn(input, direction)
+            }
             _ => {}
         }
     }
@@ -290,10 +293,10 @@ impl<'a> Pilot<'a> {
             let Some((player, post)) = player.zip(track.position(progress.bearing(self.course))) else { continue };
             let foes = view.entities().filter(|entity| entity.actor.health.is_some() && !progress.is_player(entity));
             let Some(foe) = ranked(foes, post, 0) else { continue };
-            let (mut goal, way) = (post, foe.body.position - post);
+            let (mut goal, way) = (post, foe.plan().position - post);
             let across = usize::from(way.y.abs() < way.x.abs());
-            goal[across] = foe.body.position[across];
-            track.helm.turn(&mut input, direction(goal - player.position, player.speed));
+            goal[across] = foe.plan().position[across];
+            track.helm.seen_from(view).turn(&mut input, direction(goal - player.position, player.speed));
         }
         input
     }

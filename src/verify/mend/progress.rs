@@ -199,7 +199,7 @@ impl<'a> Progress<'a> {
         let (track, before) = (&course.tracks[index], self.players[index]);
         let name = track.name(self.bearing(course))?;
         let same = before.and_then(|before| view.entity(before.id)).filter(|entity| **view.kind_of(entity) == *name);
-        let (id, position) = same.map(|entity| (entity.id, entity.body.position)).or_else(|| {
+        let (id, position) = same.map(|entity| (entity.id, entity.plan().position)).or_else(|| {
             let was = track.position(self.bearing(course))?;
             let is_taken = |id| {
                 (0..PLAYERS).any(|other| other != index && self.players[other].is_some_and(|other| other.id == id))
@@ -209,7 +209,7 @@ impl<'a> Progress<'a> {
         })?;
         let before = before.filter(|before| before.id == id);
         let velocity = before.map_or(DVec2::ZERO, |before| position - before.position);
-        let gravity = view.entity(id).map_or(0.0, |entity| entity.body.gravity);
+        let gravity = view.entity(id).map_or(0.0, |entity| entity.plan().gravity);
         let falls = gravity > 0.0;
         let is_standing = !falls || before.is_some_and(|before| (velocity.y - before.velocity.y).abs() < gravity / 2.0);
         let speed = if velocity == DVec2::ZERO { before.map_or(0.0, |before| before.speed) } else { velocity.length() };

@@ -52,7 +52,7 @@ impl Walk {
     pub fn to_entity(progress: &Progress, view: View, rank: usize) -> Option<Self> {
         let player = progress.players[0]?;
         let entity = ranked(view.entities().filter(|entity| entity.id != player.id), player.position, rank)?;
-        Self::new(0, progress, view, entity.body.position, progress.cursor)
+        Self::new(0, progress, view, entity.plan().position, progress.cursor)
     }
 
     /// After one of the nearest things that may be picked up.
@@ -61,11 +61,14 @@ impl Walk {
         let may_be_a_prize = |entity: &&Entity| {
             !hazards.include(entity)
                 && !progress.is_player(entity)
-                && !entity.body.is_solid()
+                && !entity.is_solid()
                 && entity.actor.health.is_none()
         };
         let prize = ranked(view.meetable(player.id).filter(may_be_a_prize), player.position, rank)?;
-        Some(Self { quarry: Some(prize.id), ..Self::new(track, progress, view, prize.body.position, progress.cursor)? })
+        Some(Self {
+            quarry: Some(prize.id),
+            ..Self::new(track, progress, view, prize.plan().position, progress.cursor)?
+        })
     }
 
     /// How far the thing has moved that set the next gate off. `rank` picks among those that it may be.
@@ -77,7 +80,7 @@ impl Walk {
         let is_wanted = |entity: &&Entity| {
             entity.id != player.id && landmark.is_none_or(|landmark| **view.kind_of(entity) == landmark.kind)
         };
-        Some(ranked(view.entities().filter(is_wanted), was, rank)?.body.position - was)
+        Some(ranked(view.entities().filter(is_wanted), was, rank)?.plan().position - was)
     }
 
     /// `None` once it has arrived, or cannot.
@@ -85,7 +88,7 @@ impl Walk {
         let player = progress.players[self.track]?;
         let mut is_on_the_move = false;
         if let Some(id) = self.quarry {
-            let quarry = &view.entity(id)?.body;
+            let quarry = view.entity(id)?.plan();
             is_on_the_move = quarry.position != self.goal;
             self.goal = quarry.position;
         }
@@ -101,7 +104,10 @@ impl Walk {
         if is_close && heading == IVec2::ZERO || self.ticks_since_nearer > PATIENCE {
             return None;
         }
-        course.tracks[self.track].helm.turn(&mut input, if player.falls { heading.with_y(0) } else { heading });
+        course.tracks[self.track]
+            .helm
+            .seen_from(view)
+            .turn(&mut input, if player.falls { heading.with_y(0) } else { heading });
         // The button that a play presses most is the likeliest to jump.
         if let Some(&jump) = course.buttons.first().filter(|_| player.falls && heading.y < 0) {
             input.set(jump, !self.age.is_multiple_of(JUMP_TICKS));
@@ -113,6 +119,6 @@ impl Walk {
 /// The nearest to a point, or the second nearest and so on, or else the farthest.
 pub fn ranked<'a>(entities: impl Iterator<Item = &'a Entity>, point: DVec2, rank: usize) -> Option<&'a Entity> {
     let mut entities: Vec<&Entity> = entities.collect();
-    entities.sort_by(|a, b| a.body.position.distance(point).total_cmp(&b.body.position.distance(point)));
+    entities.sort_by(|a, b| a.plan().position.distance(point).total_cmp(&b.plan().position.distance(point)));
     entities.get(rank).or(entities.last()).copied()
 }

@@ -13,7 +13,7 @@ use crate::fuel::Fuel;
 use crate::video::command::Shape;
 use crate::video::model::{Instance, Joint};
 use crate::video::view::hash_floats;
-use crate::video::{Cull, Filter, Finish, Lamp, Model, Skeleton, Sphere, Surface, View, Wrap};
+use crate::video::{Cull, Filter, Finish, Frustum, Lamp, Model, Skeleton, Sphere, Surface, View, Wrap};
 
 /// For one view.
 pub const MAX_LAMPS: usize = 64;
@@ -69,6 +69,13 @@ pub struct Placement<'a> {
     pub scroll: Option<DVec2>,
 }
 
+impl<'a> Placement<'a> {
+    /// It leaves every choice to the materials.
+    pub fn plain(to_world: DAffine3, surface: Surface<'a>) -> Self {
+        Self { to_world, surface, filter: None, cull: None, is_lit: None, scroll: None }
+    }
+}
+
 impl Scene {
     pub(super) fn clear(&mut self) {
         self.views.clear();
@@ -113,6 +120,22 @@ impl DisplayList {
     /// Whether any of a sphere may be in view, where `to_world` takes it.
     pub fn may_show(&self, sphere: Sphere, to_world: DAffine3) -> bool {
         !self.clip.is_empty() && self.view_3d().is_some_and(|view| view.frustum(self.clip, to_world).may_show(sphere))
+    }
+
+    /// What can be seen of the world, or `None` if nothing can.
+    pub fn frustum(&self) -> Option<Frustum> {
+        self.view_3d().filter(|_| !self.clip.is_empty()).map(|view| view.frustum(self.clip, DAffine3::IDENTITY))
+    }
+
+    /// One part of a model, as it is stored.
+    pub fn part(&mut self, model: &Arc<Model>, part: usize, placement: &Placement, fuel: &Fuel) -> Result<()> {
+        fuel.spend(1, WORK_TO_CULL)?;
+        let bounds = model.parts[part].survey().bounds;
+        if self.is_overfull() || !placement.to_world.is_finite() || !self.may_show(bounds, placement.to_world) {
+            return Ok(());
+        }
+        let instance = Instance { part, place: None, skin: None, weights: &[] };
+        self.mesh(model, &Skeleton::default(), instance, placement, bounds.transformed(placement.to_world), fuel)
     }
 
     /// The work of drawing it is paid for now, whether or not a frame is ever wanted.

@@ -48,6 +48,11 @@ pub struct Between {
 
 impl Clip {
     pub const TICKS_PER_SECOND: f64 = 60.0;
+
+    /// Its length. Seconds are stored in 32 bits, and a whole number of ticks should come back as one.
+    pub fn ticks(&self) -> f64 {
+        (f64::from(self.seconds) * Self::TICKS_PER_SECOND * 1000.0).round() / 1000.0
+    }
 }
 
 impl Interpolation {

@@ -47,6 +47,15 @@ pub struct Playhead {
     pub seconds: f64,
 }
 
+impl Playhead {
+    pub fn at(rig: &Rig, clip: usize, ticks: f64, loops: bool) -> Self {
+        let (seconds, length) = (ticks / Clip::TICKS_PER_SECOND, f64::from(rig.clips[clip].seconds));
+        // The very end of a clip is its last pose and not its first, even with the rounding of its length.
+        let is_past = !(0.0..=length * (1.0 + 1e-6)).contains(&seconds);
+        Self { clip, seconds: if loops && is_past && length > 0.0 { seconds.rem_euclid(length) } else { seconds } }
+    }
+}
+
 /// `None` is at rest.
 #[derive(Clone, Copy, Default)]
 pub struct Posture {

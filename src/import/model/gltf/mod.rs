@@ -7,9 +7,12 @@ mod document;
 mod material;
 mod mesh;
 mod nodes;
+mod objects;
 
 use std::path::Path;
 use std::sync::Arc;
+
+use glam::{DVec2, IVec2};
 
 use self::document::Document;
 use self::material::Materials;
@@ -17,7 +20,9 @@ use super::BareModel;
 use crate::import::Result;
 use crate::import::config::{Entry, ModelSettings};
 use crate::import::files::Files;
-use crate::video::{MAX_PRIMITIVES, Model};
+use crate::import::level::LevelBuilder;
+use crate::map::{Area, Content, Grid, Layer};
+use crate::video::{MAX_PRIMITIVES, Model, Rect};
 use crate::wording::{shortened, unknown};
 
 const SUPPORTED_EXTENSIONS: [&str; 4] =
@@ -60,4 +65,28 @@ pub fn read(files: &Files, path: &Path, entry: Option<&Entry<ModelSettings>>) ->
     }
     document.warn_of_omissions();
     Ok(BareModel { model: Arc::new(model), recipes: materials.recipes, pictures })
+}
+
+/// Adds a file's scene to `level` as the area `name`. Its meshes are read as any model's are, under the name `model`.
+pub fn read_area(files: &Files, path: &Path, name: &str, model: String, level: &mut LevelBuilder) -> Result<()> {
+    let document = Document::read(files, path)?;
+    let (objects, properties) = objects::read(&document)?;
+    let layer = Layer::new("nodes", Content::Objects(Arc::new(objects)));
+    level.admit_bytes(layer.ram_bytes()).map_err(|problem| document.error(problem))?;
+    level.areas.push(Area {
+        name: name.into(),
+        class: String::new(),
+        grid: Grid::orthogonal(IVec2::ONE),
+        cells: Rect::default(),
+        bounds: Rect::default(),
+        world_position: IVec2::ZERO,
+        background: None,
+        parallax_origin: DVec2::ZERO,
+        tilesets: Vec::new(),
+        tile_reach: Rect::default(),
+        layers: vec![layer],
+        properties,
+        model: Some(model),
+    });
+    Ok(())
 }

@@ -25,7 +25,14 @@ pub struct Tree {
     instance_count: usize,
 }
 
-pub fn read(document: &Document, materials: &mut Materials) -> Result<Tree> {
+/// The one that the file shows first.
+pub fn scene<'a>(document: &'a Document) -> Result<Option<&'a json::Scene>> {
+    let root = &document.root;
+    Ok(root.scene.map(|scene| document.get(&root.scenes, scene, "scene")).transpose()?.or(root.scenes.first()))
+}
+
+/// The nodes at the top of the scene, and those that have no parent and may be outside it.
+fn tops(document: &Document) -> Result<[Vec<Index<json::Node>>; 2]> {
     let root = &document.root;
     if root.nodes.len() > MAX_NODES {
         return Err(document.error(format_args!("a model can have at most {MAX_NODES} nodes. Join its objects")));
@@ -38,9 +45,23 @@ pub fn read(document: &Document, materials: &mut Materials) -> Result<Tree> {
         .filter(|index| !parents.contains_key(index))
         .map(|index| Index::new(index as u32))
         .collect();
-    let scene = root.scene.map(|scene| document.get(&root.scenes, scene, "scene")).transpose()?.or(root.scenes.first());
-    let shown = scene.map_or_else(|| std::mem::take(&mut tops), |scene| scene.nodes.clone());
+    let shown = scene(document)?.map_or_else(|| std::mem::take(&mut tops), |scene| scene.nodes.clone());
+    Ok([shown, tops])
+}
 
+/// The file's index of each of the scene's nodes, in the order that [`read`] gives them.
+pub fn order(document: &Document) -> Result<Vec<usize>> {
+    let [shown, _] = tops(document)?;
+    let mut tree = Tree::default();
+    tree.add_branches(document, shown, None)?;
+    let mut order: Vec<usize> = tree.numbers.keys().copied().collect();
+    order.sort_unstable_by_key(|index| tree.numbers[index]);
+    Ok(order)
+}
+
+pub fn read(document: &Document, materials: &mut Materials) -> Result<Tree> {
+    let root = &document.root;
+    let [shown, mut tops] = tops(document)?;
     let mut tree = Tree::default();
     tree.add_branches(document, shown, Some(materials))?;
     // A skin's joints may lie outside the scene.
