@@ -20,10 +20,16 @@ pcall(gfx.mesh, "art", 0, 0, 0, { animation = 1, time = 9, from = {}, fade = 0.5
 pcall(gfx.bounds, "art")
 pcall(gfx.text, "Iaé", 0, 0, 0, { font = "art" })
 world.kind("thing")
+if space then space.kind("lift", { solid = true, spin = 1 }) end
 if not pcall(level.load, "map") then return end
 level.objects()
 local mote = world.spawn(world.kind("mote"), { shape = { radius = 4 }, vx = 9, gravity = 3 })
-function draw() level.draw() world.draw() world.debug() end
+if space then space.camera({ follow = world.spawn(space.kind("ball"), { shape = { radius = 1 }, vx = 9, gravity = 3 }) }) end
+function draw()
+  level.draw() world.draw()
+  if space then gfx.view(space.camera()) space.draw() end
+  world.debug()
+end
 "#;
 
 /// Each uses what the file that is fuzzed beside it may define.
@@ -68,6 +74,7 @@ pub fn fuzz(bytes: &[u8]) {
         "aseprite" => "sprites/art.aseprite",
         "model" => "models/art.obj",
         "gltf" => "models/art.gltf",
+        "level" => "levels/map.gltf",
         "material" => "models/art.mtl",
         "project" => "art.tiled-project",
         "world" => "levels/art.world",

@@ -1194,6 +1194,7 @@ function Body:pose() end
 ---@field distance? number 8 unless given. Walls bring it nearer.
 ---@field height? number From the body's position up to what it looks at. 1.5 unless given.
 ---@field yaw? number As a body's, so `yaw = hero.yaw` is behind the hero. It starts looking along -z.
+---@field turn? number Added to its yaw, as for a button that turns it.
 ---@field pitch? number How far it looks down. 0.35 unless given.
 ---@field lag? number The share of the way that is left for later ticks. 0.8 unless given.
 ---@field drift? number From 0 to 1: how much it swings round behind a body that goes sideways. 0 unless given.

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 pub const BYTE: u32 = 5121;
 pub const SHORT: u32 = 5123;
+const WORD: u32 = 5125;
 const FLOAT: u32 = 5126;
 
 pub struct Gltf {
@@ -27,6 +28,23 @@ impl Gltf {
         gltf.root["materials"] = json!([{}]);
         gltf.root["nodes"] = json!([{ "name": "square", "mesh": 0 }]);
         gltf
+    }
+
+    /// A scene of these nodes. Mesh 0 is a cube from -1 to 1, and a node that is another's child is left out of the scene.
+    pub fn of_cubes(nodes: Value) -> Self {
+        let mut gltf = Self::empty();
+        let corner = |bits: u8| [0, 1, 2].map(|axis| if bits >> axis & 1 == 0 { -1.0 } else { 1.0 });
+        let positions = gltf.floats("VEC3", &(0..8).flat_map(corner).collect::<Vec<_>>());
+        let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let indices = gltf.accessor("SCALAR", BYTE, faces.map(|[a, b, c, d]| [a, b, c, a, c, d]).as_flattened());
+        let all = nodes.as_array().unwrap();
+        let children: Vec<&Value> = all.iter().filter_map(|node| node["children"].as_array()).flatten().collect();
+        let roots: Vec<usize> = (0..all.len()).filter(|&index| !children.contains(&&json!(index))).collect();
+        let primitive = json!({ "attributes": { "POSITION": positions }, "indices": indices, "material": 0 });
+        gltf.with("/meshes", json!([{ "primitives": [primitive] }]))
+            .with("/materials", json!([{}]))
+            .with("/scenes/0/nodes", json!(roots))
+            .with("/nodes", nodes)
     }
 
     fn empty() -> Self {
@@ -151,4 +169,21 @@ pub fn worm(joints: u32, rings: u32, sides: u32) -> Gltf {
         .with("/materials", json!([{}]))
         .with("/skins", json!([{ "joints": chain, "inverseBindMatrices": unbind }]))
         .animated("curl", &chain, "rotation", "LINEAR", &[0., 0., 0., 1., 0., 0., sine, cosine])
+}
+
+/// Rolling ground of `2 * cells * cells` triangles, in a square about the origin that is `side` wide.
+pub fn hills(cells: u32, side: f32) -> Gltf {
+    let mut gltf = Gltf::empty();
+    let point = |index: u32| {
+        let [x, z] = [index % (cells + 1), index / (cells + 1)].map(|step| (step as f32 / cells as f32 - 0.5) * side);
+        [x, (x / 3.0).sin() + (z / 5.0).cos() + 0.2 * (x + z).sin(), z]
+    };
+    let positions: Vec<f32> = (0..(cells + 1).pow(2)).flat_map(point).collect();
+    let firsts = (0..cells).flat_map(|row| (0..cells).map(move |column| row * (cells + 1) + column));
+    let indices: Vec<u32> =
+        firsts.flat_map(|first| [0, cells + 1, cells + 2, 0, cells + 2, 1].map(|offset| first + offset)).collect();
+    let positions = gltf.floats("VEC3", &positions);
+    let indices = gltf.accessor("SCALAR", WORD, bytemuck::cast_slice(&indices));
+    gltf.with("/meshes", json!([{ "primitives": [{ "attributes": { "POSITION": positions }, "indices": indices }] }]))
+        .with("/nodes", json!([{ "name": "hills", "mesh": 0 }]))
 }

@@ -16,15 +16,14 @@ fn the_definitions_list_exactly_the_functions_that_exist() {
           elseif type(value) == "table" then for inner in pairs(value) do print(name .. "." .. inner) end
           else print(name) end
         end"#;
-    let registered = Game::new(lister).says(1);
+    let registered = Game::new(lister).in_edition_2().says(1);
     let defined = DEFINITIONS.lines().filter_map(|line| line.strip_prefix("function ")?.split('(').next());
     let (methods, functions): (BTreeSet<_>, BTreeSet<_>) = defined.partition(|name| name.contains(':'));
     assert_eq!(registered.split(' ').collect::<BTreeSet<_>>(), functions);
-    let checks: String = methods.iter().map(|name| format!("print(type(e.{}))", &name["Entity:".len()..])).collect();
-    assert_eq!(
-        Game::new(&format!("local e = world.spawn(world.kind('e')) {checks}")).says(1),
-        ["function"; 9].join(" ")
-    );
+    let checks: String = methods.iter().map(|name| format!("print(type({}))", name.replace(':', "."))).collect();
+    let spawns = "local Entity, Body = world.spawn(world.kind('e')), world.spawn(space.kind('b'))";
+    let types = Game::new(&format!("{spawns} {checks}")).in_edition_2().says(1);
+    assert_eq!(types, vec!["function"; methods.len()].join(" "));
 }
 
 /// The fields of a class and of those that it extends.
@@ -56,12 +55,15 @@ fn every_option_in_the_definitions_is_known_to_its_function() {
         ("SoundOptions", "audio.set, 1"),
         ("CameraOptions", "world.camera"),
         ("FilterOptions", "world.all"),
-        ("WarpOptions", "world.warp, world.spawn(world.kind('e'))"),
+        ("WarpOptions", "world.warp, world.spawn(space.kind('e'))"),
+        ("SpaceCameraOptions", "space.camera"),
+        ("PlaceOptions", "space.place, 'm', 0, 0, 0"),
+        ("PlacedSoundOptions", "space.play, 's', 0, 0, 0"),
     ] {
         let tries: String =
             fields(class).iter().map(|name| format!("print(pcall({call}, {{ {name} = print }}))")).collect();
         let game = Game::new(&format!("gfx.view() {tries}")).with("sprites/s.png", crate::drawing::art("r"));
-        let (_, printed) = game.with("models/m.obj", "v 0 0 0\nf 1 1 1").play(1);
+        let (_, printed) = game.with("models/m.obj", "v 0 0 0\nf 1 1 1").in_edition_2().play(1);
         assert!(printed.lines().count() >= 3 && printed.lines().all(|line| line.contains("must be")), "{printed}");
     }
 }

@@ -5,6 +5,7 @@
 mod common;
 
 mod aseprite;
+mod bodies;
 mod cartridge;
 mod commands;
 mod definitions;

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use serde_json::json;
+
 use super::calls::Call;
-use crate::common::gltf::worm;
+use crate::common::gltf::{Gltf, hills, worm};
 use crate::common::{Game, csv_layer, png, rgba, tmx, wav};
 
 const FONT: &[u8] = include_bytes!("../fonts/kerned.otf");
@@ -63,6 +65,10 @@ fn add_levels(game: &Game) {
     game.write("levels/closet/fonts/own.otf", FONT);
     game.write("levels/closet/sounds/own.wav", wav(8000, &[0; 20_000]));
     game.write("levels/closet/sprites/own.png", square(256));
+
+    game.write("levels/downs.glb", hills(40, 40.0).glb());
+    let node = |index| json!({ "name": format!("body.{index}"), "mesh": 0, "extras": { "worth": index } });
+    game.write("levels/heap.glb", Gltf::of_cubes(MANY.map(node).collect()).glb());
 
     game.write("levels/castle/hall.tmx", hall());
     game.write("levels/castle/tiles.png", square(CELL_SIDE));

@@ -41,7 +41,7 @@ fn functions() -> BTreeSet<String> {
         end"#;
     let definitions = include_str!("../../src/api/dreamtick.lua").lines();
     let defined = definitions.filter_map(|line| line.strip_prefix("function ")?.split('(').next());
-    Game::new(lister).says(1).split(' ').chain(defined).map(String::from).collect()
+    Game::new(lister).in_edition_2().says(1).split(' ').chain(defined).map(String::from).collect()
 }
 
 /// A console that has made a call once, and so has filled its caches.

@@ -134,4 +134,21 @@ function setups.giant()
   world.spawn(world.kind("giant", { shape = { w = 200, h = 200 }, gravity = 1 }), { x = 128, y = 128, vx = 1 })
 end
 
+function setups.downs()
+  level.load("downs")
+end
+
+function setups.bodies()
+  space.kind("body", { shape = { radius = 0.5, h = 2 }, model = "fan", gravity = 0.01, step = 0.4, lamp = 9 })
+  for index = 1, 100 do Body = world.spawn("body", { x = index % 10 / 9, y = 3, z = index / 99 }) end
+  space.camera({ follow = Body })
+  world.freeze(true)
+end
+
+function setups.walkers()
+  local walker = space.kind("walker", { shape = { radius = 1, h = 3 }, gravity = 0.5, step = 1, solid = true })
+  for index = 1, 8 do world.spawn(walker, { x = index, y = 2, ax = 0.2, az = 0.1 }).collide = type end
+  world.spawn(space.kind("wheel", { model = "fan", shape = "model", solid = true, spin = 0.1 }))
+end
+
 return setups

@@ -1,9 +1,8 @@
 """The showcase's keeper of the wood: a small glTF with a skin, a rigid hat, and two animations."""
 
-import json
 import math
-import struct
 
+from glb import Buffer
 from kit import Point, lathe, rgb
 
 # Each joint's parent, and where it stands at rest.
@@ -58,38 +57,22 @@ def body() -> list[Corner]:
     return corners
 
 
-class Buffer:
-    def __init__(self) -> None:
-        self.bytes = b""
-        self.views: list[dict] = []
-        self.accessors: list[dict] = []
-
-    def add(self, rows: list[tuple], kind: str, code: str = "f") -> int:
-        data = b"".join(struct.pack(f"<{len(row)}{code}", *row) for row in rows)
-        self.views.append({"buffer": 0, "byteOffset": len(self.bytes), "byteLength": len(data)})
-        self.bytes += data
-        limits = {"min": [*map(min, zip(*rows))], "max": [*map(max, zip(*rows))]} if kind in ("SCALAR", "VEC3") else {}
-        component = {"f": 5126, "B": 5121}[code]
-        self.accessors.append({"bufferView": len(self.views) - 1, "componentType": component, "count": len(rows), "type": kind, **limits})
-        return len(self.accessors) - 1
-
-
 def mesh(buffer: Buffer, corners: list[Corner], is_skinned: bool) -> dict:
     linear = [tuple((channel / 255) ** 2.2 for channel in rgb(color)[:3]) for _, color, _ in corners]
-    attributes = {"POSITION": buffer.add([point for point, _, _ in corners], "VEC3"), "COLOR_0": buffer.add(linear, "VEC3")}
+    attributes = {"POSITION": buffer.add([point for point, _, _ in corners]), "COLOR_0": buffer.add(linear)}
     if is_skinned:
-        attributes["JOINTS_0"] = buffer.add([(NUMBERS[joint], 0, 0, 0) for _, _, joint in corners], "VEC4", "B")
-        attributes["WEIGHTS_0"] = buffer.add([(1, 0, 0, 0)] * len(corners), "VEC4")
+        attributes["JOINTS_0"] = buffer.add([(NUMBERS[joint], 0, 0, 0) for _, _, joint in corners], "B")
+        attributes["WEIGHTS_0"] = buffer.add([(1, 0, 0, 0)] * len(corners))
     return {"primitives": [{"attributes": attributes}]}
 
 
 def clip(buffer: Buffer, name: str, seconds: float, swings: Swings) -> dict:
-    times = buffer.add([(seconds * key / KEYS,) for key in range(KEYS + 1)], "SCALAR")
+    times = buffer.add([(seconds * key / KEYS,) for key in range(KEYS + 1)])
     samplers = []
     for axis, middle, swing in swings.values():
         halves = [(middle + swing * math.sin(math.tau * key / KEYS)) / 2 for key in range(KEYS + 1)]
         turns = [(*(share * math.sin(half) for share in axis), math.cos(half)) for half in halves]
-        samplers.append({"input": times, "output": buffer.add(turns, "VEC4")})
+        samplers.append({"input": times, "output": buffer.add(turns)})
     channels = [{"sampler": index, "target": {"node": NUMBERS[joint], "path": "rotation"}} for index, joint in enumerate(swings)]
     return {"name": name, "samplers": samplers, "channels": channels}
 
@@ -110,17 +93,10 @@ def glb() -> bytes:
     hat = turned([(0, 0), (0.55, 0), (0.28, 0.1), (0, 0.75)], (0, 0, 0), 0x57337A, "chest")
     unbind = [(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, -z, 1) for _, (x, y, z) in JOINTS.values()]
     root = {
-        "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0, len(tree) - 1]}],
         "nodes": tree,
         "meshes": [mesh(buffer, body(), True), mesh(buffer, hat, False)],
-        "skins": [{"joints": [*NUMBERS.values()], "inverseBindMatrices": buffer.add(unbind, "MAT4")}],
+        "skins": [{"joints": [*NUMBERS.values()], "inverseBindMatrices": buffer.add(unbind)}],
         "animations": [clip(buffer, name, *motion) for name, motion in CLIPS.items()],
-        "accessors": buffer.accessors,
-        "bufferViews": buffer.views,
-        "buffers": [{"byteLength": len(buffer.bytes)}],
     }
-    text = json.dumps(root, separators=(",", ":")).encode()
-    text += b" " * (-len(text) % 4)
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer.bytes), b"BIN\0") + buffer.bytes
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+    return buffer.file(root)

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const GAMES: [&str; 4] = ["glimmerwood", "sunspear", "saltlight", "showcase"];
+const GAMES: [&str; 5] = ["bellwether", "glimmerwood", "sunspear", "saltlight", "showcase"];
 
 /// An array of each file's name and contents, as Rust.
 pub fn listing(roms: &Path) -> String {

@@ -1,6 +1,6 @@
 //! `space.camera` and `space.direction`.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DVec2, DVec3};
 
@@ -56,6 +56,7 @@ fn read(lua: &Stack, options: &mut Options, state: &State) -> Result<Camera> {
     if let Some(yaw) = options.finite("yaw")? {
         camera.set_yaw(yaw);
     }
+    camera.turn = (camera.turn + options.finite("turn")?.unwrap_or(0.0) % TAU) % TAU;
     let mut within = |name, setting: &mut f64, least: f64, most: f64| -> Result<()> {
         match options.finite(name)? {
             Some(number) if (least..=most).contains(&number) => *setting = number,
