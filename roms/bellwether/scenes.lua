@@ -4,7 +4,7 @@ local quest = require("quest")
 
 local WIDTH, HEIGHT = gfx.size()
 local CREAM, GOLD, RED, INK = 0xfff3d6, 0xffcc30, 0xf04838, 0x2a2044
-local DAYLIGHT = { light = { 0.5, 0.72, 0.48 }, light_color = 0x988a60, ambient = 0x9c9cb8, fog = { 35, 190 }, fog_color = 0xc4ecff }
+local DAYLIGHT = { light = { 0.5, 0.72, 0.48 }, light_color = 0x807048, ambient = 0xbcb8d0, fog = { 50, 200 }, fog_color = 0xc4ecff }
 
 local function draw_island()
   gfx.view(space.camera(), DAYLIGHT)

@@ -11,7 +11,9 @@ local function sparkle(body, count, color)
   })
 end
 
-local Clover = space.kind("clover", { model = "clover", shape = { radius = 0.6 }, spin = 0.06, shadow = 0.35, terrain = "ignore" })
+local Clover = space.kind("clover", {
+  model = "clover", scale = 1.2, shape = { radius = 0.6 }, spin = 0.06, shadow = 0.35, terrain = "ignore",
+})
 
 function Clover:collide(other)
   if not other:is(Ram) then return end

@@ -70,11 +70,11 @@ fn list_assets(assets: &Assets) {
     for (name, model) in assets.models.iter() {
         let mut details = vec![counted(model.triangle_count(), "triangle")];
         details.extend((!model.rig.clips.is_empty()).then(|| counted(model.rig.clips.len(), "animation")));
-        for image in model.images() {
+        let mut listed = BTreeSet::new();
+        for image in model.images().filter(|image| listed.insert(std::ptr::from_ref::<Image>(image))) {
             let (size, picture_bytes) = (image.frames[0].size(), bytes(image.video_bytes()));
             details.push(format!("a picture of {}x{} in {picture_bytes}", size.x, size.y));
         }
-        details.dedup();
         row("model", name, model.video_bytes(), &details.join(", "));
     }
 }
@@ -85,7 +85,10 @@ fn list_level(level: &Level) {
     }
     for area in &level.areas {
         let (cells, cell) = (area.cells.size(), area.grid.cell);
-        let detail = format!("{}, {}x{} cells of {}x{}", area.grid.projection_name(), cells.x, cells.y, cell.x, cell.y);
+        let detail = match area.model {
+            Some(_) => "in space".into(),
+            None => format!("{}, {}x{} cells of {}x{}", area.grid.projection_name(), cells.x, cells.y, cell.x, cell.y),
+        };
         row("area", &area.name, area.layers.iter().map(Layer::ram_bytes).sum(), &detail);
         for layer in &area.layers {
             let detail = match &layer.content {

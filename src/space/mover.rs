@@ -154,7 +154,7 @@ impl<'a> Mover<'a> {
             // Out of a narrow corner, the way along one wall leads only slowly away from the other.
             let short = push.length_squared() / gained - 1.0;
             if short > 1e-6 {
-                self.shove(push * short.min(64.0));
+                self.shove((self.position - before) * short.min(64.0));
             }
         }
     }
@@ -242,6 +242,10 @@ impl<'a> Mover<'a> {
             let would_climb = way.reject_from_normalized(normal).y > way.y.max(0.0);
             limits.add(if would_climb { wall } else { normal }, travelled);
             way = limits.deflect(wish);
+            // Nor can pushing hold it up.
+            if wish.y < 0.0 && way.y > 1e-9 * wish.y {
+                way = slopes.deflect(DVec3::Y * wish.y);
+            }
             self.velocity = deflected(self.velocity, &[wall]);
         }
         false

@@ -3,13 +3,14 @@
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
+use super::figure::Separation;
 use super::sweep::deflected;
 use super::{Capsule, Collider, Contact, GROUND, Obstacles, Placed, SLOP, Source, Strike, Structure, TOUCH};
 use crate::fuel::Fuel;
 use crate::physics::{Slot, World};
 
 /// More contacts than this at once add nothing.
-const MOST_CONTACTS: usize = 8;
+const MOST_CONTACTS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Touching {
@@ -72,19 +73,34 @@ impl Obstacles<'_> {
         contact.normal.y >= GROUND || self.is_on_stair(contact, step)
     }
 
+    /// All but the edges of the seams in what it touches, whose normals lean and would make a cliff seem a floor.
+    fn contacts(&self, capsule: &Capsule) -> ArrayVec<(Separation, Source), MOST_CONTACTS> {
+        let hides = |near: &Separation, far: &Separation| {
+            near.gap <= far.gap && (far.point - near.point).dot(near.normal) < SLOP / 16.0
+        };
+        let mut contacts = ArrayVec::<(Separation, Source), MOST_CONTACTS>::new();
+        self.for_each_touched(capsule, |separation, source| {
+            if !contacts.iter().any(|(known, _)| hides(known, &separation)) {
+                contacts.retain(|(known, _)| !hides(&separation, known));
+                _ = contacts.try_push((separation, source));
+            }
+        });
+        contacts
+    }
+
     pub(super) fn feel(&self, capsule: &Capsule, step: f64) -> Feeling {
         let mut feeling = Feeling::default();
         let mut ground = None::<Strike>;
         let mut steep = ArrayVec::<Strike, MOST_CONTACTS>::new();
-        self.for_each_touched(capsule, |separation, source| {
+        for (separation, source) in self.contacts(capsule) {
             let contact = Contact { time: 0.0, point: separation.point, normal: separation.normal };
             feeling.is_overlapping |= separation.gap < -2.0 * SLOP;
             if contact.normal.y >= GROUND {
                 ground = ground.filter(|best| best.contact.precedes(&contact)).or(Some(Strike { contact, source }));
-            } else if steep.iter().all(|known| known.contact.normal != contact.normal) {
-                _ = steep.try_push(Strike { contact, source });
+            } else {
+                steep.push(Strike { contact, source });
             }
-        });
+        }
         let normals: ArrayVec<DVec3, MOST_CONTACTS> = steep.iter().map(|strike| strike.contact.normal).collect();
         for strike in &steep {
             if strike.contact.normal.y <= -GROUND {

@@ -83,8 +83,10 @@ impl Mover<'_> {
         let mut walls = Planes::default();
         let mut velocity = wish;
         let mut since_wall = DVec3::ZERO;
+        // It goes down a slope by dropping afterwards, unless something overhead leaves no room for that.
+        let mut stoops = false;
         for _ in 0..MOST_LEGS {
-            let rise = climb(ground, velocity).max(0.0);
+            let rise = if stoops { climb(ground, velocity) } else { climb(ground, velocity).max(0.0) };
             let Some((strike, travelled)) = self.leg(velocity.with_y(rise), until) else { return velocity };
             since_wall += travelled;
             let normal = strike.contact.normal;
@@ -92,9 +94,12 @@ impl Mover<'_> {
                 ground = normal;
                 continue;
             }
+            if normal.y < 0.0 && !std::mem::replace(&mut stoops, true) && climb(ground, velocity) < 0.0 {
+                continue;
+            }
             // A body that is climbing goes along the line in which the wall meets its slope. That is how a ceiling, too,
             // can be a wall.
-            let across = if rise > 0.0 { normal - ground * (normal.y / ground.y) } else { normal };
+            let across = if rise != 0.0 { normal - ground * (normal.y / ground.y) } else { normal };
             let Some(wall) = across.with_y(0.0).try_normalize() else { return DVec3::ZERO };
             walls.add(wall, std::mem::take(&mut since_wall));
             velocity = walls.deflect(wish);

@@ -28,7 +28,7 @@ fn inputs(replay: &str) -> Vec<Input> {
 
 fn main() {
     println!("The most MiB in each ten minutes: of the process's heap, and in brackets of the console's main RAM");
-    for game in ["glimmerwood", "sunspear", "saltlight"] {
+    for game in ["bellwether", "glimmerwood", "sunspear", "saltlight"] {
         let inputs = inputs(&std::fs::read_to_string(format!("roms/{game}/tests/win.replay")).unwrap());
         let mut console = Console::new(&Cartridge::open(format!("roms/{game}")).unwrap(), 0);
         let mut inputs = inputs.iter().cycle();

@@ -117,7 +117,7 @@ console.log("| Game | Native, ms | Chromium, ms | Times native | Frames a second
 console.log("|---|---|---|---|---|---|");
 for (const name of process.argv.length > 2
   ? process.argv.slice(2)
-  : ["glimmerwood", "saltlight", "showcase", "sunspear"]) {
+  : ["bellwether", "glimmerwood", "saltlight", "showcase", "sunspear"]) {
   const play = longestPlay(`roms/${name}`);
   const { native, web } = await tickTimes(browser, play);
   const { rate, gaps } = await realTime(browser, play);

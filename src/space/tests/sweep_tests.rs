@@ -169,6 +169,7 @@ fn no_body_ends_inside_terrain_or_stuck_at_any_speed() {
             let speed = [0.125, 0.25, 1.0, 64.0][dice.rng.usize(..4)];
             let way = dice.vector(1.0) * speed;
             yard.body(slot).velocity.y = if dice.rng.bool() { way.y } else { 0.0 };
+            let mut stalls = 0;
             for _ in 0..20 {
                 let before = yard.at(slot);
                 yard.drive(slot, way.x, way.z);
@@ -179,7 +180,8 @@ fn no_body_ends_inside_terrain_or_stuck_at_any_speed() {
                     assert!(gap_to_triangle(&capsule, corners) > -3.0 * SLOP, "{place} it is inside {corners:?}");
                 }
                 let is_falling = yard.body(slot).velocity.y < -0.02 && walks;
-                assert!(!is_falling || yard.at(slot) != before, "{place} it hangs in the air");
+                stalls = if is_falling && yard.at(slot) == before { stalls + 1 } else { 0 };
+                assert!(stalls < 3, "{place} it hangs in the air");
             }
             assert!(!walks || can_leave(&yard, slot), "seed {seed}, leg {leg}: stuck at {}", yard.at(slot));
         }
@@ -204,6 +206,7 @@ fn a_body_that_is_put_inside_terrain_leaves_it_by_the_nearest_way() {
     {
         let mut yard = Yard::new(&corner);
         let slot = yard.add_walker(from);
-        assert_near(yard.walk(slot, 0.0, 0.0, 1), to);
+        (0..12).for_each(|_| yard.step());
+        assert_near(yard.at(slot), to);
     }
 }

@@ -24,7 +24,7 @@ fn a_bad_field_is_an_error_at_its_line() {
     for (field, parts) in [
         ("z = 'up'", &["z must be a number"][..]),
         ("vz = 0/0", &["vz must be"]),
-        ("step = -1", &["step must be from 0"]),
+        ("step = -1", &["step must be a number from 0"]),
         ("angle = 1", &["yaw, pitch and roll"]),
         ("model = 'wurm'", &["\"wurm\"", "did you mean \"worm\""]),
         ("animation = 'curly'", &["\"curly\"", "curl"]),
@@ -82,12 +82,12 @@ fn an_animation_fades_from_the_last_and_tells_of_its_end() {
         local function height() say((select(2, gfx.node("worm", "joint_0", worm:pose()))) + 0.005) end
         function worm:animation_end(name) say(name, sys.tick()) end
         script(function()
-          world.wait(31) height()
+          world.wait(32) height()
           worm.animation = "rise" height()
           worm.animation_loop = false
           worm.animation = "curl" height()
           world.wait(6) height()
           world.wait(6) height()
         end)"#;
-    assert_eq!(game(&[], main).says(200), "3 3 3 1.75 0 curl 91");
+    assert_eq!(game(&[], main).says(200), "3 3 3 1.75 0 curl 92");
 }

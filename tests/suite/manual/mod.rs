@@ -1,5 +1,6 @@
 //! The manual is true: its tutorial works, its reference is current, and its links lead somewhere.
 
+mod bodies;
 mod reference;
 
 use std::fs;

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .palette import BARK, BLUE, CREAM, GOLD, INK, LEAF, MEADOW, RED, ROSE, WHITE, blend, ease, shares
+from .palette import BARK, BLUE, CREAM, GOLD, INK, LEAF, RED, ROSE, WHITE, blend, ease, shares
 from .scene import Joints, Scene
 from .shapes import Mesh, Vector, ball, lathe, tube
 
@@ -187,7 +187,7 @@ def bell() -> list[Mesh]:
 
 def clover() -> list[Mesh]:
     leaf = ball((0, 0.21, 0), (0.2, 0.21, 0.06), LEAF, sides=6)
-    leaf = leaf.but(colors=blend(0xF0FF90, MEADOW, ease(0, 0.3, leaf.points[:, 1])))
+    leaf = leaf.but(colors=blend(CREAM, 0xF0F020, ease(0, 0.3, leaf.points[:, 1])))
     return [*(leaf.put(roll=turn) for turn in (0, 2.1, -2.1)), tube([(0, 0, 0), (0.08, -0.42, 0)], 0.035, LEAF, sides=3)]
 
 

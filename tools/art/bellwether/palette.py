@@ -12,8 +12,8 @@ RED, ROSE, GOLD, TEAL, BLUE = 0xF04838, 0xFF90B8, 0xFFCC30, 0x30B8B0, 0x3C78E8
 SHALLOWS, DEEP, HAZE, ZENITH = 0x50F0DC, 0x2088E8, 0xC4ECFF, 0x2C78F0
 
 SUN = np.array([0.5, 0.72, 0.48]) / np.linalg.norm([0.5, 0.72, 0.48])
-SUNLIGHT = np.array([0.56, 0.49, 0.27])
-SKYLIGHT = np.array([0.56, 0.58, 0.76])
+SUNLIGHT = np.array([0.48, 0.42, 0.22])
+SKYLIGHT = np.array([0.64, 0.66, 0.82])
 
 
 def shares(color: int) -> np.ndarray:

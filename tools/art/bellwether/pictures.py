@@ -180,8 +180,8 @@ def bell(color: int, shade: int, shine: int) -> Image.Image:
 def clover(polygon) -> None:
     polygon([(46, 50), (53, 50), (64, 92), (55, 92)], LUSH)
     for x, y in [(48, 25), (27, 53), (69, 53)]:
-        polygon(oval(x, y, 20, 19), LEAF)
-        polygon(oval(x - 4, y - 5, 8, 7), MEADOW)
+        polygon(oval(x, y, 20, 19), 0xE0E820)
+        polygon(oval(x - 4, y - 5, 8, 7), CREAM)
 
 
 def sprites() -> dict[str, Image.Image]:

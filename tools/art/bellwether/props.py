@@ -93,7 +93,7 @@ def tower(height: float) -> list[Mesh]:
     shaft = lathe([(3.7, -0.5), (3.6, 1), *((3.1, y) for y in np.linspace(1.3, height - 2, 6)), (4.8, height - 0.5), (4.8, height)], 16, STONE, "bricks")
     deck = lathe([(radius, height) for radius in (4.8, 3.2, 1.6, 0)], 16, WOOD, "planks")
     roof = lathe([(0, 6.2), (5.2, 5), (5.2, 5.3), (3.2, 6.8), (1.4, 9), (0, 12)], 16, BLUE, "shingles").put((0, height, 0))
-    column = lathe([(0.5, 0), (0.5, 0.4), (0.3, 0.6), (0.3, 4.7), (0.55, 5.3)], 6, STONE, "plaster").but(role="thin")
+    column = lathe([(0.5, 0), (0.5, 0.4), (0.3, 0.6), (0.3, 4.7), (0.55, 5.3)], 6, STONE, "plaster")
     columns = [column.put((4 * np.sin(turn), height, 4 * np.cos(turn))) for turn in (np.arange(6) + 0.5) * np.pi / 3]
     windows = [mesh for y, yaw in [(3, 0.9), (5.5, -0.7), (4, 2.6), (5, 4.2)] for mesh in window((3.08 * np.sin(yaw), y, 3.08 * np.cos(yaw)), yaw)]
     return [shaft, deck.but(uvs=deck.points[:, ::2] / 3), roof, ball((0, height + 12, 0), 0.4, GOLD), *columns, *windows]
