@@ -52,6 +52,16 @@ impl Edition {
         self >= Self::Two
     }
 
+    /// Otherwise `data/` is a folder like any other.
+    pub fn has_data_files(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise the focus goes back to the first widget whenever that one's label changes.
+    pub fn menus_keep_their_focus(self) -> bool {
+        self >= Self::Two
+    }
+
     /// Otherwise a texel's edge may be a quarter of a texel out on a vast triangle, and not a sixteenth.
     pub fn maps_textures_finely(self) -> bool {
         self >= Self::Two
@@ -66,13 +76,23 @@ impl Edition {
         self >= Self::Two
     }
 
-    /// Otherwise MP3 and FLAC sounds, JPEG sprites, and glTF models and levels are left out.
+    /// Otherwise MP3, FLAC, tracker modules, JPEG sprites, glTF and BMFont are left out.
     pub fn takes_more_file_kinds(self) -> bool {
         self >= Self::Two
     }
 
     /// Otherwise only `LOOPSTART`, `LOOPLENGTH` and `LOOPEND` count, and only in samples.
     pub fn reads_every_loop_tag(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise a sound is held whole, in 16 bits, unless `cart.toml` says.
+    pub fn packs_sounds(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Otherwise `build` only warns of a script that cannot be compiled, and of a warp that leads nowhere.
+    pub fn refuses_flawed_builds(self) -> bool {
         self >= Self::Two
     }
 

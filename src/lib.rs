@@ -68,6 +68,7 @@ mod lua;
 
 mod cart;
 mod effects;
+mod noise;
 mod physics;
 
 mod map;

@@ -65,16 +65,25 @@ pub fn image<'a>(library: &'a Library, value: Value) -> Result<&'a (String, Arc<
     named(library, value)
 }
 
+fn key_of<T: Holdable>(id: AssetId) -> i64 {
+    i64::from(T::KIND) << 56 | i64::from(id.owner.0) << 28 | i64::from(id.index)
+}
+
+/// For an asset that has gone for good.
+pub fn forget<T: Holdable>(lua: &Stack, id: AssetId) {
+    lua.set(lua.registry(registry::HANDLES), key_of::<T>(id), Value::Nil);
+}
+
 /// The one Lua value for an asset, so that two requests for it compare equal.
-pub fn to_lua<'f, T: Holdable>(lua: &Stack<'f>, AssetId { owner: Owner(owner), index }: AssetId) -> Value<'f> {
-    let key = i64::from(T::KIND) << 56 | i64::from(owner) << 28 | i64::from(index);
+pub fn to_lua<'f, T: Holdable>(lua: &Stack<'f>, id: AssetId) -> Value<'f> {
+    let key = key_of::<T>(id);
     let handles = lua.registry(registry::HANDLES);
     let known = lua.get(handles, key);
     if !known.is_nil() {
         return known;
     }
     let metatable = lua.subtable(lua.registry(registry::METATABLES), T::NOUN);
-    let fresh = lua.new_handle(Handle { kind: T::KIND, owner, index }, metatable);
+    let fresh = lua.new_handle(Handle { kind: T::KIND, owner: id.owner.0, index: id.index }, metatable);
     lua.set(handles, key, fresh);
     fresh
 }

@@ -1,16 +1,17 @@
 //! `gfx`: the screen, the camera and shapes.
 
 use arrayvec::ArrayVec;
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::arguments::Pixels;
+use super::figures::WORK_PER_THICK_LINE;
 use super::{Lua, Native};
 use crate::error::Kind;
 use crate::error::{Error, Result};
 use crate::game::Script;
-use crate::lua::{FromLua, Options, Reply, Stack, Table};
+use crate::lua::{FromLua, Options, Reply, Stack, Table, Value};
 use crate::video::{
-    Color, DisplayList, MAX_COVERED_PIXELS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, Paint, Rect, Style, Swap,
+    Color, DisplayList, MAX_COVERED_PIXELS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, Paint, Rect, Style, Swap, Zoom,
 };
 
 pub const NATIVES: &[Native] = natives!("gfx.": size, camera, clip, palette, clear, pixel, line, rect, circle);
@@ -37,8 +38,36 @@ fn size(lua: &mut Lua) -> Result<Reply> {
 
 fn camera(lua: &mut Lua) -> Result<Reply> {
     let camera = if lua.argument_count() == 0 { IVec2::ZERO } else { lua.point(1)? };
-    let before = std::mem::replace(&mut lua.machine().output.list.camera, camera);
-    lua.reply_all(before.to_array())
+    let (lua, machine) = lua.split();
+    let list = &mut machine.output.list;
+    // Edition 1 has passed over whatever came third, such as one more result of a function.
+    let given = if let Value::Table(options) = lua.argument(3) { Some(options) } else { None };
+    let zoom = lua.read_options(given, |options| {
+        let (scale, angle) = zoom_and_angle(options, (1.0, 0.0))?;
+        let shift = DVec2::new(options.finite("shift_x")?.unwrap_or(0.0), options.finite("shift_y")?.unwrap_or(0.0));
+        Ok(Zoom::new(scale, angle, list.screen().size(), shift.clamp(DVec2::NEG_ONE, DVec2::ONE)))
+    })?;
+    reply_with_camera(lua, std::mem::replace(&mut list.camera, camera), std::mem::replace(&mut list.zoom, zoom))
+}
+
+pub fn zoom_and_angle(options: &mut Options, before: (f64, f64)) -> Result<(f64, f64)> {
+    match options.finite("zoom")?.unwrap_or(before.0) {
+        scale @ Zoom::LEAST..=Zoom::MOST => Ok((scale, options.finite("angle")?.unwrap_or(before.1))),
+        scale => Err(format!("option \"zoom\" must be from {} to {}, not {scale}", Zoom::LEAST, Zoom::MOST).into()),
+    }
+}
+
+/// As `gfx.camera` takes it.
+pub fn reply_with_camera(lua: &Stack, corner: IVec2, zoom: Option<Zoom>) -> Result<Reply> {
+    let Some(zoom) = zoom else { return lua.reply_all(corner.to_array()) };
+    let options = lua.new_record(4);
+    for (name, number) in
+        [("zoom", zoom.scale), ("angle", zoom.angle), ("shift_x", zoom.shift.x), ("shift_y", zoom.shift.y)]
+    {
+        lua.set(options, name, number);
+    }
+    lua.charge(40);
+    lua.reply_all([Value::Integer(corner.x.into()), Value::Integer(corner.y.into()), Value::Table(options)])
 }
 
 pub fn rectangle(lua: &Stack, first: usize) -> Result<Rect> {
@@ -77,7 +106,17 @@ fn palette(lua: &mut Lua) -> Result<Reply> {
 
 fn clear(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
-    machine.output.list.clear(lua.arg::<Option<Color>>(1)?.unwrap_or(Color::BLACK));
+    match (lua.arg::<Option<Color>>(1)?, machine.output.target.as_ref().map(|target| target.canvas)) {
+        (None, Some(canvas)) => {
+            let clip = machine.output.list.clip();
+            machine.flush_target(lua.fuel())?;
+            machine.state.library.made.canvases.edit(canvas, lua.fuel(), |planes| {
+                planes.clear(clip);
+                Ok(())
+            })?;
+        }
+        (color, _) => machine.output.list.clear(color.unwrap_or(Color::BLACK)),
+    }
     drawn(&machine.output.list)
 }
 
@@ -99,10 +138,17 @@ fn pixel(lua: &mut Lua) -> Result<Reply> {
 
 fn line(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
-    let (from, to, color, paint) = (lua.point(1)?, lua.point(3)?, lua.arg(5)?, lua.options(6, paint)?);
+    let (from, to, color) = (lua.point(1)?, lua.point(3)?, lua.arg(5)?);
+    let (paint, width) = lua.options(6, |options| Ok((paint(options)?, options.finite("width")?)))?;
     // An end at NaN would otherwise pull the line across the screen.
     if (1..=4).all(|number| lua.arg::<f64>(number).is_ok_and(|coordinate| !coordinate.is_nan())) {
-        machine.output.list.line(from, to, color, paint);
+        match width {
+            Some(width) => {
+                lua.charge(WORK_PER_THICK_LINE);
+                machine.output.list.stroke(&[from.as_dvec2(), to.as_dvec2()], false, width.max(0.0), color, paint);
+            }
+            None => machine.output.list.line(from, to, color, paint),
+        }
     }
     drawn(&machine.output.list)
 }

@@ -15,7 +15,9 @@ mod arguments;
 mod assets;
 mod audio;
 mod base;
+mod canvas;
 mod data;
+mod figures;
 mod fx;
 mod gfx;
 mod input;
@@ -72,6 +74,8 @@ const NATIVES: &[&[Native]] = &[
     base::NATIVES,
     audio::NATIVES,
     gfx::NATIVES,
+    figures::NATIVES,
+    canvas::NATIVES,
     sprite::NATIVES,
     text::NATIVES,
     triangle::NATIVES,
@@ -95,7 +99,8 @@ const NATIVES: &[&[Native]] = &[
 pub fn boot(lua: &mut Lua) -> Result<()> {
     install(lua)?;
     base::require_module(lua, "main")?;
-    script::call_global(lua, "init")
+    script::call_global(lua, "init")?;
+    game::return_to_screen(lua)
 }
 
 /// Runs one tick, once the machine has begun it.
@@ -106,7 +111,8 @@ pub fn tick(lua: &mut Lua) -> Result<()> {
         lua.let_weak_tables_go();
     }
     game::tick(lua)?;
-    scripted::resume(lua)
+    scripted::resume(lua)?;
+    game::return_to_screen(lua)
 }
 
 fn install(lua: &mut Lua) -> Result<()> {
@@ -123,6 +129,7 @@ fn install(lua: &mut Lua) -> Result<()> {
     lua.send_warnings_to(lua.new_function(&Native { name: "warn", run: log::warn }));
     assets::install(lua);
     world::install(lua)?;
+    sys::install(lua)?;
     ui::install(lua)?;
     scripted::install(lua)
 }
@@ -149,9 +156,11 @@ fn run_traced(lua: &mut Lua, native: &Native) -> Result<Reply> {
     let origin = if native.name.is_empty() { place } else { format!("{place} ({})", native.name) };
 
     let output = &mut lua.machine().output;
-    output.origins.as_mut().expect("it is traced").enter(output.list.command_count(), origin);
+    let commands = output.screen().command_count();
+    output.origins.as_mut().expect("it is traced").enter(commands, origin);
     let result = (native.run)(lua);
     let output = &mut lua.machine().output;
-    output.origins.as_mut().expect("it is traced").leave(output.list.command_count());
+    let commands = output.screen().command_count();
+    output.origins.as_mut().expect("it is traced").leave(commands);
     result
 }

@@ -10,8 +10,8 @@ use super::gfx::{drawn, rectangle};
 use super::{Lua, Native};
 use crate::error::{Error, Result};
 use crate::game::Script;
-use crate::lua::{FromLua, Options, Reply, Table};
-use crate::video::{Animation, Image, Orientation, Paint, Pose, Rect, Slice, Style};
+use crate::lua::{FromLua, Options, Reply, Stack, Table};
+use crate::video::{Animation, Image, Orientation, Paint, Pose, Rect, Slice, Style, to_pixel};
 use crate::wording::counted;
 
 pub const NATIVES: &[Native] = natives!("gfx.": image, slice, sprite, batch, nine_slice);
@@ -73,7 +73,7 @@ fn slice(lua: &mut Lua) -> Result<Reply> {
 }
 
 #[inline]
-fn read_pose(options: &mut Options, image: &Named, tick: u64) -> Result<Pose> {
+fn read_pose(lua: &Stack, options: &mut Options, image: &Named, tick: u64) -> Result<Pose> {
     let (frame, animation, time) = (options.get("frame")?, options.get("animation")?, options.get::<i64>("time")?);
     let frame = match (frame, animation) {
         (Some(frame), None) => frame_index(image, frame)?,
@@ -83,10 +83,15 @@ fn read_pose(options: &mut Options, image: &Named, tick: u64) -> Result<Pose> {
     };
     let slice = options.get("slice")?.map(|name| find_slice(image, name, frame)).transpose()?;
     let (own_pivot, scale) = (slice.and_then(|slice| slice.pivot), options.get("scale")?.unwrap_or(1.0));
+    let source = options.get("source")?.map(|list| lua.numbers("source", list)).transpose()?;
+    let source = source.map(|numbers| numbers.map(to_pixel)).map(|[x, y, w, h]| Rect::new(x, y, w, h));
     let style = options.style(Style::default())?;
     Ok(Pose {
         frame,
-        part: slice.map(|slice| slice.bounds),
+        part: match (slice, source) {
+            (Some(_), Some(_)) => return Err("give a slice or a source, not both".into()),
+            _ => slice.map(|slice| slice.bounds).or(source),
+        },
         orientation: options.orientation()?,
         angle: options.get("angle")?.unwrap_or(0.0),
         scale: DVec2::new(options.get("scale_x")?.unwrap_or(1.0), options.get("scale_y")?.unwrap_or(1.0)) * scale,
@@ -104,7 +109,7 @@ fn sprite(lua: &mut Lua) -> Result<Reply> {
     if lua.argument_count() < 4 {
         machine.output.list.sprite(&image.1, 0, at, Orientation::empty(), Paint::PLAIN);
     } else {
-        lua.options(4, |options| read_pose(options, image, machine.state.tick))?.draw(
+        lua.options(4, |options| read_pose(lua, options, image, machine.state.tick))?.draw(
             &mut machine.output.list,
             &image.1,
             at,

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use super::arguments::{Pixels, Within};
 use super::assets::{self, no_such_field};
 use super::gfx::{drawn, paint};
+use super::sprite::frame_index;
 use super::{Lua, Native};
 use crate::error::Result;
 use crate::game::Library;
-use crate::lua::{Options, Reply, Value, mismatch};
-use crate::video::{Align, Color, Font, MAX_TEXT_SIZE, Paint, TextStyle};
+use crate::lua::{Options, Reply, Stack, Value, mismatch};
+use crate::video::{Align, Color, Font, Image, MAX_TEXT_SIZE, Mark, Markup, Paint, TextStyle};
 
-pub const NATIVES: &[Native] = natives!("gfx.": font, text, measure, wrap);
+pub const NATIVES: &[Native] = natives!("gfx.": font, text, measure, wrap, escape);
 
 const WORK_PER_BYTE: usize = 24;
 const WORK_PER_LINE: usize = 24;
@@ -31,7 +32,33 @@ pub fn font_field(lua: &mut Lua) -> Result<Reply> {
     }
 }
 
-fn style(options: &mut Options, library: &Library) -> Result<(TextStyle, Paint)> {
+/// A text, and how it is to look.
+struct Setting<'a> {
+    text: Cow<'a, str>,
+    style: TextStyle,
+    paint: Paint,
+    is_rich: bool,
+}
+
+impl<'a> Setting<'a> {
+    fn read(lua: &Stack, options_argument: usize, text: Cow<'a, str>, library: &Library) -> Result<Self> {
+        let (mut style, paint, is_rich) = lua.options(options_argument, |options| {
+            Ok((style(options, library)?, paint(options)?, options.get("rich")? == Some(true)))
+        })?;
+        if !is_rich {
+            return Ok(Self { text, style, paint, is_rich });
+        }
+        let picture = |name: &str, frame| {
+            let image = library.resolve::<Arc<Image>>(library.find::<Arc<Image>>(name)?)?;
+            Ok((image.1.clone(), frame_index(image, frame)?))
+        };
+        let marked;
+        (marked, style.markup) = Markup::parse(&text, picture)?;
+        Ok(Self { text: marked.into(), style, paint, is_rich })
+    }
+}
+
+fn style(options: &mut Options, library: &Library) -> Result<TextStyle> {
     let font = match options.get("font")? {
         Some(font) => &assets::named::<Arc<Font>>(library, font)?.1,
         None => Font::builtin(),
@@ -45,7 +72,8 @@ fn style(options: &mut Options, library: &Library) -> Result<(TextStyle, Paint)>
     let (thickness, color) = (options.get::<Within<0, 4>>("outline")?, options.get("outline_color")?);
     let thickness = thickness.map_or(u8::from(color.is_some()), |thickness| thickness.0 as u8);
     style.outline = (thickness > 0).then_some((thickness, color.unwrap_or(Color::BLACK)));
-    Ok((style, paint(options)?))
+    style.letters = options.get::<Pixels>("letters")?.map_or(usize::MAX, |count| count.0.max(0) as usize);
+    Ok(style)
 }
 
 /// Argument 1, which may be a number too. Bytes that are not UTF-8 show as a box.
@@ -63,30 +91,38 @@ fn text(lua: &mut Lua) -> Result<Reply> {
     let words = words(lua)?;
     let (lua, machine) = lua.split();
     let (at, color) = (lua.point(2)?, lua.arg::<Option<Color>>(4)?.unwrap_or(Color::WHITE));
-    let (style, paint) = lua.options(5, |options| style(options, &machine.state.library))?;
+    let Setting { text, style, paint, .. } = Setting::read(lua, 5, words, &machine.state.library)?;
     if style.outline.is_some() {
         // It is laid out twice.
-        lua.fuel().spend(words.len(), WORK_PER_BYTE)?;
+        lua.fuel().spend(text.len(), WORK_PER_BYTE)?;
     }
-    let size = machine.output.list.text(&words, at, color, &style, paint);
+    let size = machine.output.list.text(&text, at, color, &style, paint);
     drawn(&machine.output.list).and_then(|_| lua.reply_all(size.to_array()))
 }
 
 fn measure(lua: &mut Lua) -> Result<Reply> {
     let words = words(lua)?;
     let (lua, machine) = lua.split();
-    let (style, _) = lua.options(2, |options| style(options, &machine.state.library))?;
-    lua.reply_all(style.lay_out(&words, drop).to_array())
+    let Setting { text, style, is_rich, .. } = Setting::read(lua, 2, words, &machine.state.library)?;
+    let mut letters = 0;
+    let size = style.lay_out(&text, |placed| letters += i32::from(placed.mark.and_then(Mark::color).is_none()));
+    if is_rich { lua.reply_all([size.x, size.y, letters]) } else { lua.reply_all(size.to_array()) }
 }
 
 fn wrap(lua: &mut Lua) -> Result<Reply> {
     let words = words(lua)?;
     let (lua, machine) = lua.split();
-    let (style, _) = lua.options(2, |options| style(options, &machine.state.library))?;
+    let Setting { text, style, is_rich, .. } = Setting::read(lua, 2, words, &machine.state.library)?;
     let mut lines = Vec::new();
-    style.wrap(&words, |line| lines.push(line.to_owned()));
+    let mut color = None;
+    style.wrap(&text, |line| lines.push(if is_rich { style.markup.write_line(line, &mut color) } else { line.into() }));
     lua.fuel().spend(lines.len(), WORK_PER_LINE)?;
     let list = lua.new_table();
     (1_i64..).zip(&lines).for_each(|(index, line)| lua.set(list, index, line.as_str()));
     lua.reply(list)
+}
+
+fn escape(lua: &mut Lua) -> Result<Reply> {
+    let escaped = words(lua)?.replace('[', "[[");
+    lua.reply(escaped.as_str())
 }

@@ -32,12 +32,18 @@ pub fn pay_for_clipping(list: &mut DisplayList, fuel: &Fuel) -> Result<()> {
 
 fn triangle(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
-    let (color, camera) = (shares(lua.arg::<Rgb>(7)?.0).extend(1.0), machine.output.list.camera.as_dvec2());
+    let color = shares(lua.arg::<Rgb>(7)?.0).extend(1.0);
     let corner = |first: usize| -> Result<Corner> {
-        Ok(Corner::flat(DVec2::new(lua.arg(first)?, lua.arg(first + 1)?) - camera, 1.0, DVec2::ZERO, color))
+        Ok(Corner::flat(
+            machine.output.list.place(DVec2::new(lua.arg(first)?, lua.arg(first + 1)?)),
+            1.0,
+            DVec2::ZERO,
+            color,
+        ))
     };
     lua.charge(WORK_PER_TRIANGLE);
-    machine.output.list.triangle([corner(1)?, corner(3)?, corner(5)?], &Surface::plain(lua.options(8, paint)?));
+    let corners = [corner(1)?, corner(3)?, corner(5)?];
+    machine.output.list.triangle(corners, &Surface::plain(lua.options(8, paint)?));
     pay_for_clipping(&mut machine.output.list, lua.fuel())?;
     drawn(&machine.output.list)
 }
@@ -76,7 +82,7 @@ fn vertex(fields: &mut Options, list: &DisplayList) -> Result<(Corner, bool)> {
     fields.finish()?;
     let at = DVec2::from(x.zip(y).ok_or("it needs an x and a y")?);
     match (z, distance) {
-        (None, _) => Ok((Corner::flat(at - list.camera.as_dvec2(), distance.unwrap_or(1.0), uv, color), false)),
+        (None, _) => Ok((Corner::flat(list.place(at), distance.unwrap_or(1.0), uv, color), false)),
         (Some(z), None) => Ok((view_of(list)?.corner(at.extend(z), uv, color), true)),
         _ => Err("give it a z, in space, or a distance, on the screen, not both".into()),
     }

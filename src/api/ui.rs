@@ -8,21 +8,26 @@ use crate::game::Script;
 use crate::lua::{Reply, Value};
 use std::sync::Arc;
 
-const SOURCE: &str = include_str!("ui.lua");
-
 /// The name of its function that ends a tick, and returns whether a dialogue is open.
 pub const END_TICK: &str = "end_ui";
 
 pub const REFUSE: Native = Native { name: "", run: refuse };
 
 pub fn install(lua: &mut Lua) -> Result<()> {
-    let chunk = lua.compile("=dreamtick", SOURCE.as_bytes())?;
+    let chunk = lua.compile("=dreamtick", include_bytes!("ui/widgets.lua"))?;
     let refuse = lua.new_function(&REFUSE);
     let check_sound = lua.new_function(&Native { name: "", run: check_sound });
     let can_wait = lua.get(lua.registry(registry::PRELUDE), "can_wait");
-    let follows_unicode = Value::Bool(lua.split().1.state.library.edition().text_follows_unicode());
-    let end_tick =
-        lua.call(chunk, &[Value::Function(refuse), Value::Function(check_sound), can_wait, follows_unicode])?;
+    let edition = lua.state().library.edition();
+    let [follows_unicode, keeps_focus] =
+        [edition.text_follows_unicode(), edition.menus_keep_their_focus()].map(Value::Bool);
+    let kit = lua.new_table();
+    let [refuse, check_sound] = [refuse, check_sound].map(Value::Function);
+    lua.call(chunk, &[Value::Table(kit), refuse, check_sound, keeps_focus])?;
+    let field = lua.compile("=dreamtick", include_bytes!("ui/field.lua"))?;
+    lua.call(field, &[Value::Table(kit), refuse])?;
+    let dialogue = lua.compile("=dreamtick", include_bytes!("ui/dialogue.lua"))?;
+    let end_tick = lua.call(dialogue, &[Value::Table(kit), refuse, can_wait, follows_unicode])?;
     lua.set(lua.registry(registry::PRELUDE), END_TICK, end_tick);
     Ok(())
 }

@@ -11,18 +11,33 @@ const BLOCK: usize = 32;
 const MAX_RESIDUAL: i32 = 31;
 
 /// Weights of the last sample and the one before it, in 64ths.
-const PREDICTORS: [[i32; 2]; 4] = [[0, 0], [62, 0], [104, -48], [126, -63]];
+pub(super) const PREDICTORS: [[i32; 2]; 4] = [[0, 0], [62, 0], [104, -48], [126, -63]];
 
 /// The last sample, and the one before it.
 #[derive(Clone, Copy)]
-struct History([i32; 2]);
+pub(super) struct History(pub [i32; 2]);
 
 impl History {
-    fn predict(self, predictor: usize) -> i32 {
+    pub fn predict(self, predictor: usize) -> i32 {
         (self.0[0] * PREDICTORS[predictor][0] + self.0[1] * PREDICTORS[predictor][1] + 32) >> 6
     }
 
-    fn step(&mut self, predictor: usize, shift: u8, residual: i8) -> i16 {
+    /// The most by which a predictor misses a block that follows, were it given each sample exactly.
+    fn worst_miss(mut self, block: &[i16], predictor: usize) -> i32 {
+        block.iter().fold(0, |worst, &sample| {
+            let miss = i32::from(sample) - self.predict(predictor);
+            self.0 = [sample.into(), self.0[0]];
+            miss.abs().max(worst)
+        })
+    }
+
+    /// The finest steps in which no residual of a block is greater than `most`.
+    pub fn shift_for(self, block: &[i16], predictor: usize, most: i32) -> u8 {
+        let largest = self.worst_miss(block, predictor);
+        (0..15).find(|shift| largest >> shift <= most).unwrap_or(15)
+    }
+
+    pub fn step(&mut self, predictor: usize, shift: u8, residual: i8) -> i16 {
         let sample = (self.predict(predictor) + (i32::from(residual) << shift)).clamp(i16::MIN.into(), i16::MAX.into());
         self.0 = [sample, self.0[0]];
         sample as i16
@@ -47,16 +62,8 @@ pub fn encode(samples: &[i16], channels: usize) -> impl Iterator<Item = Vec<u8>>
 
 /// Takes the predictor whose worst miss is least, since that allows the finest steps.
 fn encode_block(block: &[i16], history: &mut History, bytes: &mut Vec<u8>) {
-    let mut padded = [0; BLOCK + 2];
-    padded[..2].copy_from_slice(&[history.0[1], history.0[0]]);
-    padded[2..].iter_mut().zip(block).for_each(|(wide, &sample)| *wide = sample.into());
-    let worst_miss = |predictor| {
-        let misses =
-            padded[..block.len() + 2].windows(3).map(|run| run[2] - History([run[1], run[0]]).predict(predictor));
-        (misses.fold(0, |worst, miss| miss.abs().max(worst)), predictor)
-    };
-    let (largest, predictor) = (0..PREDICTORS.len()).map(worst_miss).min().expect("there are predictors");
-    let shift = (0..15).find(|shift| largest >> shift <= MAX_RESIDUAL).unwrap_or(15);
+    let predictor = (0..PREDICTORS.len()).min_by_key(|&predictor| history.worst_miss(block, predictor)).unwrap_or(0);
+    let shift = history.shift_for(block, predictor, MAX_RESIDUAL);
     bytes.push((predictor as u8) << 4 | shift);
     bytes.extend(block.iter().map(|&sample| {
         let miss = i32::from(sample) - history.predict(predictor);

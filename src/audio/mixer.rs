@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
+use super::echo::Unit;
 use super::source::Source;
 use super::voice::Voice;
-use super::{FRAMES_PER_TICK, Settings, Sound, Track};
+use super::{Effect, FRAMES_PER_TICK, Settings, Sound, Track};
 
 pub const MAX_VOICES: usize = 64;
 
 /// The track that is playing, and those still fading out under it.
 const MAX_TRACKS: usize = 4;
+
+/// To play a voice for a tick, and as much again for each multiple of its speed.
+const WORK_PER_VOICE: usize = 1500;
 
 /// Never used twice, so an id that outlives its sound names nothing.
 pub type VoiceId = i64;
@@ -20,6 +24,7 @@ pub struct Mixer {
     voices: Vec<(VoiceId, Voice)>,
     music: Vec<Voice>,
     started: VoiceId,
+    unit: Option<Unit>,
 }
 
 impl Mixer {
@@ -110,8 +115,45 @@ impl Mixer {
         self.voices.len()
     }
 
+    /// Seconds into the recording of a voice, or of the music, at the start of this tick.
+    pub fn position(&self, wanted: Option<VoiceId>) -> Option<f64> {
+        let voice = match wanted {
+            Some(wanted) => self.voices.iter().find(|(id, _)| *id == wanted).map(|(_, voice)| voice),
+            None => self.music.last(),
+        };
+        voice.filter(|voice| !voice.stopping).map(Voice::seconds)
+    }
+
+    pub fn effect(&self) -> Option<Effect> {
+        self.unit.as_ref().map(|unit| unit.effect)
+    }
+
+    pub fn set_effect(&mut self, effect: Option<Effect>) {
+        self.unit = effect.map(|effect| Unit::new(effect, self.unit.as_ref()));
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Voice> {
+        self.voices.iter().map(|(_, voice)| voice).chain(&self.music)
+    }
+
+    /// The CPU that the next [`Self::advance`] takes.
+    pub fn work(&self) -> usize {
+        let played = self.all().filter(|voice| voice.has_memory(self.unit.is_some()));
+        let voices: usize = played.map(|voice| WORK_PER_VOICE * (1 + voice.settings().pitch as usize)).sum();
+        voices + self.unit.as_ref().map_or(0, Unit::work)
+    }
+
     /// Moves past the tick that has been played.
     pub fn advance(&mut self) {
+        let has_unit = self.unit.is_some();
+        if has_unit || self.all().any(|voice| voice.has_memory(false)) {
+            let (mut sent, mut scratch) = ([[0; 2]; FRAMES_PER_TICK], Vec::new());
+            let voices = self.voices.iter_mut().map(|(_, voice)| voice).chain(&mut self.music);
+            voices.filter(|voice| voice.has_memory(has_unit)).for_each(|voice| voice.send(&mut sent, &mut scratch));
+            if let Some(unit) = &mut self.unit {
+                unit.advance(&sent);
+            }
+        }
         self.voices.retain_mut(|(_, voice)| voice.advance());
         self.music.retain_mut(Voice::advance);
     }
@@ -124,8 +166,11 @@ impl Mixer {
     /// This tick's samples.
     pub fn mix(&self) -> [[i16; 2]; FRAMES_PER_TICK] {
         let (mut sum, mut scratch) = ([[0; 2]; FRAMES_PER_TICK], Vec::new());
-        for voice in self.voices.iter().map(|(_, voice)| voice).chain(&self.music) {
+        for voice in self.all() {
             voice.mix(&mut sum, &mut scratch);
+        }
+        if let Some(unit) = &self.unit {
+            unit.mix(&mut sum);
         }
         sum.map(|frame| frame.map(|sample| sample.clamp(i16::MIN.into(), i16::MAX.into()) as i16))
     }
@@ -140,7 +185,7 @@ mod tests {
 
     fn mono(rate: u32, samples: Vec<i16>) -> Arc<Sound> {
         let frames = samples.len() as u32;
-        Arc::new(Sound { layout: Layout { rate, channels: 1, frames, loop_start: 0, loop_end: frames }, samples })
+        Arc::new(Sound::new(Layout { rate, channels: 1, frames, loop_start: 0, loop_end: frames }, samples))
     }
 
     fn tone(hertz: f64, rate: u32, frames: usize) -> impl Iterator<Item = f64> {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::SAMPLE_RATE;
 use super::codec::{self, PAGE_FRAMES};
+use super::{SAMPLE_RATE, adpcm};
 
 /// A recording keeps its own rate, up to the console's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,17 +33,30 @@ impl Layout {
 #[derive(Debug)]
 pub struct Sound {
     pub layout: Layout,
-    /// Interleaved.
+    /// Interleaved. Where they end early, the rest is silence.
     pub samples: Vec<i16>,
+    /// What they were decoded from, if the chip holds them so.
+    pub adpcm: Option<Vec<u8>>,
 }
 
 impl Sound {
+    pub fn new(layout: Layout, samples: Vec<i16>) -> Self {
+        Self { layout, samples, adpcm: None }
+    }
+
+    /// `None` if the bytes are not whole blocks.
+    pub fn from_adpcm(layout: Layout, bytes: Vec<u8>) -> Option<Self> {
+        let mut samples = adpcm::decode(&bytes, layout.channels.into())?;
+        samples.truncate(layout.frames as usize * usize::from(layout.channels));
+        Some(Self { layout, samples, adpcm: Some(bytes) })
+    }
+
     pub fn sound_bytes(&self) -> usize {
-        self.samples.len() * 2
+        self.adpcm.as_ref().map_or(self.samples.len() * 2, Vec::len)
     }
 
     pub fn is_valid(&self) -> bool {
-        self.layout.is_valid() && self.samples.len() == self.layout.frames as usize * usize::from(self.layout.channels)
+        self.layout.is_valid() && self.samples.len() <= self.layout.frames as usize * usize::from(self.layout.channels)
     }
 }
 
@@ -98,7 +111,7 @@ impl Source {
     pub fn samples_from(&self, frame: u32) -> &[i16] {
         let channels = usize::from(self.layout().channels);
         match self {
-            Self::Sound(sound) => &sound.samples[frame as usize * channels..],
+            Self::Sound(sound) => sound.samples.get(frame as usize * channels..).unwrap_or_default(),
             Self::Music(_, pages) => {
                 let page = pages.iter().find(|&&(page, _)| page == frame / PAGE_FRAMES);
                 page.map_or(&[], |(_, samples)| &samples[(frame % PAGE_FRAMES) as usize * channels..])

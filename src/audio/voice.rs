@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::filter::LowPass;
 use super::interpolation::{HISTORY, TAPS, resample};
 use super::source::Source;
-use super::{FRAMES_PER_TICK, SAMPLE_RATE};
+use super::{FRAMES_PER_TICK, OPEN_CUTOFF, SAMPLE_RATE, Sum};
 
 pub const MAX_VOLUME: f64 = 4.0;
 pub const MAX_PITCH: f64 = 16.0;
@@ -19,11 +20,21 @@ pub struct Settings {
     /// A multiple of the recorded speed.
     pub pitch: f64,
     pub looping: bool,
+    /// Of its low-pass filter, in hertz.
+    pub cutoff: f64,
+    /// The share of it that goes to the echo or the reverb.
+    pub send: f64,
+}
+
+impl Settings {
+    pub fn of_music() -> Self {
+        Self { looping: true, send: 0.0, ..Self::default() }
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { volume: 1.0, pan: 0.0, pitch: 1.0, looping: false }
+        Self { volume: 1.0, pan: 0.0, pitch: 1.0, looping: false, cutoff: OPEN_CUTOFF, send: 1.0 }
     }
 }
 
@@ -39,6 +50,11 @@ pub(super) struct Voice {
     fade: u32,
     /// The share of each side that is left by where the sound is.
     heard: [f64; 2],
+    /// In this tick. It glides to that of the settings over `sweep` ticks.
+    cutoff: f64,
+    sweep: u32,
+    /// For each channel, while it is filtered.
+    filters: [Option<LowPass>; 2],
     /// It has played no tick yet.
     is_new: bool,
     pub stopping: bool,
@@ -56,6 +72,9 @@ impl Voice {
             target,
             fade: fade.max(1),
             heard: [1.0; 2],
+            cutoff: settings.cutoff,
+            sweep: 0,
+            filters: [None; 2],
             is_new: true,
             stopping: false,
         }
@@ -73,6 +92,10 @@ impl Voice {
         let target = gains(settings, self.heard);
         if target != self.target {
             (self.target, self.fade) = (target, fade.max(1));
+        }
+        if settings.cutoff != self.settings.cutoff {
+            self.sweep = fade;
+            self.cutoff = if fade == 0 { settings.cutoff } else { self.cutoff };
         }
         self.settings = settings;
     }
@@ -107,6 +130,12 @@ impl Voice {
         self.position += self.step() * FRAMES_PER_TICK as u64;
         self.gains = self.gains_after_tick();
         self.is_new = false;
+        if self.sweep > 0 {
+            // The ear hears pitch by ratios.
+            let glided = self.cutoff * libm::pow(self.settings.cutoff / self.cutoff, 1.0 / f64::from(self.sweep));
+            self.sweep -= 1;
+            self.cutoff = if self.sweep == 0 { self.settings.cutoff } else { glided };
+        }
         let faded_out = self.stopping && self.fade == 1;
         self.fade = (self.fade - 1).max(1);
         if self.settings.looping {
@@ -126,6 +155,16 @@ impl Voice {
         u32::try_from(frame).ok().filter(|&frame| frame < layout.frames)
     }
 
+    pub fn seconds(&self) -> f64 {
+        let layout = self.source.layout();
+        f64::from(self.frame_at(self.position as i64 >> 32).unwrap_or(layout.frames)) / f64::from(layout.rate)
+    }
+
+    /// Whether the next tick's samples depend on this one's, so that these must be made even if nobody listens.
+    pub fn has_memory(&self, has_echo: bool) -> bool {
+        self.cutoff < OPEN_CUTOFF || self.filters[0].is_some() || (has_echo && self.settings.send > 0.0)
+    }
+
     /// The indices that this tick reads.
     fn window(&self) -> Range<i64> {
         let last = (self.position + self.step() * FRAMES_PER_TICK as u64) >> 32;
@@ -141,8 +180,20 @@ impl Voice {
     }
 
     /// Adds this tick's samples to `out`. `scratch` is for one channel's window.
-    pub fn mix(&self, out: &mut [[i32; 2]; FRAMES_PER_TICK], scratch: &mut Vec<i16>) {
+    pub fn mix(&self, out: &mut Sum, scratch: &mut Vec<i16>) {
+        self.play(out, scratch, 1.0);
+    }
+
+    /// Adds what goes to the echo, and keeps what its filters have heard.
+    pub fn send(&mut self, out: &mut Sum, scratch: &mut Vec<i16>) {
+        self.filters = self.play(out, scratch, self.settings.send);
+    }
+
+    /// Returns its filters as the tick leaves them.
+    fn play(&self, out: &mut Sum, scratch: &mut Vec<i16>, share: f64) -> [Option<LowPass>; 2] {
+        let mut filters = [None; 2];
         let (stereo, step, after) = (self.source.layout().channels == 2, self.step(), self.gains_after_tick());
+        let [before, after] = [self.gains, after].map(|gains| gains.map(|gain| (f64::from(gain) * share) as i32));
         let mut resampled = [0; FRAMES_PER_TICK];
         for side in 0..2 {
             if side == 0 || stereo {
@@ -152,12 +203,17 @@ impl Voice {
                     samples.get(side).copied().unwrap_or(0)
                 }));
                 resample(scratch, self.position & u64::from(u32::MAX), step, &mut resampled);
+                if self.cutoff < OPEN_CUTOFF {
+                    let filter = self.filters[side].unwrap_or(LowPass::settled(resampled[0]));
+                    filters[side].insert(filter).run(self.cutoff, &mut resampled);
+                }
             }
             for (elapsed, (frame, &sample)) in (0..).zip(out.iter_mut().zip(&resampled)) {
-                let gain = self.gains[side] + (after[side] - self.gains[side]) * elapsed / FRAMES_PER_TICK as i32;
+                let gain = before[side] + (after[side] - before[side]) * elapsed / FRAMES_PER_TICK as i32;
                 frame[side] += ((i64::from(sample) * i64::from(gain)) >> GAIN_BITS) as i32;
             }
         }
+        filters
     }
 }
 

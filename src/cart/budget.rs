@@ -41,6 +41,7 @@ impl Footprint {
     fn with_assets(mut self, assets: &Assets, counted: &mut Counted) -> Self {
         self.video += assets.pictures().map(|(_, _, image)| counted.add(image)).sum::<usize>();
         self.video += assets.models.iter().map(|(_, model)| model.video_bytes()).sum::<usize>();
+        self.video += assets.fonts.iter().map(|(_, font)| font.video_bytes()).sum::<usize>();
         self.sound += assets.sounds.iter().map(|(_, sound)| sound.sound_bytes()).sum::<usize>();
         self
     }
@@ -103,6 +104,7 @@ impl Usage {
         for assets in [shared].into_iter().chain(bundle.map(|bundle| &bundle.assets)) {
             video.extend(assets.pictures().map(|(noun, name, image)| (format!("{noun} {name}"), counted.add(image))));
             video.extend(assets.models.iter().map(|(name, model)| (format!("model {name}"), model.video_bytes())));
+            video.extend(assets.fonts.iter().map(|(name, font)| (format!("font {name}"), font.video_bytes())));
             sound.extend(assets.sounds.iter().map(|(name, sound)| (format!("sound {name}"), sound.sound_bytes())));
         }
         if let Some(Bundle { level, .. }) = bundle {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::audio::Sound;
 use crate::map::Level;
+use crate::value::Value;
 use crate::video::{Font, Image, Model};
 use crate::wording::other_spellings;
 
@@ -67,6 +68,8 @@ pub struct Assets {
     pub sounds: Catalog<Arc<Sound>>,
     pub fonts: Catalog<Arc<Font>>,
     pub models: Catalog<Arc<Model>>,
+    /// By the name of its file in `data/`.
+    pub data: Catalog<Value>,
 }
 
 impl Assets {

@@ -56,14 +56,19 @@ fn entries(count: usize) -> u64 {
 fn assets(assets: &v2::Assets) -> u64 {
     sum(&assets.scripts, |_| 0)
         + sum(assets.images.values(), image)
-        + sum(&assets.sounds, |_| 0)
+        + sum(assets.sounds.values(), |sound| sound.adpcm.as_ref().map_or(0, |bytes| bytes.len() as u64))
+        + sum(assets.data.values(), value)
         + sum(assets.fonts.values(), font)
         + sum(assets.models.values(), model)
 }
 
 /// A unit for each texel, since the first draw of a frame scans them all.
+fn frames(frames: &[v2::Texture]) -> u64 {
+    sum(frames, |frame| frame.size.map(u64::from).iter().product())
+}
+
 fn image(image: &v2::Image) -> u64 {
-    sum(&image.frames, |frame| frame.size.map(u64::from).iter().product())
+    frames(&image.frames)
         + sum(image.animations.values(), animation)
         + sum(image.slices.values(), |keys| entries(keys.len()))
 }
@@ -85,6 +90,9 @@ fn model(model: &v2::Model) -> u64 {
 /// Only the glyphs that a character maps to are parsed. The builder leaves most of a large font unmapped, and at the
 /// price of its whole file no tick could load one.
 fn font(font: &v2::Font) -> u64 {
+    if let Some(bitmaps) = &font.bitmaps {
+        return frames(&bitmaps.frames) + entries(bitmaps.kerning.len());
+    }
     let Ok(face) = ttf_parser::Face::parse(&font.file, 0) else { return 0 };
     let mut characters = 0;
     for subtable in face.tables().cmap.iter().flat_map(|cmap| cmap.subtables) {

@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use super::output::{Progress, file_of_kind, say};
+use crate::cart::Cartridge;
 use crate::{disk, import, wording};
 
 /// Pack a source folder into one .cart file, and prove that it fits the console
+///
+/// It also checks each script's syntax and each warp's target, and names the files that it leaves out.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dreamtick build my-game -o my-game.cart")]
 pub struct Arguments {
@@ -19,7 +22,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let bytes = import::build(&self.dir, &Progress::new())?;
+        let progress = Progress::new();
+        let bytes = import::build(&self.dir, &progress)?;
+        import::lint(&Cartridge::from_bytes(bytes.clone())?, &self.dir, &progress)?;
+        drop(progress);
         disk::write(&self.output, &bytes)?;
         say(&format!("built {}, {}", self.output.display(), wording::bytes(bytes.len())));
         Ok(())

@@ -94,8 +94,11 @@ impl Arguments {
             }
             _ => Vec::new(),
         };
-        let game =
-            Game::new(open_as_built(&self.cart)?, &name).map_err(|why| format!("{}: {why}", self.cart.display()))?;
+        let cartridge = open_as_built(&self.cart)?;
+        if self.cart.is_dir() {
+            crate::import::lint(&cartridge, &self.cart, &super::output::Progress::new())?;
+        }
+        let game = Game::new(cartridge, &name).map_err(|why| format!("{}: {why}", self.cart.display()))?;
         match form {
             Form::Page => page::write(&path, &game)?,
             Form::ZippedPage => page::write_zip(&path, &game)?,

@@ -63,10 +63,10 @@ fn list_assets(assets: &Assets) {
         .sounds
         .iter()
         .for_each(|(name, sound)| row("sound", name, sound.sound_bytes(), &describe_sound(sound.layout)));
-    assets
-        .fonts
-        .iter()
-        .for_each(|(name, font)| row("font", name, font.file().len(), &format!("{} pixels", font.default_size)));
+    assets.fonts.iter().for_each(|(name, font)| {
+        row("font", name, font.file().len() + font.video_bytes(), &format!("{} pixels", font.default_size))
+    });
+    assets.data.iter().for_each(|(name, value)| row("data", name, value.ram_bytes(), ""));
     for (name, model) in assets.models.iter() {
         let mut details = vec![counted(model.triangle_count(), "triangle")];
         details.extend((!model.rig.clips.is_empty()).then(|| counted(model.rig.clips.len(), "animation")));

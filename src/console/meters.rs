@@ -30,7 +30,7 @@ pub struct Meters {
     pub cpu: Meter,
     /// Bytes of Lua's objects, garbage included, and of maps and entities.
     pub main_ram: Meter,
-    /// Bytes of loaded textures and models.
+    /// Bytes of loaded textures and models, and of canvases.
     pub video_ram: Meter,
     /// Bytes of loaded sounds.
     pub sound_ram: Meter,
@@ -48,12 +48,11 @@ impl Meters {
     pub(super) fn of(machine: &Machine, ram_used: usize) -> Self {
         let meter = |used: usize, limit: usize| Meter { used: used as u64, limit: limit as u64 };
         let library = &machine.state.library;
-        let footprint =
-            library.stage.as_ref().map_or_else(|| library.cartridge.footprint(None), |stage| stage.footprint);
+        let footprint = library.footprint();
         Self {
             cpu: Meter { used: machine.output.work, limit: CPU_PER_TICK },
             main_ram: meter(ram_used, MAIN_RAM),
-            video_ram: meter(footprint.video, VIDEO_RAM),
+            video_ram: meter(footprint.video + library.made.canvases.video_bytes, VIDEO_RAM),
             sound_ram: meter(footprint.sound, SOUND_RAM),
             primitives: meter(machine.output.list.primitives(), MAX_PRIMITIVES),
             covered_pixels: Meter { used: machine.output.list.covered_pixels(), limit: MAX_COVERED_PIXELS },

@@ -88,6 +88,7 @@ impl Console {
         if self.fault.is_none() {
             self.is_drawn = false;
             self.fault = self.run_tick(input).err().map(|failure| Fault::new(self.ticks(), failure));
+            self.machine.drop_target();
         }
         self.fault.clone().map_or(Ok(()), Err)
     }
@@ -188,7 +189,10 @@ impl Console {
     /// Runs differently in a way that no game should be able to tell. Only before the first tick.
     pub(crate) fn strain(&mut self, strain: Strain) {
         match strain {
-            Strain::PlainRasterizer => self.rasterizer = Rasterizer::plain(),
+            Strain::PlainRasterizer => {
+                self.rasterizer = Rasterizer::plain();
+                self.machine.scratch.easel.rasterizer = Some(Box::new(Rasterizer::plain()));
+            }
             Strain::EagerCollector => self.vm.collector = Collector::Eager,
             Strain::LazyCollector => self.vm.collector = Collector::Lazy,
             Strain::LitteredHeap => self.vm.litter(),
@@ -234,7 +238,9 @@ impl Snapshot {
         const PER_ENTITY: usize = 1024;
         const PER_PRIMITIVE: usize = 96;
         const PER_PARTICLE: usize = 24;
+        // A canvas counts, since it may have changed.
         self.vm.bytes()
+            + self.state.library.made.canvases.video_bytes
             + PER_ENTITY * self.state.world.count()
             + PER_PRIMITIVE * self.output.list.primitives()
             + PER_PARTICLE * self.state.effects.particles.count()

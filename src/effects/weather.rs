@@ -78,7 +78,12 @@ impl Sky {
 
     /// Returns how many drops it looked at.
     pub fn draw(&self, list: &mut DisplayList, layer: i64) -> usize {
-        let (camera, mut work) = (std::mem::take(&mut list.camera), 0);
+        let camera = list.camera;
+        list.without_camera(|list| self.draw_on_screen(list, layer, camera))
+    }
+
+    fn draw_on_screen(&self, list: &mut DisplayList, layer: i64, camera: IVec2) -> usize {
+        let mut work = 0;
         for kind in [WeatherKind::Fog, WeatherKind::Rain, WeatherKind::Snow] {
             match self.weathers[kind as usize] {
                 (weather, _) if weather.strength <= 0.0 || weather.layer != layer => {}
@@ -86,7 +91,6 @@ impl Sky {
                 _ => work += self.drops(list, kind, camera.as_dvec2()),
             }
         }
-        list.camera = camera;
         work
     }
 

@@ -6,10 +6,11 @@ use glam::DVec2;
 
 use super::actor::TileLook;
 use super::stage::ObjectRef;
-use super::{Entity, KindId, Machine, Script, Stage, State, spatial, spawning};
+use super::{Entity, KindId, Machine, Owner, Script, Stage, State, spatial, spawning};
+use crate::cart::{Assets, Bundle};
 use crate::error::Result;
 use crate::fuel::Fuel;
-use crate::map::{Area, Cell, CellFlags, Layer, MapView, Object, Outline};
+use crate::map::{Area, Cell, CellFlags, Layer, Level, MapView, Object, Outline, Tileset};
 use crate::physics::{Body, EntityId, Form, Shape, figures_of_object};
 
 const FLIPS: CellFlags = CellFlags::FLIP_X.union(CellFlags::FLIP_Y);
@@ -24,6 +25,20 @@ pub struct Destination<'a> {
 pub fn go_to(script: &mut impl Script, destination: Destination) -> Result<()> {
     switch(script, destination, None)?;
     populate(script)
+}
+
+/// `level.make`. The area joins the level that is loaded, or else is a level by itself.
+pub fn make(script: &mut impl Script, area: Area, tileset: Option<Tileset>) -> Result<()> {
+    let (fuel, Machine { state: State { library, .. }, .. }) = script.parts();
+    let name = area.name.clone();
+    let is_first = library.stage.is_none();
+    let mut stage = library.stage.clone().unwrap_or_else(|| {
+        let blank = Bundle { assets: Assets::default(), level: Level::default() };
+        Stage::new(Owner::BLANK, &name, library.footprint(), blank)
+    });
+    stage.add_area(area, tileset, fuel)?;
+    library.stage = Some(stage);
+    if is_first { populate(script) } else { go_to(script, Destination { level: None, area: Some(&name) }) }
 }
 
 /// Changes the area, and takes out the old one's entities but for `traveller`. If the destination does not exist,

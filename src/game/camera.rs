@@ -5,7 +5,7 @@ use twox_hash::XxHash3_64;
 
 use super::{Entity, Machine, Script, State};
 use crate::physics::EntityId;
-use crate::video::{Rect, nearest_pixel};
+use crate::video::{Rect, Zoom, nearest_pixel};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
@@ -22,6 +22,8 @@ pub struct Camera {
     pub bounded: bool,
     /// It goes to its target at once, as after a change of area.
     pub cuts: bool,
+    pub zoom: f64,
+    pub angle: f64,
     shake: Shake,
 }
 
@@ -44,6 +46,8 @@ impl Default for Camera {
             lag: 0.0,
             bounded: true,
             cuts: true,
+            zoom: 1.0,
+            angle: 0.0,
             shake: Shake::default(),
         }
     }
@@ -63,6 +67,11 @@ impl Camera {
         self.center.map_or(otherwise, |center| nearest_pixel(center) - screen / 2) + self.shake.offset
     }
 
+    pub fn zoom_on(&self, screen: IVec2) -> Option<Zoom> {
+        let shift = self.center.map_or(DVec2::ZERO, |center| center - nearest_pixel(center).as_dvec2());
+        Zoom::new(self.zoom, self.angle, screen, shift.clamp(DVec2::NEG_ONE, DVec2::ONE))
+    }
+
     /// In this tick, in pixels.
     pub fn shaken_by(&self) -> IVec2 {
         self.shake.offset
@@ -79,7 +88,7 @@ impl Camera {
     /// An area that is smaller than the screen is centred on it.
     fn keep_inside(&mut self, bounds: Rect, screen: IVec2) {
         let [min, _, max, _] = bounds.corners();
-        let half = screen.as_dvec2().min(max - min) / 2.0;
+        let half = (screen.as_dvec2() / self.zoom).min(max - min) / 2.0;
         self.center = self.center.map(|center| center.max(min + half).min(max - half));
     }
 }
@@ -125,17 +134,21 @@ fn place(Machine { state, output, .. }: &mut Machine, follows: bool) {
     if state.camera.bounded
         && let Some(stage) = state.library.stage.as_ref().filter(|stage| stage.area().model.is_none())
     {
-        state.camera.keep_inside(stage.area().bounds, output.list.screen().size());
+        state.camera.keep_inside(stage.area().bounds, output.screen().screen().size());
     }
 }
 
 /// Runs `draw` with the world's camera in place of the one from `gfx.camera`.
 pub fn draw_through<S: Script, T>(script: &mut S, draw: impl FnOnce(&mut S) -> T) -> T {
     let Machine { state, output, .. } = script.machine();
-    let before = output.list.camera;
-    output.list.camera = state.camera.corner(output.list.screen().size(), before);
-    output.drawn_from = output.list.camera;
+    let list = &mut output.list;
+    let (corner, zoom) = (list.camera, list.zoom);
+    list.camera = state.camera.corner(list.screen().size(), corner);
+    list.zoom = state.camera.zoom_on(list.screen().size()).or(zoom.filter(|_| state.camera.center.is_none()));
+    output.drawn_from = list.camera;
     let result = draw(script);
-    script.machine().output.list.camera = before;
+    let list = &mut script.machine().output.list;
+    list.camera = corner;
+    list.zoom = zoom;
     result
 }

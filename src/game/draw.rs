@@ -89,8 +89,6 @@ pub fn look(Machine { state, output, .. }: &mut Machine, slot: Slot) -> Result<(
         };
         stage.map_view(state.tick).draw_object(list, &object, look.style);
     }
-    if let Some(origins) = &mut output.origins {
-        origins.name(first_command..list.command_count(), &format!("the {}", state.kind_name(Subject::Entity(slot))));
-    }
+    output.name_commands(first_command, || format!("the {}", state.kind_name(Subject::Entity(slot))));
     Ok(())
 }

@@ -1,12 +1,13 @@
 //! What is loaded: the cartridge's shared assets, and at most one level's bundle.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::areas::Destination;
+use super::canvases::Canvases;
 use super::{Look, Stage};
 use crate::audio::Sound;
-use crate::cart::{Assets, Cartridge, Catalog};
+use crate::cart::{Assets, Cartridge, Catalog, Footprint};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::fuel::Fuel;
@@ -23,6 +24,9 @@ impl Owner {
     pub const SHARED: Self = Self(0);
     /// Of what a game has made for itself.
     pub const MADE: Self = Self((1 << 28) - 1);
+    const BUILT_IN: Self = Self((1 << 28) - 2);
+    /// Of a level that has only areas which a game has made, and so no assets.
+    pub(super) const BLANK: Self = Self((1 << 28) - 3);
 
     pub(super) fn level(index: usize) -> Self {
         Self(index as u32 + 1)
@@ -36,52 +40,104 @@ pub struct AssetId {
     pub index: u32,
 }
 
+impl AssetId {
+    /// A handle has room for no greater.
+    pub(super) const LAST_INDEX: u32 = (1 << 28) - 1;
+}
+
 /// A kind of asset that a game asks for by name.
 pub trait Asset: Sized + 'static {
     const NOUN: &'static str;
 
     fn catalog(assets: &Assets) -> &Catalog<Self>;
 
-    fn made(_: &Made) -> Option<&Shelf<Self>> {
+    /// One that is in no bundle.
+    fn unbundled(_: &Made, _: AssetId) -> Option<&(String, Self)> {
         None
+    }
+
+    fn unbundled_named(_: &Made, _name: &str) -> Option<AssetId> {
+        None
+    }
+
+    fn unbundled_names(_: &Made) -> Vec<&str> {
+        Vec::new()
     }
 }
 
-macro_rules! assets {
-    ($($type:ty, $noun:literal, $field:ident $(, $made:ident)?;)+) => {$(
-        impl Asset for $type {
-            const NOUN: &'static str = $noun;
+impl Asset for Arc<Image> {
+    const NOUN: &'static str = "image";
 
-            #[inline]
-            fn catalog(assets: &Assets) -> &Catalog<Self> {
-                &assets.$field
-            }
+    #[inline]
+    fn catalog(assets: &Assets) -> &Catalog<Self> {
+        &assets.images
+    }
 
-            $(fn $made(made: &Made) -> Option<&Shelf<Self>> {
-                Some(&made.$field)
-            })?
-        }
-    )+};
+    fn unbundled(made: &Made, id: AssetId) -> Option<&(String, Self)> {
+        made.canvases.get(id.index)
+    }
 }
 
-assets! {
-    Arc<Image>, "image", images;
-    Arc<Sound>, "sound", sounds;
-    Arc<Font>, "font", fonts;
-    Arc<Model>, "model", models, made;
+impl Asset for Arc<Sound> {
+    const NOUN: &'static str = "sound";
+
+    fn catalog(assets: &Assets) -> &Catalog<Self> {
+        &assets.sounds
+    }
 }
 
-/// Made assets of one kind, in the order of making.
-#[derive(Clone, Default)]
-pub struct Shelf<T> {
-    entries: Vec<(String, T)>,
-    indices: BTreeMap<String, usize>,
+const SMALL_FONT: &str = "small";
+
+impl Asset for Arc<Font> {
+    const NOUN: &'static str = "font";
+
+    fn catalog(assets: &Assets) -> &Catalog<Self> {
+        &assets.fonts
+    }
+
+    fn unbundled(_: &Made, _: AssetId) -> Option<&(String, Self)> {
+        static SMALL: LazyLock<(String, Arc<Font>)> = LazyLock::new(|| (SMALL_FONT.into(), Font::small().clone()));
+        Some(&SMALL)
+    }
+
+    fn unbundled_named(_: &Made, name: &str) -> Option<AssetId> {
+        (name == SMALL_FONT).then_some(AssetId { owner: Owner::BUILT_IN, index: 0 })
+    }
+
+    fn unbundled_names(_: &Made) -> Vec<&str> {
+        vec![SMALL_FONT]
+    }
 }
 
-/// Assets that a game has made. They take main RAM, and last until they are replaced.
+impl Asset for Arc<Model> {
+    const NOUN: &'static str = "model";
+
+    #[inline]
+    fn catalog(assets: &Assets) -> &Catalog<Self> {
+        &assets.models
+    }
+
+    fn unbundled(made: &Made, id: AssetId) -> Option<&(String, Self)> {
+        made.models.get(id.index as usize)
+    }
+
+    fn unbundled_named(made: &Made, name: &str) -> Option<AssetId> {
+        made.model_indices.get(name).map(|&index| AssetId { owner: Owner::MADE, index: index as u32 })
+    }
+
+    fn unbundled_names(made: &Made) -> Vec<&str> {
+        made.model_indices.keys().map(String::as_str).collect()
+    }
+}
+
+/// Assets that a game has made.
 #[derive(Clone, Default)]
 pub struct Made {
-    models: Shelf<Arc<Model>>,
+    pub canvases: Canvases,
+    /// In the order of making. They last until they are replaced.
+    models: Vec<(String, Arc<Model>)>,
+    model_indices: BTreeMap<String, usize>,
+    /// What the models take of main RAM.
     pub ram_bytes: usize,
 }
 
@@ -90,18 +146,17 @@ impl Made {
 
     /// One of the same name is replaced, also for the handles to it.
     pub fn add_model(&mut self, name: &str, model: Model) -> Result<AssetId> {
-        let Shelf { entries, indices } = &mut self.models;
-        let index = indices.get(name).copied().unwrap_or(entries.len());
+        let index = self.model_indices.get(name).copied().unwrap_or(self.models.len());
         if index == Self::MOST_MODELS {
             return Err(format!("a game can make {} models. Use a name again to replace one", Self::MOST_MODELS).into());
         }
         let bytes = |(name, model): &(String, Arc<Model>)| 256 + name.len() + model.video_bytes();
         let entry = (name.to_owned(), Arc::new(model));
         self.ram_bytes += bytes(&entry);
-        indices.insert(name.to_owned(), index);
-        match entries.get_mut(index) {
+        self.model_indices.insert(name.to_owned(), index);
+        match self.models.get_mut(index) {
             Some(old) => self.ram_bytes -= bytes(&std::mem::replace(old, entry)),
-            None => entries.push(entry),
+            None => self.models.push(entry),
         }
         Ok(AssetId { owner: Owner::MADE, index: index as u32 })
     }
@@ -156,7 +211,14 @@ impl Library {
         let index =
             cartridge.level_index(name).ok_or_else(|| Error::unknown("level", name, cartridge.level_names()))?;
         let bundle = cartridge.load_bundle(index, fuel)?;
-        Ok(Stage::new(Owner::level(index), name, cartridge.footprint(Some(&bundle)), bundle))
+        let footprint = cartridge.footprint(Some(&bundle));
+        self.made.canvases.check_room(footprint.video)?;
+        Ok(Stage::new(Owner::level(index), name, footprint, bundle))
+    }
+
+    /// Of what is loaded, without what the game has made.
+    pub fn footprint(&self) -> Footprint {
+        self.stage.as_ref().map_or_else(|| self.cartridge.footprint(None), |stage| stage.footprint)
     }
 
     /// The level's assets come first, so that they can stand in for shared ones of the same name.
@@ -165,16 +227,18 @@ impl Library {
         level.chain([(Owner::SHARED, self.cartridge.shared())])
     }
 
-    /// What a game has made hides a file of the same name.
+    /// What a game has made hides a file of the same name, and a file hides what is built in.
     pub fn get<T: Asset>(&self, name: &str) -> Option<AssetId> {
-        let made = T::made(&self.made).and_then(|shelf| Some((Owner::MADE, *shelf.indices.get(name)?)));
-        let loaded = || self.loaded().find_map(|(owner, assets)| Some((owner, T::catalog(assets).index_of(name)?)));
-        made.or_else(loaded).map(|(owner, index)| AssetId { owner, index: index as u32 })
+        let in_bundle = |(owner, assets)| Some(AssetId { owner, index: T::catalog(assets).index_of(name)? as u32 });
+        match T::unbundled_named(&self.made, name) {
+            made @ Some(AssetId { owner: Owner::MADE, .. }) => made,
+            built_in => self.loaded().find_map(in_bundle).or(built_in),
+        }
     }
 
     pub fn find<T: Asset>(&self, name: &str) -> Result<AssetId> {
-        let made = || T::made(&self.made).into_iter().flat_map(|shelf| shelf.indices.keys().map(String::as_str));
-        let names = || self.loaded().flat_map(|(_, assets)| T::catalog(assets).names()).chain(made());
+        let names =
+            || self.loaded().flat_map(|(_, assets)| T::catalog(assets).names()).chain(T::unbundled_names(&self.made));
         self.get::<T>(name).ok_or_else(|| Error::unknown(T::NOUN, name, names()))
     }
 
@@ -184,12 +248,10 @@ impl Library {
         let assets = match &self.stage {
             _ if id.owner == Owner::SHARED => self.cartridge.shared(),
             Some(stage) if stage.owner == id.owner => &stage.assets,
-            _ => {
-                let shelf = T::made(&self.made).filter(|_| id.owner == Owner::MADE);
-                return shelf
-                    .map(|shelf| &shelf.entries[id.index as usize])
-                    .ok_or_else(|| self.unloaded(T::NOUN, id.owner));
+            _ if matches!(id.owner, Owner::MADE | Owner::BUILT_IN) => {
+                return Ok(T::unbundled(&self.made, id).ok_or("this canvas has been freed")?);
             }
+            _ => return Err(self.unloaded(T::NOUN, id.owner)),
         };
         Ok(T::catalog(assets).at(id.index as usize))
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::camera::Camera;
+use super::canvases::{Easel, Target};
 use super::draw_order::Drawable;
 use super::log::Log;
 use super::proxies::Proxies;
@@ -62,7 +63,9 @@ pub struct State {
 /// shows its frame.
 #[derive(Clone)]
 pub struct Output {
+    /// Of the target. Between ticks, that is the screen.
     pub list: DisplayList,
+    pub target: Option<Box<Target>>,
     /// The camera that the world was last drawn with.
     pub drawn_from: IVec2,
     /// Only kept when a test wants to know.
@@ -83,6 +86,7 @@ pub struct Scratch {
     pub physics: physics::Scratch,
     pub space: space::Scratch,
     pub census: Census,
+    pub easel: Easel,
     pub roll: Vec<EntityRef>,
     pub drawables: Vec<Drawable>,
     pub drawables_in_space: Vec<spatial::draw::Drawable>,
@@ -98,6 +102,7 @@ impl Machine {
     pub fn new(cartridge: Cartridge, seed: u64, card: MemoryCard) -> Self {
         let output = Output {
             list: DisplayList::new(cartridge.manifest().screen),
+            target: None,
             drawn_from: IVec2::ZERO,
             origins: None,
             printed: String::new(),
@@ -142,6 +147,7 @@ impl Machine {
         self.state.tick += 1;
         self.state.controls.advance(input);
         self.state.space.forget_census();
+        self.state.world.forget_indexes();
         if let Some(test) = &mut self.state.test {
             test.begin_tick(input);
         }
@@ -161,6 +167,13 @@ impl Machine {
 }
 
 impl Output {
+    /// Says what the commands since `first` were drawn for, if that is being traced.
+    pub fn name_commands(&mut self, first: usize, subject: impl FnOnce() -> String) {
+        if let Some(origins) = self.origins.as_mut().filter(|_| self.target.is_none()) {
+            origins.name(first..self.list.command_count(), &subject());
+        }
+    }
+
     /// Start-up and the first tick share these, so they are cleared apart from the frame.
     pub fn clear_messages(&mut self) {
         self.printed.clear();
@@ -173,7 +186,7 @@ impl Output {
 impl State {
     /// What it takes of main RAM, beside Lua.
     pub fn ram_bytes(&self) -> usize {
-        let maps = self.library.stage.as_ref().map_or(0, |stage| stage.ram_bytes);
+        let maps = self.library.stage.as_ref().map_or(0, |stage| stage.ram_bytes + stage.paths.ram_bytes());
         maps + self.library.made.ram_bytes + self.world.ram_bytes() + self.space.ram_bytes() + self.kinds.ram_bytes()
     }
 

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::{Library, Owner};
 use crate::cart::{Assets, Bundle, Footprint};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::fuel::Fuel;
-use crate::map::{Area, Content, Level, MapView, Object, Tiles};
-use crate::physics::{Aabb, Ground, ShadowCasters, Terrain};
+use crate::map::{Area, Content, Level, MapView, Object, Tiles, Tileset};
+use crate::physics::{Aabb, Ground, Navigator, ShadowCasters, Terrain, Walker};
 use crate::video::Model;
 use crate::wording::other_spellings;
 
@@ -33,6 +33,8 @@ pub struct Stage {
     terrain: Arc<Terrain>,
     /// A cache, but state all the same, since a miss costs CPU.
     shadow_casters: ShadowCasters,
+    /// The same.
+    pub paths: Navigator,
     /// The objects that are not to be spawned again.
     used_up: Arc<BTreeSet<ObjectRef>>,
     pub ram_bytes: usize,
@@ -51,6 +53,7 @@ impl Stage {
             area: 0,
             terrain: Arc::default(),
             shadow_casters: ShadowCasters::default(),
+            paths: Navigator::default(),
             used_up: Arc::default(),
             ram_bytes: footprint.maps,
             footprint,
@@ -70,6 +73,7 @@ impl Stage {
         self.area = self.area_index(name, fuel)?;
         self.terrain = Arc::default();
         self.shadow_casters = ShadowCasters::default();
+        self.paths = Navigator::default();
         Ok(())
     }
 
@@ -87,13 +91,20 @@ impl Stage {
     pub fn area_mut(&mut self, moves_terrain: bool) -> &mut Area {
         if moves_terrain {
             self.shadow_casters = ShadowCasters::default();
+            self.paths = Navigator::default();
         }
         Arc::make_mut(&mut Arc::make_mut(&mut self.level).areas[self.area])
     }
 
-    /// Changes a tile layer, and keeps count of the RAM that it takes.
-    pub fn edit_tiles(&mut self, layer: usize, edit: impl FnOnce(&mut Tiles)) {
-        let Content::Tiles(tiles) = &mut self.area_mut(true).layers[layer].content else { panic!("not a tile layer") };
+    /// Changes one cell of a tile layer, and keeps count of the RAM that it takes.
+    pub fn edit_cell(&mut self, layer: usize, at: IVec2, fuel: &Fuel, edit: impl FnOnce(&mut Tiles)) {
+        let area = &self.level.areas[self.area];
+        let cell = area.layers[layer].tiles().expect("it is a tile layer").grid.cell_box(at);
+        let reach = self.terrain.reach().moved(IVec2::new(cell.left, cell.bottom)).union(cell);
+        self.paths.forget(&Aabb::from(reach).moved(area.layers[layer].offset), fuel);
+        self.shadow_casters = ShadowCasters::default();
+
+        let Content::Tiles(tiles) = &mut self.area_mut(false).layers[layer].content else { panic!("not a tile layer") };
         let before = tiles.ram_bytes();
         edit(Arc::make_mut(tiles));
         let after = tiles.ram_bytes();
@@ -144,6 +155,31 @@ impl Stage {
         self.shadow_casters = casters;
     }
 
+    /// See [`Navigator::path`].
+    pub fn path(&mut self, walker: &Walker, ends: [DVec2; 2], range: f64, fuel: &Fuel) -> Result<Option<Vec<DVec2>>> {
+        let mut paths = std::mem::take(&mut self.paths);
+        let path = paths.path(self.ground(0), walker, ends, range, fuel);
+        self.paths = paths;
+        path
+    }
+
+    /// Adds an area that a game has made, in place of any of its name. With a tileset, that is its only one.
+    pub(super) fn add_area(&mut self, mut area: Area, tileset: Option<Tileset>, fuel: &Fuel) -> Result<()> {
+        fuel.spend(self.ram_bytes / 16 + 8 * self.level.areas.len(), 1)?;
+        let mut level = Level::clone(&self.level);
+        if let Some(tileset) = tileset {
+            let mut tilesets = level.tilesets.to_vec();
+            let index = replace_or_add(&mut tilesets, tileset, |a, b| a.name == b.name);
+            level.tilesets = tilesets.into();
+            area.tilesets = vec![(1, index as u32)];
+        }
+        area.tile_reach = level.tile_reach(&area);
+        replace_or_add(&mut level.areas, Arc::new(area), |a, b| a.name == b.name);
+        self.ram_bytes = level.ram_bytes();
+        self.level = Arc::new(level);
+        Ok(())
+    }
+
     pub fn map_view(&self, tick: u64) -> MapView<'_> {
         MapView { level: &self.level, area: self.area(), tick, parallax: true }
     }
@@ -151,6 +187,13 @@ impl Stage {
     pub fn hold_map(&self) -> HeldMap {
         HeldMap { level: self.level.clone(), area: self.area, ram_bytes: self.ram_bytes }
     }
+}
+
+/// Returns its index.
+fn replace_or_add<T>(items: &mut Vec<T>, item: T, is_same: fn(&T, &T) -> bool) -> usize {
+    let index = items.iter().position(|other| is_same(other, &item)).unwrap_or(items.len());
+    items.splice(index..items.len().min(index + 1), [item]);
+    index
 }
 
 /// The map as it was at one moment, which stays so whatever a script does to the level meanwhile.

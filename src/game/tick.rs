@@ -24,6 +24,7 @@ pub fn tick(script: &mut impl Script) -> Result<()> {
     move_cameras(script);
     script.run(Callback::SceneDraw)?; // 8
     script.run(Callback::Draw)?;
+    return_to_screen(script)?;
     script.run(Callback::Dialogue)?;
     move_effects(script) // 9
 }
@@ -50,9 +51,14 @@ fn move_cameras(script: &mut impl Script) {
     spatial::sounds::advance(&mut machine.state, fuel);
 }
 
+pub fn return_to_screen(script: &mut impl Script) -> Result<()> {
+    let (fuel, machine) = script.parts();
+    machine.set_target(None, false, fuel)
+}
+
 fn move_effects(script: &mut impl Script) -> Result<()> {
     let (fuel, Machine { state, .. }) = script.parts();
     fuel.spend(state.effects.particles.count(), 1)?;
     state.effects.advance();
-    Ok(())
+    fuel.spend(state.mixer.work(), 1)
 }

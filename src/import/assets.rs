@@ -1,4 +1,4 @@
-//! Reads the scripts, sprites, sounds, fonts and models of one bundle.
+//! Reads the scripts, sprites, sounds, fonts, models and data of one bundle.
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
@@ -12,7 +12,7 @@ use super::files::Files;
 use super::folder::{AssetSources, Folder, Named};
 use super::gallery::Gallery;
 use super::model::{BareModel, Recipe, Source};
-use super::{Result, font, model, sound, sprite};
+use super::{Result, data, font, model, sound, sprite};
 use crate::cart::{Assets, Catalog, VIDEO_RAM};
 use crate::video::{Image, Model};
 
@@ -35,9 +35,11 @@ impl Reader<'_> {
             scripts: shelve(files, &sources.scripts, |_, path| script(files, path))?,
             sounds: shelve(files, &sources.sounds, |name, path| {
                 let settings = config.sound(name).map(|entry| entry.settings);
-                cache.import(files, path, settings, || sound::read(files, path, config.sound(name))).map(Arc::new)
+                let read = || sound::read(files, path, config.sound(name), config.sound_format());
+                cache.import(files, path, (settings, config.sound_format()), read).map(Arc::new)
             })?,
             fonts: shelve(files, &sources.fonts, |name, path| font::read(files, folder, path, config.font(name)))?,
+            data: shelve(files, &sources.data, |_, path| data::read(files, path))?,
             models: self.models(&sources.models, gallery)?,
             images: self.sprites(&sources.sprites, gallery)?,
         })

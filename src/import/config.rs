@@ -42,6 +42,8 @@ struct Settings {
     icon: Option<Spanned<String>>,
     sprites: Section<SpriteSettings>,
     sounds: Section<SoundSettings>,
+    /// For the sounds that do not say.
+    sound_format: Option<SoundFormat>,
     music: Section<SoundSettings>,
     fonts: Section<FontSettings>,
     models: Section<ModelSettings>,
@@ -112,12 +114,22 @@ pub struct SliceSettings {
     pub pivot: Option<[i16; 2]>,
 }
 
-/// In seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SoundFormat {
+    Adpcm,
+    Pcm,
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SoundSettings {
+    /// In seconds, like the next.
     pub loop_start: Option<f64>,
     pub loop_end: Option<f64>,
+    pub format: Option<SoundFormat>,
+    /// Whether the silence at its end is left out of sound RAM.
+    pub trim: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -126,8 +138,12 @@ pub struct FontSettings {
     pub size: Option<u16>,
     /// Of a variable font: 400 is Regular, and 700 is Bold.
     pub weight: Option<u16>,
-    /// Kept in a large font, beside those that the game's files hold.
+    /// Kept in a large font, beside those that the game's files hold. Of a picture, those of its cells in turn.
     pub characters: String,
+    /// The rest are for a picture.
+    pub frame: Option<Size>,
+    pub monospace: bool,
+    pub spacing: Option<i8>,
 }
 
 #[derive(Default, Deserialize)]
@@ -219,6 +235,10 @@ impl Config {
         self.entry(&self.settings.sounds, name)
     }
 
+    pub fn sound_format(&self) -> Option<SoundFormat> {
+        self.settings.sound_format
+    }
+
     pub fn music(&self, name: &str) -> Option<Entry<'_, SoundSettings>> {
         self.entry(&self.settings.music, name)
     }
@@ -272,7 +292,7 @@ impl Config {
 /// A key may be written as the file's name: with an extension, backslashes or another letter case.
 fn means(key: &str, name: &str) -> bool {
     let (key, name) = (folded(&key.replace('\\', "/")), folded(name));
-    let extensions = "png jpg jpeg ase aseprite wav ogg mp3 flac ttf otf obj glb gltf tmx tmj ldtk";
+    let extensions = "png jpg jpeg ase aseprite wav ogg mp3 flac mod xm s3m it ttf otf fnt obj glb gltf tmx tmj ldtk";
     let is_extension = |rest: &str| extensions.split(' ').any(|extension| rest.strip_prefix('.') == Some(extension));
     key.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || is_extension(rest))
 }

@@ -58,6 +58,11 @@ pub struct Trail {
     warnings: BTreeSet<String>,
 }
 
+/// The same for two ways to one file.
+fn plain(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
 fn hash_of_names(names: &[String]) -> u64 {
     XxHash3_64::oneshot(names.join("/").as_bytes())
 }
@@ -73,13 +78,15 @@ pub struct Files<'a> {
     warnings: RefCell<BTreeSet<String>>,
     /// Only during [`Self::trace`].
     trail: RefCell<Option<Trail>>,
+    /// Every file that has been read.
+    read: RefCell<BTreeSet<PathBuf>>,
     /// Files begun, and files in all.
     progress: Cell<(usize, usize)>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(root: &'a Path, observer: &'a dyn Observer) -> Self {
-        let (listings, warnings, trail) = Default::default();
+        let (listings, warnings, trail, read) = Default::default();
         Self {
             root,
             edition: Edition::LATEST,
@@ -88,6 +95,7 @@ impl<'a> Files<'a> {
             listings,
             warnings,
             trail,
+            read,
             progress: Cell::new((0, 1)),
         }
     }
@@ -168,7 +176,12 @@ impl<'a> Files<'a> {
         }
     }
 
+    pub fn has_read(&self, path: &Path) -> bool {
+        self.read.borrow().contains(&plain(path))
+    }
+
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.read.borrow_mut().insert(plain(path));
         if let Some(text) = self.unsaved.get(path) {
             return Ok(text.clone().into_bytes());
         }

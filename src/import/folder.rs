@@ -7,13 +7,26 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Result;
+use super::config::Config;
 use super::files::{Files, error_in, extension};
+use super::sound::TRACKER_KINDS;
 use crate::edition::Edition;
 
 const MAX_FILES: usize = 50_000;
 const MAX_DEPTH: usize = 32;
 const TEXT_KINDS: [&str; 10] = ["lua", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "json", "ldtk", "ldtkl"];
-const SOUND_KINDS: [&str; 5] = ["tune", "wav", "flac", "ogg", "mp3"];
+const SOUND_KINDS: [&str; 9] = ["tune", "wav", "flac", "ogg", "mp3", "it", "xm", "s3m", "mod"];
+
+/// Where a file of each kind would be used.
+const HOMES: [(&str, &str); 7] = [
+    ("png jpg jpeg ase aseprite", "sprites/"),
+    ("wav ogg mp3 flac tune", "sounds/ or music/"),
+    ("mod xm s3m it", "music/"),
+    ("ttf otf fnt", "fonts/"),
+    ("obj glb gltf", "models/"),
+    ("tmx tmj ldtk", "levels/"),
+    ("csv tsv json", "data/"),
+];
 
 /// What people, file managers and other engines leave beside assets. Nobody expects these in a game.
 const COMPANION_KINDS: [&str; 8] = ["", "txt", "md", "db", "ini", "import", "uid", "meta"];
@@ -28,6 +41,8 @@ pub struct AssetSources {
     pub sounds: Named,
     pub fonts: Named,
     pub models: Named,
+    /// By their whole names, with extensions.
+    pub data: Named,
 }
 
 #[derive(Default)]
@@ -44,13 +59,16 @@ pub struct Folder {
     pub levels: BTreeMap<String, LevelSource>,
     /// Every file that a game's words can come from.
     pub texts: Vec<PathBuf>,
+    /// Those that are nothing by themselves. A map, a model or a font may still name them.
+    others: Vec<PathBuf>,
 }
 
 /// A file, and the parts of its path from the root.
 type Entry = (Vec<String>, PathBuf);
 
 impl Folder {
-    pub fn scan(files: &Files) -> Result<Self> {
+    /// `config` tells which pictures are fonts. Whoever looks only for maps needs none.
+    pub fn scan(files: &Files, config: Option<&Config>) -> Result<Self> {
         let (mut walk, mut folder) = (Walk::default(), Self::default());
         walk.visit(files.root)?;
         let mut entries = walk.found;
@@ -62,9 +80,14 @@ impl Folder {
         for entry in &entries {
             folder.add_map(files, entry)?;
         }
-        entries.iter().for_each(|entry| folder.add_asset(files, entry));
+        entries.iter().for_each(|entry| folder.add_asset(files, config, entry));
         let paths = entries.into_iter().map(|(_, path)| path);
-        folder.texts = paths.filter(|path| TEXT_KINDS.contains(&extension(path).as_str())).collect();
+        let is_data = |path: &PathBuf| folder.all_assets().any(|assets| assets.data.values().any(|data| data == path));
+        let has_words = |path: &PathBuf| match extension(path).as_str() {
+            "csv" | "tsv" | "toml" | "txt" => is_data(path),
+            kind => TEXT_KINDS.contains(&kind),
+        };
+        folder.texts = paths.filter(has_words).collect();
         Ok(folder)
     }
 
@@ -73,10 +96,31 @@ impl Folder {
     }
 
     pub fn file_count(&self) -> usize {
-        let shelves =
-            self.all_assets().flat_map(|own| [&own.scripts, &own.sprites, &own.sounds, &own.fonts, &own.models]);
+        let shelves = self
+            .all_assets()
+            .flat_map(|own| [&own.scripts, &own.sprites, &own.sounds, &own.fonts, &own.models, &own.data]);
         let assets = shelves.map(Named::len);
         assets.chain(self.levels.values().map(|level| level.maps.len())).sum::<usize>() + self.music.len()
+    }
+
+    /// Names what looks like an asset, and has not been read. Of each folder, only the first of a kind is named.
+    pub fn warn_of_left_out(&self, files: &Files) {
+        let mut left_out = BTreeMap::<_, Vec<&Path>>::new();
+        for path in self.others.iter().filter(|path| !files.has_read(path)) {
+            let kind = extension(path);
+            if let Some((_, home)) = HOMES.iter().find(|(kinds, _)| kinds.split(' ').any(|known| known == kind)) {
+                left_out.entry((path.parent(), *home)).or_default().push(path);
+            }
+        }
+        for ((folder, home), paths) in left_out {
+            let more =
+                if paths.len() > 1 { format!(", with {} more beside it", paths.len() - 1) } else { String::new() };
+            let remedy = match folder.is_some_and(|folder| folder.ends_with("fonts")) && extension(paths[0]) == "png" {
+                true => "To make it a font, give its `frame` under [fonts] in cart.toml".into(),
+                false => format!("To use it, move it to {home}"),
+            };
+            files.warn(paths[0].display(), format_args!("this is left out{more}, since nothing names it. {remedy}"));
+        }
     }
 
     fn add_map(&mut self, files: &Files, (parts, path): &Entry) -> Result<()> {
@@ -86,9 +130,12 @@ impl Folder {
         if !top.eq_ignore_ascii_case("levels") || inner.is_empty() || is_backup {
             return Ok(());
         }
-        let is_among_models = inner.len() > 2 && inner[1].eq_ignore_ascii_case("models");
+        let is_in = |folder: &str| inner.len() > 2 && inner[1].eq_ignore_ascii_case(folder);
+        if is_in("data") && files.edition.has_data_files() {
+            return Ok(());
+        }
         let is_area = match is_scene(path) {
-            true => !is_among_models && files.follows(Edition::takes_more_file_kinds, path, "a model is not a level"),
+            true => !is_in("models") && files.follows(Edition::takes_more_file_kinds, path, "a model is not a level"),
             false => is_map(files, path)?,
         };
         if !is_area {
@@ -108,11 +155,12 @@ impl Folder {
         Ok(())
     }
 
-    fn add_asset(&mut self, files: &Files, (parts, path): &Entry) {
+    fn add_asset(&mut self, files: &Files, config: Option<&Config>, (parts, path): &Entry) {
         let (top, kind) = (parts[0].to_lowercase(), extension(path));
         let level =
             parts.get(1).filter(|_| top == "levels" && parts.len() > 2).and_then(|name| self.levels.get_mut(name));
         let (assets, inner) = level.map_or((&mut self.shared, &parts[..]), |level| (&mut level.assets, &parts[2..]));
+        let has_frame = |font: &str| config.and_then(|config| config.font(font)?.settings.frame).is_some();
         let (shelf, kinds): (_, &[&str]) = match (inner[0].to_lowercase().as_str(), inner.len()) {
             _ if kind == "lua" => {
                 let name = if top == "main.lua" { top } else { name_of(parts) + ".lua" };
@@ -123,7 +171,16 @@ impl Folder {
                 (&mut assets.sprites, &["aseprite", "ase", "png", "jpg", "jpeg"])
             }
             ("sounds", 2..) => (&mut assets.sounds, &SOUND_KINDS),
-            ("fonts", 2..) => (&mut assets.fonts, &["ttf", "otf"]),
+            ("data", 2..) => {
+                if files.follows(Edition::has_data_files, &files.root.join(&parts[0]), "data files are left out") {
+                    assets.data.insert(inner[1..].join("/"), path.clone());
+                }
+                return;
+            }
+            // A picture with no `frame` may be a page of a BMFont.
+            ("fonts", 2..) if kind != "png" || has_frame(&name_of(&inner[1..])) => {
+                (&mut assets.fonts, &["ttf", "otf", "fnt", "png"])
+            }
             // Materials and their pictures are read when a model names them.
             ("models", 2..)
                 if !matches!(kind.as_str(), "mtl" | "bin" | "png" | "jpg" | "jpeg" | "ase" | "aseprite") =>
@@ -131,10 +188,11 @@ impl Folder {
                 (&mut assets.models, &["obj", "glb", "gltf"])
             }
             ("music", 2..) => (&mut self.music, &SOUND_KINDS),
-            _ => return,
+            _ => return self.others.push(path.clone()),
         };
         if kinds.contains(&kind.as_str()) {
-            let is_newer_kind = matches!(kind.as_str(), "mp3" | "flac" | "jpg" | "jpeg" | "glb" | "gltf");
+            let is_newer_kind = matches!(kind.as_str(), "mp3" | "flac" | "jpg" | "jpeg" | "glb" | "gltf" | "fnt")
+                || TRACKER_KINDS.contains(&kind.as_str());
             if !is_newer_kind || files.follows(Edition::takes_more_file_kinds, path, "this kind of file is left out") {
                 add(files, shelf, name_of(&inner[1..]), path, kinds);
             }

@@ -1,4 +1,4 @@
-//! TrueType and OpenType fonts.
+//! Fonts, and all that is particular to TrueType and OpenType.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -10,10 +10,10 @@ use allsorts::tables::Fixed;
 use ttf_parser::{Face, Tag, name_id};
 use unicode_normalization::UnicodeNormalization;
 
-use super::Result;
 use super::config::{Entry, FontSettings};
 use super::files::{Files, error_in, extension};
 use super::folder::Folder;
+use super::{Result, bitmap_font};
 use crate::edition::Edition;
 use crate::video::{Font, MAX_TEXT_SIZE};
 
@@ -25,6 +25,28 @@ const REGULAR: u16 = 400;
 const WHOLE_FONT_GLYPHS: u16 = 4096;
 
 pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<FontSettings>>) -> Result<Arc<Font>> {
+    let size = entry.as_ref().and_then(|entry| entry.settings.size);
+    if let Some(entry) = entry.as_ref().filter(|_| size.is_some_and(|size| !(1..=MAX_TEXT_SIZE).contains(&size))) {
+        return Err(entry.error(format_args!("a font's size is from 1 to {MAX_TEXT_SIZE}")));
+    }
+    let grid = entry.as_ref().and_then(|entry| Some((entry, entry.settings.frame?)));
+    let bitmaps = match (extension(path).as_str(), grid) {
+        ("png", Some((entry, cell))) => bitmap_font::read_grid(files, path, entry, cell)?,
+        (_, Some((entry, _))) => return Err(entry.error("only a font that is a PNG has a `frame`")),
+        ("fnt", _) => bitmap_font::read_bmfont(files, path)?,
+        _ => return read_outlines(files, folder, path, entry, size.unwrap_or(DEFAULT_SIZE)),
+    };
+    let size = size.unwrap_or(bitmaps.size.min(MAX_TEXT_SIZE));
+    Ok(Arc::new(Font::of_bitmaps(bitmaps, size)))
+}
+
+fn read_outlines(
+    files: &Files,
+    folder: &Folder,
+    path: &Path,
+    entry: Option<Entry<FontSettings>>,
+    size: u16,
+) -> Result<Arc<Font>> {
     let unreadable = |problem: &dyn std::fmt::Display| {
         error_in(path, format_args!("this is not a TTF or OTF font that can be read ({problem})"))
     };
@@ -32,10 +54,6 @@ pub fn read(files: &Files, folder: &Folder, path: &Path, entry: Option<Entry<Fon
     let face = Face::parse(&file, 0).map_err(|error| unreadable(&error))?;
     if face.tables().glyf.is_none() && face.tables().cff.is_none() {
         return Err(unreadable(&"it has no outlines, or is cut short"));
-    }
-    let size = entry.as_ref().and_then(|entry| entry.settings.size).unwrap_or(DEFAULT_SIZE);
-    if let Some(entry) = entry.as_ref().filter(|_| !(1..=MAX_TEXT_SIZE).contains(&size)) {
-        return Err(entry.error(format_args!("a font's size is from 1 to {MAX_TEXT_SIZE}")));
     }
     if face.number_of_glyphs() > WHOLE_FONT_GLYPHS {
         let mut wanted: BTreeSet<char> = (' '..='ÿ').collect();

@@ -270,7 +270,7 @@ impl LevelBuilder {
             });
         let mut level = Level { tilesets: tilesets.collect(), areas: Vec::new() };
         for mut area in self.areas {
-            area.tile_reach = tile_reach(&level, &area);
+            area.tile_reach = level.tile_reach(&area);
             level.areas.push(Arc::new(area));
         }
         if level.areas.is_empty() || !level.is_valid() {
@@ -311,18 +311,6 @@ impl LevelBuilder {
         used.retain(|&(set, tile)| tile < self.tilesets[set].art.len());
         used
     }
-}
-
-/// Takes in any tile in any orientation, since the game can place any.
-pub fn tile_reach(level: &Level, area: &Area) -> Rect {
-    let turns_freely = matches!(area.grid.projection, crate::map::Projection::Hexagonal { .. });
-    let reach = area.tilesets.iter().map(|&(_, index)| {
-        let tileset = &level.tilesets[index as usize];
-        let sides = tileset.image.frames.iter().map(|frame| frame.size().max_element());
-        let side = if tileset.fit.to_cell { area.grid.cell.max_element() } else { sides.max().unwrap_or(0) };
-        Rect::new(0, -side, side, side).grown(if turns_freely { side / 4 + 1 } else { 0 }).moved(tileset.offset)
-    });
-    reach.fold(Rect::default(), Rect::union)
 }
 
 /// Applies the properties that mean something to the console, and puts the layers above the entities in front.

@@ -4,8 +4,10 @@
 
 mod aseprite;
 mod assets;
+mod bitmap_font;
 mod cache;
 mod config;
+mod data;
 mod files;
 mod folder;
 mod font;
@@ -13,6 +15,7 @@ mod gallery;
 mod keys;
 mod ldtk;
 mod level;
+mod lint;
 mod model;
 mod picture;
 #[cfg(feature = "editor")]
@@ -37,6 +40,7 @@ pub use self::folder::sources;
 use self::folder::{Folder, LevelSource};
 use self::gallery::Gallery;
 use self::level::LevelBuilder;
+pub use self::lint::lint;
 pub use self::picture::Picture;
 pub use self::text::decode as decode_text;
 #[cfg(feature = "editor")]
@@ -123,7 +127,7 @@ fn pack(root: &Path, observer: &dyn Observer, cache: &Cache, purpose: Purpose) -
     let mut files = Files::new(root, observer);
     let config = Config::read(&files)?;
     files.edition = config.edition;
-    let folder = Folder::scan(&files)?;
+    let folder = Folder::scan(&files, Some(&config))?;
     let manifest = config.manifest(&files)?;
     files.expect(folder.file_count());
     let in_root = |message: String| error_in(root, message);
@@ -160,6 +164,10 @@ fn pack(root: &Path, observer: &dyn Observer, cache: &Cache, purpose: Purpose) -
         writer.add_music(name, &cache.import(&files, path, settings, import)?);
     }
     config.warn_of_unused(&files, &folder);
+    // Shots and recordings gather beside a game that is being worked on, so a mere run says nothing of them.
+    if matches!(purpose, Purpose::Ship) {
+        folder.warn_of_left_out(&files);
+    }
     writer.finish().map_err(in_root)
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::files::{Files, error_in};
 use super::folder::{Folder, check_is_a_game};
-use super::level::{Art, LevelBuilder, Pictures, TilesetSource, tile_reach};
+use super::level::{Art, LevelBuilder, Pictures, TilesetSource};
 use super::{Observer, Result, edition_around, tiled};
 use crate::error::Location;
 use crate::map::{Level, Tileset};
@@ -44,7 +44,7 @@ impl Previewer {
         };
         let mut level = Level { tilesets: builder.tilesets.into_iter().map(finish).collect(), areas: Vec::new() };
         for mut area in builder.areas {
-            area.tile_reach = tile_reach(&level, &area);
+            area.tile_reach = level.tile_reach(&area);
             level.areas.push(Arc::new(area));
         }
         match level.is_valid() {
@@ -59,7 +59,7 @@ pub fn maps_of(root: &Path) -> Result<Vec<PathBuf>> {
     check_is_a_game(root)?;
     let mut files = Files::new(root, &());
     files.edition = edition_around(root);
-    Ok(Folder::scan(&files)?.levels.into_values().flat_map(|level| level.maps.into_values()).collect())
+    Ok(Folder::scan(&files, None)?.levels.into_values().flat_map(|level| level.maps.into_values()).collect())
 }
 
 /// The file that a map means by a reference.

@@ -22,6 +22,8 @@ mod native;
 mod options;
 mod raw;
 mod stack;
+#[cfg(not(target_family = "wasm"))]
+mod syntax;
 mod trace;
 mod vm;
 
@@ -31,5 +33,7 @@ use heap::MAIN_RAM;
 pub use native::{Host, Native};
 pub use options::Options;
 pub use stack::{Function, Handle, Key, Registry, Reply, Stack, Table, Value};
+#[cfg(not(target_family = "wasm"))]
+pub use syntax::syntax_error;
 pub use trace::Call;
 pub use vm::{Collector, Failure, Settings, Vm, VmSnapshot};

@@ -262,13 +262,21 @@ impl<'f> Stack<'f> {
         self.value_at(self.height())
     }
 
-    /// Takes no slot, so a loop can call it. `None` for anything but a whole number.
+    /// Takes no slot, so a loop can call it.
+    #[inline]
+    pub fn with_item<T: 'static>(&self, table: Table, index: i64, read: impl FnOnce(Value) -> T + Send) -> T {
+        let height = self.height();
+        let result = read(self.get(table, index));
+        // SAFETY: only the slot that `get` has just taken is freed. `read` is `Send`, so it has no `Stack` to take more
+        // with, and its result cannot hold the value.
+        unsafe { self.frame().truncate(height) };
+        result
+    }
+
+    /// `None` for anything but a whole number.
     #[inline]
     pub fn integer_at(&self, table: Table, index: i64) -> Option<i64> {
-        let (height, integer) = (self.height(), i64::from_lua(self.get(table, index)).ok());
-        // SAFETY: only the slot that `get` has just taken is freed, and its value is not kept.
-        unsafe { self.frame().truncate(height) };
-        integer
+        self.with_item(table, index, |value| i64::from_lua(value).ok())
     }
 
     #[inline]

@@ -171,6 +171,18 @@ impl Level {
         self.locate(area, tile).and_then(|(tileset, within)| tileset.tiles.get(&within))
     }
 
+    /// Takes in any tile in any orientation, since the game can place any.
+    pub fn tile_reach(&self, area: &Area) -> Rect {
+        let turns_freely = matches!(area.grid.projection, super::Projection::Hexagonal { .. });
+        let reach = area.tilesets.iter().map(|&(_, index)| {
+            let tileset = &self.tilesets[index as usize];
+            let sides = tileset.image.frames.iter().map(|frame| frame.size().max_element());
+            let side = if tileset.fit.to_cell { area.grid.cell.max_element() } else { sides.max().unwrap_or(0) };
+            Rect::new(0, -side, side, side).grown(if turns_freely { side / 4 + 1 } else { 0 }).moved(tileset.offset)
+        });
+        reach.fold(Rect::default(), Rect::union)
+    }
+
     pub fn ram_bytes(&self) -> usize {
         let area_bytes = |area: &Arc<Area>| {
             value::ram_bytes(&area.properties) + area.layers.iter().map(Layer::ram_bytes).sum::<usize>()

@@ -17,7 +17,9 @@ mod convex;
 #[cfg(test)]
 mod corner_tests;
 mod debug;
+mod lookup;
 mod motion;
+mod navigation;
 mod path;
 mod query;
 mod shadows;
@@ -33,7 +35,10 @@ use rustc_hash::FxHashMap;
 
 pub use self::body::{Body, Form, Response, Shape};
 pub use self::convex::{Aabb, Convex, decompose};
+use self::lookup::Lookup;
+pub use self::lookup::Sort;
 pub use self::motion::Touching;
+pub use self::navigation::{Navigator, Walker};
 pub use self::shadows::ShadowCasters;
 pub use self::step::{Hit, Party, Scratch};
 pub use self::sweep::Contact;
@@ -85,6 +90,7 @@ pub struct World<T> {
     last_id: EntityId,
     /// Those of the latest step, in order of time. They stay while the world is frozen.
     pub hits: Vec<Hit>,
+    lookup: Lookup,
 }
 
 impl<T> World<T> {
@@ -100,6 +106,7 @@ impl<T> World<T> {
         self.order.push(added);
         self.by_id.insert(entity.id, slot);
         self.slots[slot as usize] = Some(entity);
+        self.lookup.note_change(slot, self.slots.len());
         added
     }
 
@@ -138,6 +145,7 @@ impl<T> World<T> {
 
     #[inline]
     pub fn get_mut(&mut self, which: EntityRef) -> Option<&mut Entity<T>> {
+        self.lookup.note_change(which.slot, self.slots.len());
         self.slots[which.slot as usize].as_mut().filter(|entity| entity.id == which.id)
     }
 
@@ -183,6 +191,7 @@ impl<T> std::ops::Index<Slot> for World<T> {
 impl<T> std::ops::IndexMut<Slot> for World<T> {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut Entity<T> {
+        self.lookup.note_change(slot, self.slots.len());
         self.slots[slot as usize].as_mut().expect("the slot is in use")
     }
 }

@@ -7,7 +7,7 @@ use super::convex::{Aabb, Convex};
 use super::path::Waypoint;
 use super::sweep::{Contact, SLOP, sweep, touching_normals};
 use super::terrain::{Ground, Piece, Place};
-use super::{Body, Entity, EntityId, Response, Slot, World};
+use super::{Body, Entity, EntityId, Response, Slot, Sort, World};
 use crate::fuel::Fuel;
 
 /// A surface whose normal points up at least this much is ground: slopes up to about 53 degrees.
@@ -56,7 +56,7 @@ impl Touching {
 pub struct Obstacles<'a, T> {
     pub world: &'a World<T>,
     pub ground: Option<Ground<'a>>,
-    /// Without an index, every entity is looked at.
+    /// The step's own index. Between steps, the world's is used.
     pub solids: Option<&'a BoxIndex<Slot>>,
     /// Once it is spent nothing blocks, so every move ends quickly.
     pub fuel: &'a Fuel,
@@ -139,10 +139,7 @@ impl<'a, T> Mover<'a, T> {
         };
         match solids {
             Some(solids) => solids.query(&bounds, fuel, |slot| add(&world[slot])),
-            None => {
-                fuel.charge(world.count() / 2);
-                world.iter().for_each(|(_, other)| add(other));
-            }
+            None => world.select(&Sort::solid(), Some(&bounds), fuel).for_each(|(_, other)| add(other)),
         }
         if fuel.spend(1, 2).is_err() {
             pieces.clear();

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::convex::{Aabb, Convex};
 use super::motion::{Buffers, Mover, Obstacles};
 use super::sweep::{Contact, sweep_with_slop};
-use super::{Entity, Ground, Place, Slot, Touching, World};
+use super::{Entity, Ground, Place, Slot, Sort, Touching, World};
 use crate::fuel::Fuel;
 
 /// A ray looks at terrain this many pixels at a time.
@@ -35,6 +35,7 @@ impl<T> World<T> {
         &self,
         [from, to]: [DVec2; 2],
         ground: Option<Ground>,
+        sort: &Sort<T>,
         fuel: &Fuel,
         wanted: impl Fn(&Entity<T>) -> bool,
     ) -> Option<(Contact, Place)> {
@@ -52,7 +53,7 @@ impl<T> World<T> {
         let mut first = None;
         let start = point.bounds().grown(SPECK);
         let whole = start.swept(by);
-        for (_, Entity { id, body, .. }) in self.iter().filter(|(_, entity)| wanted(entity)) {
+        for (_, Entity { id, body, .. }) in self.select(sort, Some(&whole), fuel).filter(|(_, entity)| wanted(entity)) {
             fuel.charge(body.shape_work());
             if body.bounds().moved(body.position).meets(&whole) {
                 for figure in body.placed_figures() {
@@ -74,13 +75,14 @@ impl<T> World<T> {
     }
 
     /// The entities that overlap a figure, by id. One with no shape counts as a point.
-    pub fn overlapping(&self, region: &Convex, fuel: &Fuel) -> impl Iterator<Item = (Slot, &Entity<T>)> {
+    pub fn overlapping(&self, region: &Convex, sort: &Sort<T>, fuel: &Fuel) -> Vec<Slot> {
         let bounds = region.bounds();
         let overlaps = move |figure: Convex| {
             fuel.charge(WORK_PER_SWEEP);
             figure.overlaps(region)
         };
-        self.iter().filter(move |(_, Entity { body, .. })| {
+        let near = self.select(sort, Some(&bounds), fuel);
+        let inside = near.filter(|(_, Entity { body, .. })| {
             fuel.charge(body.shape_work());
             match body.shapes {
                 Some(_) => body.bounds().moved(body.position).meets(&bounds) && body.placed_figures().any(overlaps),
@@ -89,15 +91,7 @@ impl<T> World<T> {
                         && overlaps(Convex::circle(body.position, SPECK))
                 }
             }
-        })
-    }
-
-    /// By the distance between positions. Of two as near, the one with the lower id.
-    pub fn nearest(&self, point: DVec2, wanted: impl Fn(&Entity<T>) -> bool) -> Option<(Slot, f64)> {
-        let distances = self
-            .iter()
-            .filter(|(_, entity)| wanted(entity))
-            .map(|(slot, entity)| (slot, entity.body.position.distance_squared(point)));
-        distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(slot, squared)| (slot, squared.sqrt()))
+        });
+        inside.map(|(slot, _)| slot).collect()
     }
 }

@@ -92,6 +92,7 @@ impl<T> World<T> {
     /// Moves every body, and leaves the contacts in `hits`. The only error is running out of fuel.
     pub fn step(&mut self, ground: Option<Ground>, scratch: &mut Scratch, fuel: &Fuel) -> Result<()> {
         self.tidy();
+        self.forget_indexes();
         self.hits.clear();
         scratch.paths.resize(self.slots.len(), PathRecord::default());
         scratch.turns.clear();

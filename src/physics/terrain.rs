@@ -76,6 +76,16 @@ impl Terrain {
         Ok(terrain)
     }
 
+    /// Holds any tile's shapes, from the bottom left corner of its cell.
+    pub fn reach(&self) -> Rect {
+        self.reach
+    }
+
+    /// Whether all that is solid is whole cells.
+    pub(super) fn is_only_cells(&self) -> bool {
+        self.tiles.is_empty() && self.object_layers.is_empty()
+    }
+
     fn add_tileset(&mut self, tileset: &Tileset, first: u32, area: &Area, fuel: &Fuel) -> Result<()> {
         fuel.spend(1 + tileset.tiles.len(), 1)?;
         for (&id, tile) in &tileset.tiles {

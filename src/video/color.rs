@@ -74,6 +74,15 @@ impl Texel {
         }
     }
 
+    /// That is from 0 to 1.
+    pub fn with_opacity(color: Color, opacity: f64) -> Self {
+        Self { color, alpha: (opacity.clamp(0.0, 1.0) * f64::from(ONE) + 0.5) as u8 }
+    }
+
+    pub fn opacity(self) -> f64 {
+        f64::from(self.alpha) / f64::from(ONE)
+    }
+
     pub fn is_translucent(self) -> bool {
         self.alpha != 0 && u16::from(self.alpha) != ONE
     }

@@ -16,6 +16,7 @@ mod mapping;
 mod mipmap;
 mod model;
 mod paint;
+mod planes;
 mod pose;
 mod raster;
 mod reference;
@@ -39,7 +40,7 @@ pub use geometry::{Orientation, Rect, nearest_pixel, pixel_at, to_pixel};
 pub use image::{Animation, Frames, Image, Playback, Slice};
 pub use list::{
     Digester, DisplayList, MAX_COVERED_PIXELS, MAX_LAMPS, MAX_PALETTES, MAX_PRIMITIVES, MAX_SWAPS, Placement, Swap,
-    TriangleRun,
+    TriangleRun, Zoom,
 };
 pub use mapping::Wrap;
 pub use model::{
@@ -47,11 +48,12 @@ pub use model::{
     Posture, Property, Rig, Skeleton, Skin, Transform,
 };
 pub use paint::{Blend, Paint, Style};
+pub use planes::Planes;
 pub use pose::Pose;
 pub use raster::Rasterizer;
 pub use scenery::{Billboard, SKY_TRIANGLES, Sky};
 pub use surface::{Corner, Cull, Finish, Lens, NEAREST, Optics, Surface};
-pub use text::{Align, Font, MAX_TEXT_SIZE, TextStyle};
+pub use text::{Align, Bitmaps, Font, Glyph, MAX_TEXT_SIZE, Mark, Markup, TextStyle};
 pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture, TextureFormat};
 pub use triangle::Filter;
 pub use view::{Field, Frustum, Lamp, Sphere, View};

@@ -1,6 +1,6 @@
 //! How a primitive's colours are changed, and then combined with the screen's.
 
-use super::color::{CHANNEL_MAX, Color, ONE};
+use super::color::{CHANNEL_MAX, Color, ONE, rescale};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Blend {
@@ -55,6 +55,12 @@ pub struct Paint {
 impl Paint {
     /// Draws the art as it is.
     pub const PLAIN: Self = Self { blend: Blend::Alpha, opacity: ONE as u8, scale: [ONE as u8; 3], lift: [0; 3] };
+
+    pub(super) fn tinted(self, tint: Color) -> Self {
+        let scaled =
+            |channel: usize| rescale(self.scale[channel].into(), CHANNEL_MAX[channel], tint.channels()[channel]);
+        Self { scale: [0, 1, 2].map(|channel| scaled(channel) as u8), ..self }
+    }
 
     #[inline]
     pub(super) fn keeps_colors(self) -> bool {

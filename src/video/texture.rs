@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::Swap;
 use super::color::{Color, ONE, Texel, rescale};
 use super::mipmap::{self, Mipmap};
 use super::raster::FastForms;
+use super::{Planes, Swap};
 
 pub const MAX_TEXTURE_SIDE: u32 = 16_384;
 
@@ -32,6 +32,8 @@ pub struct Texture {
     height: u16,
     format: TextureFormat,
     data: Vec<u8>,
+    /// Of a canvas, which has these in place of a format and data.
+    planes: Option<Arc<Planes>>,
     /// Only in the rasterizer's own copies. In order of the first colour.
     swaps: Option<Arc<[Swap]>>,
     mipmaps: OnceLock<Vec<Mipmap>>,
@@ -40,7 +42,10 @@ pub struct Texture {
 
 impl PartialEq for Texture {
     fn eq(&self, other: &Self) -> bool {
-        self.size() == other.size() && self.format == other.format && self.data == other.data
+        self.size() == other.size()
+            && self.format == other.format
+            && self.data == other.data
+            && self.planes == other.planes
     }
 }
 
@@ -84,6 +89,7 @@ impl Texture {
             height: height as u16,
             format,
             data,
+            planes: None,
             swaps: None,
             mipmaps: OnceLock::new(),
             fast: FastForms::default(),
@@ -92,7 +98,16 @@ impl Texture {
 
     pub(super) fn recolored(&self, swaps: &Arc<[Swap]>) -> Self {
         let copy = Self::new(self.width.into(), self.height.into(), self.format.clone(), self.data.clone());
-        Self { swaps: Some(swaps.clone()), ..copy }
+        Self { swaps: Some(swaps.clone()), planes: self.planes.clone(), ..copy }
+    }
+
+    pub fn of_canvas(planes: Arc<Planes>) -> Self {
+        let size = planes.size().as_uvec2();
+        Self { planes: Some(planes), ..Self::new(size.x, size.y, TextureFormat::Rgb565, Vec::new()) }
+    }
+
+    pub fn planes(&self) -> Option<&Arc<Planes>> {
+        self.planes.as_ref()
     }
 
     /// A texture of no size, which draws nothing.
@@ -107,7 +122,10 @@ impl Texture {
 
     /// What it takes of video RAM. A palette entry counts three bytes.
     pub fn video_bytes(&self) -> usize {
-        self.data.len() + self.palette().len() * 3
+        match self.planes {
+            Some(_) => self.size().element_product() as usize * Planes::BYTES_PER_PIXEL,
+            None => self.data.len() + self.palette().len() * 3,
+        }
     }
 
     pub fn format_name(&self) -> &'static str {
@@ -163,14 +181,20 @@ impl Texture {
         self.mipmaps.get_or_init(|| mipmap::levels_of(self))
     }
 
-    pub(super) fn texel(&self, at: IVec2) -> Texel {
-        let (texel, swaps) = (self.stored_texel(at), self.swaps.as_deref().unwrap_or_default());
+    #[inline]
+    pub fn texel(&self, at: IVec2) -> Texel {
+        let texel = self.stored_texel(at);
+        let Some(swaps) = self.swaps.as_deref() else { return texel };
         let swap = swaps.get(swaps.partition_point(|swap| swap.0 < texel.color)).filter(|swap| swap.0 == texel.color);
         Texel { color: swap.map_or(texel.color, |swap| swap.1), ..texel }
     }
 
+    #[inline]
     fn stored_texel(&self, at: IVec2) -> Texel {
         let index = at.y as usize * usize::from(self.width) + at.x as usize;
+        if let Some(planes) = &self.planes {
+            return planes.texel(index);
+        }
         let word = || u16::from_le_bytes([self.data[index * 2], self.data[index * 2 + 1]]);
         let entry = |entry: u8| self.palette().get(usize::from(entry)).copied().unwrap_or(Texel::CLEAR);
         match self.format {

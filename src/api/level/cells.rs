@@ -70,7 +70,7 @@ pub fn set_cell(lua: &mut Lua) -> Result<Reply> {
     let to_widen =
         tiles.cells.cells_to_widen_for(cell) + value.map_or(0, |value| tiles.values.cells_to_widen_for(value));
     stack.fuel().spend(WORK_TO_SET + tiles.loose.len() + to_widen, 1)?;
-    stage.edit_tiles(layer, |tiles| {
+    stage.edit_cell(layer, at, stack.fuel(), |tiles| {
         tiles.cells.set(at, cell);
         if let Some(value) = value {
             tiles.values.set(at, value);

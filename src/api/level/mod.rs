@@ -2,10 +2,14 @@
 
 mod cells;
 mod describe;
+mod making;
+mod paths;
 
 use self::cells::{cell, set_cell, solid, tile, to_cell, to_pixel};
 pub use self::describe::describe_points;
 use self::describe::{area, areas, layers, name, object, objects, tile_info};
+use self::making::make;
+use self::paths::path;
 use super::arguments::Finite;
 use super::gfx::drawn;
 use crate::api::{Lua, Native};
@@ -17,8 +21,8 @@ use crate::lua::{Reply, Stack};
 use crate::map::{Area, Content, Layer};
 
 pub const NATIVES: &[Native] = natives!("level.":
-    load, enter, name, area, areas, layers, set_layer, objects, object, tile_info,
-    tile, cell, set_cell, solid, to_cell, to_pixel,
+    load, enter, make, name, area, areas, layers, set_layer, objects, object, tile_info,
+    tile, cell, set_cell, solid, to_cell, to_pixel, path,
     draw, draw_back, draw_front,
 );
 

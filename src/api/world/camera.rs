@@ -1,10 +1,11 @@
-//! `world.camera` and `world.shake`.
+//! `world.camera`, `world.shake`, and points through that camera.
 
-use glam::{DVec2, IVec2};
+use glam::{DAffine2, DVec2, IVec2};
 
 use super::proxies::entity_of;
 use crate::api::Lua;
 use crate::api::arguments::{Finite, Ticks};
+use crate::api::gfx::{reply_with_camera, zoom_and_angle};
 use crate::error::Result;
 use crate::game::camera::{self, Camera};
 use crate::game::{Script, State};
@@ -24,7 +25,23 @@ pub fn camera(lua: &mut Lua) -> Result<Reply> {
         _ => checked(lua.options(1, |options| read(lua, options, &machine.state, screen))?)?,
     };
     camera::settle(machine);
-    lua.reply_all(machine.state.camera.corner(screen, IVec2::ZERO).to_array())
+    reply_with_camera(lua, machine.state.camera.corner(screen, IVec2::ZERO), machine.state.camera.zoom_on(screen))
+}
+
+/// Takes the point in two arguments through the camera, one way or the other.
+fn convert(lua: &mut Lua, way: fn(DAffine2) -> DAffine2) -> Result<Reply> {
+    let point = DVec2::new(lua.arg(1)?, lua.arg(2)?);
+    lua.charge(20);
+    let to_screen = camera::draw_through(lua, |lua| lua.machine().output.list.to_screen());
+    lua.reply_all(way(to_screen).transform_point2(point).to_array())
+}
+
+pub fn to_screen(lua: &mut Lua) -> Result<Reply> {
+    convert(lua, |to_screen| to_screen)
+}
+
+pub fn from_screen(lua: &mut Lua) -> Result<Reply> {
+    convert(lua, |to_screen| to_screen.inverse())
 }
 
 /// The camera as it is, with what the options change.
@@ -50,6 +67,7 @@ fn read(lua: &Stack, options: &mut Options, state: &State, screen: IVec2) -> Res
     options.read::<Finite, _>("slack_h", &mut camera.slack.y)?;
     options.read::<Finite, _>("lag", &mut camera.lag)?;
     options.read::<bool, _>("bounded", &mut camera.bounded)?;
+    (camera.zoom, camera.angle) = zoom_and_angle(options, (camera.zoom, camera.angle))?;
     Ok(camera)
 }
 

@@ -33,6 +33,7 @@ pub fn define(lua: &mut Lua, prepare: fn(&mut Entity)) -> Result<Reply> {
     stack.charge(WORK_TO_DEFINE);
     let kind = state.kinds.define(name, base, stack.fuel())?;
     prepare(&mut state.kinds[kind].template);
+    state.world.forget_indexes();
     let table = lua.new_table();
     attach(lua, Subject::Kind(kind), table, definition)?;
     lua.reserve_ram()?;

@@ -16,7 +16,7 @@ mod shapes;
 pub mod space;
 mod warp;
 
-use self::camera::{camera, shake};
+use self::camera::{camera, from_screen, shake, to_screen};
 use self::draw::{debug, draw, draw_sprite};
 pub use self::entities::play_own_sound;
 use self::entities::{animate, clear, freeze, hurt, is, play, remove, spawn};
@@ -34,7 +34,7 @@ use crate::lua::{Stack, Table, Value};
 use crate::physics::Body;
 
 pub const NATIVES: &[Native] = natives!("world.":
-    kind, spawn, clear, freeze, warp, draw, debug, camera, shake,
+    kind, spawn, clear, freeze, warp, draw, debug, camera, shake, to_screen, from_screen,
     get, all, first, count, nearest, in_rect, in_circle, raycast,
 );
 
@@ -60,7 +60,9 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     let prelude = lua.compile("=dreamtick", PRELUDE.as_bytes())?;
     let rethrow = lua.new_function(&RETHROW);
     let exports = lua.registry(registry::PRELUDE);
-    lua.call(prelude, &[Value::Table(methods), Value::Function(rethrow), Value::Table(exports)]).map(drop)
+    lua.call(prelude, &[Value::Table(methods), Value::Function(rethrow), Value::Table(exports)])?;
+    let tweens = lua.compile("=dreamtick", include_bytes!("tweens.lua"))?;
+    lua.call(tweens, &[]).map(drop)
 }
 
 /// Of all entities and kinds.

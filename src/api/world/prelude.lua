@@ -4,7 +4,7 @@ local world, tick = world, sys.tick
 -- Edition 1 has no `space`.
 local clear_space, space_camera = space and space.clear, space and space.camera
 local clear, camera, freeze, warp = world.clear, world.camera, world.freeze, world.warp
-local error, pairs, setmetatable, tostring, type = error, pairs, setmetatable, tostring, type
+local error, getmetatable, pairs, setmetatable, tostring, type = error, getmetatable, pairs, setmetatable, tostring, type
 local create, resume, running, status, yield =
   coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
 local concat, pack, unpack, tointeger = table.concat, table.pack, table.unpack, math.tointeger
@@ -90,9 +90,11 @@ function methods:run(body, ...)
 end
 
 function world.wait(ticks)
-  expect(ticks == nil or is_duration(ticks), "world.wait: give a whole number of ticks, 1 or more")
+  local task = getmetatable(ticks) == Task and ticks
+  expect(ticks == nil or task or is_duration(ticks), "world.wait: give a whole number of ticks, 1 or more")
   expect(by_coroutine[running()], "world.wait: only a function started by world.run or entity:run can wait")
-  yield(ticks)
+  if not task then yield(ticks) end
+  while task and not task.done do yield() end
 end
 
 ---@param is_meant fun(work: function): boolean

@@ -8,9 +8,9 @@ use super::proxies::{Proxy, table_of};
 use crate::api::Lua;
 use crate::api::arguments::Finite;
 use crate::error::{Error, Result};
-use crate::game::{Entity, KindId, Machine, State, Subject};
+use crate::game::{Actor, Entity, KindId, Machine, State, Subject};
 use crate::lua::{Options, Reply, Stack, Table, Value};
-use crate::physics::{Body, Convex, EntityId, Slot};
+use crate::physics::{Body, Convex, EntityId, Slot, Sort};
 
 /// A region of no size would overlap nothing, so it is taken to be this large.
 const SMALLEST_REGION: f64 = 0.001;
@@ -25,12 +25,6 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// It also pays for a look at every entity.
-    pub fn read_for_all(lua: &Stack, state: &State, number: usize) -> Result<Self> {
-        lua.fuel().spend(state.world.count(), state.kinds.lineage_work())?;
-        Self::read(lua, state, number)
-    }
-
     pub fn read(lua: &Stack, state: &State, number: usize) -> Result<Self> {
         let all = Self { kind: None, group: None, ignored: None, entities: true, terrain: true };
         match lua.argument(number) {
@@ -59,26 +53,39 @@ impl Filter {
         })
     }
 
-    pub fn admits(&self, state: &State, entity: &Entity) -> bool {
-        self.entities
-            && !entity.actor.is_being_removed
-            && Some(entity.id) != self.ignored
-            && self.group.is_none_or(|group| entity.body.groups & group != 0)
+    fn is_of_sort(&self, state: &State, entity: &Entity) -> bool {
+        self.group.is_none_or(|group| entity.body.groups & group != 0)
             && self.kind.is_none_or(|kind| state.kinds.is_a(entity, kind))
     }
 
-    fn select<'a>(
-        self,
-        state: &'a State,
-        from: impl Iterator<Item = (Slot, &'a Entity)>,
-    ) -> impl Iterator<Item = Slot> {
-        from.filter(move |(_, entity)| self.admits(state, entity)).map(|(slot, _)| slot)
+    /// All but its kind and its group.
+    pub fn allows(&self, entity: &Entity) -> bool {
+        self.entities && !entity.actor.is_being_removed && Some(entity.id) != self.ignored
+    }
+
+    pub fn admits(&self, state: &State, entity: &Entity) -> bool {
+        self.allows(entity) && self.is_of_sort(state, entity)
+    }
+
+    /// Gives `ask` the entities of its kind and its group, as the world indexes them.
+    pub fn with_sort<T>(&self, state: &State, ask: impl FnOnce(&Sort<Actor>) -> T) -> T {
+        let key = [self.kind.map_or(0, |kind| u64::from(kind) + 1), self.group.unwrap_or(0)];
+        ask(&Sort { key, admits: &|entity| self.is_of_sort(state, entity), work: state.kinds.lineage_work() })
     }
 }
 
-/// The entities that the filter in argument 1 admits.
-fn selected(lua: &Stack, state: &State) -> Result<impl Iterator<Item = Slot>> {
-    Ok(Filter::read_for_all(lua, state, 1)?.select(state, state.world.iter()))
+/// Gives `take` the entities that the filter in argument 1 admits.
+fn selected<T>(lua: &Stack, state: &State, take: impl FnOnce(&mut dyn Iterator<Item = Slot>) -> T) -> Result<T> {
+    let filter = Filter::read(lua, state, 1)?;
+    Ok(filter.with_sort(state, |sort| {
+        take(
+            &mut state
+                .world
+                .select(sort, None, lua.fuel())
+                .filter(|(_, entity)| filter.allows(entity))
+                .map(|(slot, _)| slot),
+        )
+    }))
 }
 
 /// Two arguments. Beyond twice the world's size they would only lose precision.
@@ -102,25 +109,26 @@ pub fn get(lua: &mut Lua) -> Result<Reply> {
 
 pub fn all(lua: &mut Lua) -> Result<Reply> {
     let (stack, Machine { state, .. }) = lua.split();
-    let slots = selected(stack, state)?.collect();
+    let slots = selected(stack, state, |slots| slots.collect())?;
     reply_with_list(lua, slots)
 }
 
 pub fn first(lua: &mut Lua) -> Result<Reply> {
     let (lua, Machine { state, .. }) = lua.split();
-    lua.reply(selected(lua, state)?.next().map(|slot| table_of(lua, slot)))
+    lua.reply(selected(lua, state, |slots| slots.next())?.map(|slot| table_of(lua, slot)))
 }
 
 pub fn count(lua: &mut Lua) -> Result<Reply> {
     let (lua, Machine { state, .. }) = lua.split();
-    lua.reply(selected(lua, state)?.count() as i64)
+    lua.reply(selected(lua, state, |slots| slots.count())? as i64)
 }
 
 pub fn nearest(lua: &mut Lua) -> Result<Reply> {
     let (lua, Machine { state, .. }) = lua.split();
     let from = point(lua, 1)?;
-    let filter = Filter::read_for_all(lua, state, 3)?;
-    match state.world.nearest(from, |entity| entity.actor.spatial.is_none() && filter.admits(state, entity)) {
+    let filter = Filter::read(lua, state, 3)?;
+    let is_wanted = |entity: &Entity| entity.actor.spatial.is_none() && filter.allows(entity);
+    match filter.with_sort(state, |sort| state.world.nearest(from, sort, lua.fuel(), is_wanted)) {
         Some((slot, distance)) => lua.reply_all([Value::Table(table_of(lua, slot)), Value::Float(distance)]),
         None => lua.reply(Value::Nil),
     }
@@ -128,9 +136,9 @@ pub fn nearest(lua: &mut Lua) -> Result<Reply> {
 
 fn overlapping(lua: &mut Lua, region: &Convex, filter_argument: usize) -> Result<Reply> {
     let (stack, Machine { state, .. }) = lua.split();
-    let filter = Filter::read_for_all(stack, state, filter_argument)?;
-    let in_plane = state.world.overlapping(region, stack.fuel()).filter(|(_, entity)| entity.actor.spatial.is_none());
-    let slots = filter.select(state, in_plane).collect();
+    let filter = Filter::read(stack, state, filter_argument)?;
+    let mut slots = filter.with_sort(state, |sort| state.world.overlapping(region, sort, stack.fuel()));
+    slots.retain(|&slot| state.world[slot].actor.spatial.is_none() && filter.allows(&state.world[slot]));
     reply_with_list(lua, slots)
 }
 
@@ -150,8 +158,9 @@ pub fn in_circle(lua: &mut Lua) -> Result<Reply> {
 pub fn raycast(lua: &mut Lua) -> Result<Reply> {
     let (lua, Machine { state, .. }) = lua.split();
     let ends = [point(lua, 1)?, point(lua, 3)?];
-    let filter = Filter::read_for_all(lua, state, 5)?;
+    let filter = Filter::read(lua, state, 5)?;
     let ground = if filter.terrain { state.ground() } else { None };
-    let hit = state.world.raycast(ends, ground, lua.fuel(), |entity| filter.admits(state, entity));
+    let hit = filter
+        .with_sort(state, |sort| state.world.raycast(ends, ground, sort, lua.fuel(), |entity| filter.allows(entity)));
     lua.reply(hit.map(|(contact, place)| describe_hit(lua, state, contact, place)))
 }

@@ -51,6 +51,7 @@ impl From<assets::Assets> for v2::Assets {
             sounds: map(old.sounds),
             fonts: map(old.fonts),
             models: map(old.models),
+            data: Default::default(),
         }
     }
 }
@@ -104,7 +105,7 @@ impl From<assets::Slice> for v2::Slice {
 
 impl From<assets::Sound> for v2::Sound {
     fn from(old: assets::Sound) -> Self {
-        Self { layout: old.layout.into(), samples: old.samples.into_iter().collect() }
+        Self { layout: old.layout.into(), samples: old.samples.into_iter().collect(), adpcm: None }
     }
 }
 
@@ -122,7 +123,7 @@ impl From<assets::Layout> for v2::Layout {
 
 impl From<assets::Font> for v2::Font {
     fn from(old: assets::Font) -> Self {
-        Self { file: old.file, size: old.size }
+        Self { file: old.file, size: old.size, bitmaps: None }
     }
 }
 

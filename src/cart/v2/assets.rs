@@ -1,11 +1,11 @@
-//! Stored scripts, images, sounds, fonts and models.
+//! Stored scripts, images, sounds, fonts, models and data.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Model, PaletteEntry, Records};
+use super::{Model, PaletteEntry, Records, Value};
 
 /// Left, top, right and bottom.
 pub type Rect = [i32; 4];
@@ -22,6 +22,8 @@ pub struct Assets {
     pub fonts: BTreeMap<String, Font>,
     #[serde(default)]
     pub models: BTreeMap<String, Model>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: BTreeMap<String, Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -93,7 +95,11 @@ pub struct Slice {
 #[derive(Serialize, Deserialize)]
 pub struct Sound {
     pub layout: Layout,
+    #[serde(default)]
     pub samples: Records<i16>,
+    /// In place of samples.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adpcm: Option<ByteBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,6 +113,24 @@ pub struct Layout {
 
 #[derive(Serialize, Deserialize)]
 pub struct Font {
+    #[serde(default)]
     pub file: ByteBuf,
     pub size: u16,
+    /// In place of a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bitmaps: Option<Bitmaps>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Bitmaps {
+    /// One for each glyph.
+    pub frames: Vec<Texture>,
+    /// Each is a character, and then its offset and its advance.
+    pub glyphs: Records<(u32, [i16; 3])>,
+    /// Each is two glyphs, and the pixels to add between them.
+    #[serde(default)]
+    pub kerning: Records<([u16; 2], i16)>,
+    pub size: u16,
+    pub ascent: i16,
+    pub line_height: i16,
 }

@@ -113,6 +113,7 @@ impl v2::Assets {
             sounds: catalog(self.sounds, |sound| sound.load().map(Arc::new))?,
             fonts: catalog(self.fonts, |font| font.load().map(Arc::new))?,
             models: catalog(self.models, |model| model.load_with(sheets))?,
+            data: catalog(self.data, Load::load)?,
         })
     }
 }
@@ -184,7 +185,10 @@ impl Load for v2::Sound {
     type Running = audio::Sound;
 
     fn load(self) -> Option<Self::Running> {
-        let sound = audio::Sound { layout: self.layout.load()?, samples: self.samples.unpack()?.collect() };
+        let sound = match self.adpcm {
+            Some(bytes) => audio::Sound::from_adpcm(self.layout.load()?, bytes.into_vec())?,
+            None => audio::Sound::new(self.layout.load()?, self.samples.unpack()?.collect()),
+        };
         sound.is_valid().then_some(sound)
     }
 }
@@ -208,7 +212,30 @@ impl Load for v2::Font {
     type Running = video::Font;
 
     fn load(self) -> Option<Self::Running> {
-        video::Font::new(self.file.into_vec(), self.size.clamp(1, MAX_TEXT_SIZE)).ok()
+        let size = self.size.clamp(1, MAX_TEXT_SIZE);
+        match self.bitmaps.load()? {
+            Some(bitmaps) => Some(video::Font::of_bitmaps(bitmaps, size)),
+            None => video::Font::new(self.file.into_vec(), size).ok(),
+        }
+    }
+}
+
+impl Load for v2::Bitmaps {
+    type Running = video::Bitmaps;
+
+    fn load(self) -> Option<Self::Running> {
+        let glyph = |(code, [x, y, advance]): (u32, [i16; 3])| {
+            Some(video::Glyph { character: char::from_u32(code)?, offset: [x, y], advance })
+        };
+        let bitmaps = video::Bitmaps {
+            image: Arc::new(video::Image::from_frames(self.frames.load()?)),
+            glyphs: self.glyphs.unpack()?.map(glyph).collect::<Option<_>>()?,
+            kerning: self.kerning.unpack()?.collect(),
+            size: self.size,
+            ascent: self.ascent,
+            line_height: self.line_height,
+        };
+        bitmaps.is_valid().then_some(bitmaps)
     }
 }
 

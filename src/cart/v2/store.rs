@@ -75,6 +75,7 @@ impl v2::Assets {
             sounds: named(&assets.sounds, |sound| sound.as_ref().into()),
             fonts: named(&assets.fonts, |font| font.as_ref().into()),
             models: named(&assets.models, |model| v2::Model::store(model, sheets)),
+            data: named(&assets.data, |value| value.into()),
         }
     }
 }
@@ -139,7 +140,12 @@ impl From<&video::Slice> for v2::Slice {
 
 impl From<&audio::Sound> for v2::Sound {
     fn from(sound: &audio::Sound) -> Self {
-        Self { layout: (&sound.layout).into(), samples: sound.samples.iter().copied().collect() }
+        let samples = if sound.adpcm.is_some() { &[][..] } else { &sound.samples };
+        Self {
+            layout: (&sound.layout).into(),
+            samples: samples.iter().copied().collect(),
+            adpcm: sound.adpcm.clone().map(Into::into),
+        }
     }
 }
 
@@ -157,7 +163,21 @@ impl From<&audio::Layout> for v2::Layout {
 
 impl From<&video::Font> for v2::Font {
     fn from(font: &video::Font) -> Self {
-        Self { file: ByteBuf::from(font.file()), size: font.default_size }
+        Self { file: ByteBuf::from(font.file()), size: font.default_size, bitmaps: font.bitmaps().map(Into::into) }
+    }
+}
+
+impl From<&video::Bitmaps> for v2::Bitmaps {
+    fn from(bitmaps: &video::Bitmaps) -> Self {
+        let glyph = |&video::Glyph { character, offset: [x, y], advance }| (character.into(), [x, y, advance]);
+        Self {
+            frames: list(&bitmaps.image.frames),
+            glyphs: bitmaps.glyphs.iter().map(glyph).collect(),
+            kerning: bitmaps.kerning.iter().map(|(&pair, &pixels)| (pair, pixels)).collect(),
+            size: bitmaps.size,
+            ascent: bitmaps.ascent,
+            line_height: bitmaps.line_height,
+        }
     }
 }
 

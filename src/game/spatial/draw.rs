@@ -191,9 +191,7 @@ pub fn look(Machine { state, output, scratch }: &mut Machine, slot: Slot, view: 
             draw_piece(list, piece, placement, state.tick, fuel)?;
         }
     }
-    if let Some(origins) = &mut output.origins {
-        origins.name(first_command..list.command_count(), &format!("the {}", state.kind_name(Subject::Entity(slot))));
-    }
+    output.name_commands(first_command, || format!("the {}", state.kind_name(Subject::Entity(slot))));
     Ok(())
 }
 

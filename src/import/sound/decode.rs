@@ -104,5 +104,5 @@ pub fn decode(bytes: Vec<u8>, limit: Limit, warn: &dyn Fn(&str)) -> Result<(Soun
     }
     let frames = frames.max(1) as u32;
     let layout = Layout { rate, channels: channels as u8, frames, loop_start: 0, loop_end: frames };
-    Ok((Sound { layout, samples }, tags_of(&mut *format)))
+    Ok((Sound::new(layout, samples), tags_of(&mut *format)))
 }

@@ -26,7 +26,7 @@ pub fn downsampled(sound: &Sound) -> Sound {
     let loop_end = scaled(old.loop_end).clamp(1, frames);
     let layout =
         Layout { rate: SAMPLE_RATE, frames, loop_start: scaled(old.loop_start).min(loop_end - 1), loop_end, ..old };
-    Sound { layout, samples: (0..frames as usize * channels).map(sample).collect() }
+    Sound::new(layout, (0..frames as usize * channels).map(sample).collect())
 }
 
 #[cfg(test)]
@@ -39,7 +39,7 @@ mod tests {
             let wave =
                 |frame: u32| (10_000.0 * libm::sin(std::f64::consts::TAU * hertz * f64::from(frame) / 96_000.0)) as i16;
             let layout = Layout { rate: 96_000, channels: 1, frames: 960, loop_start: 0, loop_end: 960 };
-            let sound = downsampled(&Sound { layout, samples: (0..960).map(wave).collect() });
+            let sound = downsampled(&Sound::new(layout, (0..960).map(wave).collect()));
             assert!(sound.is_valid() && sound.layout.frames == 480);
             sound.samples.into_iter().map(i16::abs).max().unwrap()
         };

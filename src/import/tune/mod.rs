@@ -45,7 +45,7 @@ pub fn read(source: &Source, loops: bool) -> Result<Sound> {
     }
     let samples = tune.render(loops).map_err(|problem| source.error(source.text.trim_end().len(), problem))?;
     let frames = samples.len() as u32;
-    Ok(Sound { layout: Layout { rate: RATE, channels: 1, frames, loop_start: 0, loop_end: frames }, samples })
+    Ok(Sound::new(Layout { rate: RATE, channels: 1, frames, loop_start: 0, loop_end: frames }, samples))
 }
 
 fn number(name: &str, text: &str, (least, most): (f64, f64)) -> Parsed<f64> {

@@ -31,6 +31,7 @@ static int dt_is_weak(global_State *g, const Table *table);
 
 static uint64_t dt_birth(const TValue *object);
 static void dt_note_key(Table *table, const TValue *key);
+static void dt_note_refill(const Table *table);
 static lua_Unsigned dt_length(lua_State *L, Table *table);
 static int dt_next(lua_State *L);
 

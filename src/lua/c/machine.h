@@ -23,6 +23,7 @@
 #define DT_MAX_BUILTINS 160
 
 #define DT_QUICK_KEYS 5
+#define DT_SEARCH_RECORDS 16
 
 enum { DT_RUNNING, DT_OUT_OF_CPU, DT_OUT_OF_RAM, DT_STOPPED_BY_HOST };
 
@@ -64,6 +65,10 @@ typedef struct {
   /* order.c */
   int builtin_count;
   lua_CFunction builtins[DT_MAX_BUILTINS];
+  struct {
+    uint64_t table; /* its serial number */
+    int count;      /* of the searches for its first key since it last gained one */
+  } searches[DT_SEARCH_RECORDS];
 
   /* shortcuts.c */
   const Table *quick_metatable;

@@ -21,6 +21,7 @@ typedef struct {
   uint32_t count;
   uint32_t last_returned;
   uint32_t has_fractions;
+  uint32_t first_filled; /* no node before this place has a value */
   uint32_t nodes[];
 } DtOrder;
 

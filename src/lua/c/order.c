@@ -5,6 +5,12 @@
 
 #define DT_SEARCHED_NODES 8
 
+/* A sort costs about as much as this many searches. */
+#define DT_SEARCHES_BEFORE_SORT 16
+
+#define dt_serial(table) (dt_stamp(table) >> DT_SERIAL_SHIFT)
+#define dt_searches(table) (&dt_current->searches[dt_serial(table) % DT_SEARCH_RECORDS])
+
 /* The spare bit of Table.flags: the table has held an object as a key. */
 #define DT_HELD_OBJECT_KEY (1 << 7)
 _Static_assert((DT_HELD_OBJECT_KEY & (maskflags | BITDUMMY)) == 0, "Lua has no use for the bit");
@@ -12,8 +18,24 @@ _Static_assert((DT_HELD_OBJECT_KEY & (maskflags | BITDUMMY)) == 0, "Lua has no u
 /* A node has been given a new key. */
 static void dt_note_key(Table *table, const TValue *key) {
   dt_stamp(table) &= ~DT_SORTED;
+  if (dt_searches(table)->table == dt_serial(table)) dt_searches(table)->count = 0;
   if (iscollectable(key) || ttislcf(key)) table->flags |= DT_HELD_OBJECT_KEY;
   if (ttisshrstring(key) && tsvalue(key) == dt_current->mode_name) dt_current->has_weak_tables = 1;
+}
+
+/* A node that kept its key may have been given a value again. */
+static void dt_note_refill(const Table *table) {
+  if (dt_stamp(table) & DT_SORTED) dt_order_of(table)->first_filled = 0;
+}
+
+/* next(t) is mostly a test for emptiness, and not worth a sort. A loop that empties a table asks again and again. */
+static int dt_is_worth_sorting(const Table *table) {
+  if (dt_stamp(table) & DT_SORTED) return 1;
+  if (dt_searches(table)->table != dt_serial(table)) {
+    dt_searches(table)->table = dt_serial(table);
+    dt_searches(table)->count = 0;
+  }
+  return ++dt_searches(table)->count > DT_SEARCHES_BEFORE_SORT;
 }
 
 static int dt_has_index(Table *table, lua_Unsigned index) {
@@ -132,7 +154,7 @@ static DtOrder *dt_sorted_nodes(lua_State *L, Table *table) {
 }
 
 static uint32_t dt_position_after(lua_State *L, Table *table, const DtOrder *order, const TValue *key) {
-  if (ttisnil(key) || order->count == 0) return 0;
+  if (ttisnil(key) || order->count == 0) return order->first_filled;
   TValue last = dt_key(gnode(table, order->nodes[order->last_returned]));
   if (rawtt(&last) == rawtt(key) && luaV_rawequalobj(&last, key)) return order->last_returned + 1;
   uint32_t low = 0, high = order->count;
@@ -164,14 +186,14 @@ static Node *dt_search_nodes(lua_State *L, Table *table, const TValue *key) {
 
 /* `next_integer` says that the integer after `key` is in the array part, so that only a fraction can come first. */
 static Node *dt_node_after(lua_State *L, Table *table, const TValue *key, int next_integer) {
-  /* next(t) is mostly a test for emptiness, and not worth a sort. */
-  if (sizenode(table) <= DT_SEARCHED_NODES || (ttisnil(key) && !(dt_stamp(table) & DT_SORTED)))
+  if (sizenode(table) <= DT_SEARCHED_NODES || (ttisnil(key) && !dt_is_worth_sorting(table)))
     return dt_search_nodes(L, table, key);
   DtOrder *order = dt_sorted_nodes(L, table);
   if (next_integer && !order->has_fractions) return NULL;
   uint32_t start = dt_position_after(L, table, order, key), at = start;
   while (at < order->count && isempty(gval(gnode(table, order->nodes[at])))) at++;
   dt_machine(L)->status.fuel -= (at - start) / 4;
+  if (ttisnil(key)) order->first_filled = at;
   if (at == order->count) return NULL;
   order->last_returned = at;
   return gnode(table, order->nodes[at]);
@@ -184,6 +206,16 @@ static unsigned dt_slot_after(const Table *table, const TValue *key) {
   return nvalue(key) < 0 ? 0 : (unsigned)nvalue(key);
 }
 
+/* The first slot from `slot` on that has a value, or else the size of the array part. */
+static unsigned dt_filled_slot(const Table *table, unsigned slot) {
+  for (uint64_t tags; slot + sizeof tags <= table->asize; slot += sizeof tags) {
+    memcpy(&tags, getArrTag(table, slot), sizeof tags);
+    if (tags & 0x0f0f0f0f0f0f0f0f) break;
+  }
+  while (slot < table->asize && tagisempty(*getArrTag(table, slot))) slot++;
+  return slot;
+}
+
 static int dt_next(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   if (lua_gettop(L) != 2) lua_settop(L, 2);
@@ -191,9 +223,8 @@ static int dt_next(lua_State *L) {
   TValue key = *s2v(L->top.p - 1), index;
   if (ttisfloat(&key) && luai_numisnan(fltvalue(&key))) return luaL_error(L, "invalid key to 'next'");
 
-  unsigned first = dt_slot_after(table, &key), slot = first;
-  while (slot < table->asize && tagisempty(*getArrTag(table, slot))) slot++;
-  dt_machine(L)->status.fuel -= 1 + (slot - first) / 8;
+  unsigned first = dt_slot_after(table, &key), slot = dt_filled_slot(table, first);
+  dt_machine(L)->status.fuel -= 1 + (slot - first) / 64;
   int in_array = slot < table->asize;
   setivalue(&index, (lua_Integer)slot + 1);
 

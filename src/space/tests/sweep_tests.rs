@@ -154,7 +154,7 @@ fn cluttered_room(dice: &mut Dice) -> Vec<Corners> {
 
 #[test]
 fn no_body_ends_inside_terrain_or_stuck_at_any_speed() {
-    for seed in 0..std::env::var("SEEDS").map_or(80, |it| it.parse().unwrap()) {
+    for seed in 0..80 {
         let mut dice = Dice::new(seed);
         let triangles = cluttered_room(&mut dice);
         let mut yard = Yard::new(&triangles);

@@ -48,6 +48,7 @@ impl Digester {
             images,
             fonts,
             camera: _,
+            zoom: _,
             clip: _,
             has_depth: _,
             next_light: _,
@@ -55,6 +56,8 @@ impl Digester {
             primitives: _,
             covered: _,
             corners_clipped: _,
+            sides: _,
+            crossings: _,
         } = list;
         self.bytes.0.clear();
         (screen, commands, affine_maps, triangles, shadings, scene, lights, shadows).hash(&mut self.bytes);
@@ -74,7 +77,7 @@ impl Digester {
 
 fn hash_frames(image: &Image, bytes: &mut Bytes) {
     for frame in image.frames.iter() {
-        (frame.size(), frame.format(), XxHash3_64::oneshot(frame.data())).hash(bytes);
+        (frame.size(), frame.format(), XxHash3_64::oneshot(frame.data()), frame.planes()).hash(bytes);
     }
 }
 

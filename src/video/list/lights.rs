@@ -19,7 +19,8 @@ impl DisplayList {
     /// Adds a light for the next [`Self::apply_lights`], and returns the part of the world that it reaches, unless
     /// that is out of sight. A `color` of 1 shows art as it is.
     pub fn light(&mut self, center: IVec2, radius: i32, color: DVec3) -> Option<Rect> {
-        let (center, radius) = (center - self.camera, radius.min(MAX_LIGHT_RADIUS));
+        let in_world = Rect::new(center.x, center.y, 1, 1).grown(radius.min(MAX_LIGHT_RADIUS));
+        let (center, radius) = (self.place_pixel(center), self.zoomed_length(radius).min(MAX_LIGHT_RADIUS));
         let shadows = self.shadows.len() as u32;
         let light = Light { center, radius, color: factors(color), shadows: shadows..shadows };
         let area = light.area();
@@ -27,14 +28,18 @@ impl DisplayList {
         self.primitives += 1;
         self.covered += visible.area() + self.screen.height() as u64;
         (!self.is_overfull()).then(|| self.lights.push(light))?;
-        Some(area.moved(self.camera))
+        Some(if self.zoom.is_some() { in_world } else { area.moved(self.camera) })
     }
 
     /// Has one side of a solid, which goes clockwise around that solid, shadow the latest light. The light reaches
     /// `depth` pixels past it.
     pub fn shadow(&mut self, side: [DVec2; 2], depth: f64) {
         let Some(light) = self.lights.last() else { return };
-        let [to, from] = side.map(|end| end - (light.center + self.camera).as_dvec2());
+        let [to, from] = side.map(|end| match self.zoom {
+            Some(_) => self.place(end) - light.center.as_dvec2(),
+            None => end - (light.center + self.camera).as_dvec2(),
+        });
+        let depth = depth * self.zoom.map_or(1.0, |zoom| zoom.scale);
         let (faces_away, nearest) = (from.perp_dot(to) <= 0.0, from.min(to).max(DVec2::ZERO.min(from.max(to))));
         if faces_away || nearest.length_squared() > f64::from(light.radius * light.radius) {
             return;
@@ -58,7 +63,7 @@ impl DisplayList {
     pub fn apply_lights(&mut self, ambient: DVec3) {
         let end = self.lights.len() as u32;
         let lights = [std::mem::replace(&mut self.next_light, end), end];
-        if let Some(visible) = self.visible(self.view()) {
+        if let Some(visible) = self.clipped(self.clip) {
             self.push(visible, Paint::PLAIN, Some(Shape::Lighting { ambient: factors(ambient), lights }));
         }
     }

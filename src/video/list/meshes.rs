@@ -79,12 +79,18 @@ impl<'a> Placement<'a> {
 impl Scene {
     pub(super) fn clear(&mut self) {
         self.views.clear();
+        self.lit.clear();
+        self.forget_meshes();
+    }
+
+    /// The latest view stays, with its lamps.
+    pub(super) fn forget_meshes(&mut self) {
+        self.views.drain(..self.views.len().saturating_sub(1));
         self.meshes.clear();
         self.models.clear();
         self.joints.clear();
         self.weights.clear();
         self.lamps.clear();
-        self.lit.clear();
     }
 }
 

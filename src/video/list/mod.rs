@@ -2,11 +2,13 @@
 
 mod band;
 mod digest;
+mod figures;
 mod held;
 mod lights;
 mod meshes;
 mod polygon;
 mod text;
+mod zoom;
 
 use std::sync::Arc;
 
@@ -18,13 +20,14 @@ use self::held::Held;
 pub use self::held::{MAX_PALETTES, MAX_SWAPS, Palettes, Swap};
 pub use self::meshes::{MAX_LAMPS, Mesh, Placement, Scene};
 pub use self::polygon::TriangleRun;
+pub use self::zoom::Zoom;
 use super::affine::AffineMap;
 use super::command::{Bounds, Command, Shape, TextureId};
 use super::light::{Light, Shadow};
 use super::setup::Triangles;
 use super::transform::Transformer;
 use super::triangle::Shading;
-use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, to_pixel};
+use super::{Color, Font, Image, Orientation, Paint, Rect, SCREEN, nearest_pixel, to_pixel};
 
 pub const MAX_PRIMITIVES: usize = 131_072;
 
@@ -37,12 +40,16 @@ const REACH: i32 = 16_000;
 /// What each texel of an image counts as covering, for each palette that a frame draws it with.
 const RECOLORING_COST: u64 = 8;
 
+/// The same for a canvas, which the kernels have to lay out again after each change.
+const CANVAS_COST: u64 = 4;
+
 /// The commands of one frame. Recording applies the camera and the clip, and drops what is out of sight.
 #[derive(Clone, Debug)]
 pub struct DisplayList {
     screen: Rect,
     /// The point of the world at the top left of the screen.
     pub camera: IVec2,
+    pub zoom: Option<Zoom>,
     clip: Rect,
     pub(super) scene: Scene,
     /// Whether the depth buffer has been cleared for the latest view.
@@ -65,6 +72,9 @@ pub struct DisplayList {
     pub(super) covered: u64,
     /// How many corners of triangles have been tested against a plane. Whoever pays for that takes the count.
     pub corners_clipped: usize,
+    /// Of the figure that is being recorded, and of one row of it.
+    sides: Vec<[DVec2; 2]>,
+    crossings: Vec<(i32, i32)>,
 }
 
 impl DisplayList {
@@ -74,6 +84,7 @@ impl DisplayList {
         Self {
             screen,
             camera: IVec2::ZERO,
+            zoom: None,
             clip: screen,
             scene: Scene::default(),
             has_depth: false,
@@ -91,17 +102,34 @@ impl DisplayList {
             primitives: 0,
             covered: 0,
             corners_clipped: 0,
+            sides: Vec::new(),
+            crossings: Vec::new(),
         }
     }
 
     /// Starts the next frame, keeping the memory of the last.
     pub fn reset(&mut self) {
         self.camera = IVec2::ZERO;
+        self.zoom = None;
         self.clip = self.screen;
+        self.scene.clear();
+        self.palettes.clear();
+        self.forget_commands();
+    }
+
+    /// The same, for a canvas of some size.
+    pub fn reset_to(&mut self, size: IVec2) {
+        assert!(size.x as u32 <= SCREEN.0 && size.y as u32 <= SCREEN.1);
+        self.screen = Rect::new(0, 0, size.x, size.y);
+        self.reset();
+    }
+
+    /// The cameras, the clip and the palette stay as they are.
+    pub fn forget_commands(&mut self) {
         self.primitives = 0;
         self.covered = 0;
         self.corners_clipped = 0;
-        self.scene.clear();
+        self.scene.forget_meshes();
         self.has_depth = false;
         self.next_light = 0;
         self.commands.clear();
@@ -110,7 +138,6 @@ impl DisplayList {
         self.shadings.clear();
         self.lights.clear();
         self.shadows.clear();
-        self.palettes.clear();
         self.images.clear();
         self.fonts.clear();
         self.glyphs.clear();
@@ -151,21 +178,30 @@ impl DisplayList {
 
     /// The part of the world that can be drawn on.
     pub fn view(&self) -> Rect {
-        self.clip.moved(self.camera)
+        if self.zoom.is_some() { self.zoomed_view() } else { self.clip.moved(self.camera) }
     }
 
     /// Names a frame, as the palette in force shows it. `None` if the list holds too many images.
     #[inline]
     fn hold(&mut self, image: &Arc<Image>, frame: u32) -> Option<TextureId> {
         let (palette, covered) = (self.palettes.current(), &mut self.covered);
-        let charge = || *covered += if palette == 0 { 0 } else { RECOLORING_COST * image.texels() };
+        let charge = || match image.frames[frame as usize].planes() {
+            _ if palette != 0 => *covered += RECOLORING_COST * image.texels(),
+            Some(_) => *covered += CANVAS_COST * image.texels(),
+            None => {}
+        };
         self.images.hold(image, palette, charge).map(|image| TextureId { image, frame })
     }
 
-    /// The part of a rectangle of the world that shows, in screen pixels.
+    /// The part of a rectangle of the world that shows, in screen pixels, if the camera does not zoom.
     #[inline]
     fn visible(&self, area: Rect) -> Option<Rect> {
-        Some(area.moved(-self.camera).intersection(self.clip)).filter(|visible| !visible.is_empty())
+        self.clipped(area.moved(-self.camera))
+    }
+
+    #[inline]
+    fn clipped(&self, on_screen: Rect) -> Option<Rect> {
+        Some(on_screen.intersection(self.clip)).filter(|visible| !visible.is_empty())
     }
 
     /// `shape` is `None` when the list holds too many images or fonts to name another.
@@ -186,12 +222,23 @@ impl DisplayList {
 
     /// Fills the clip rectangle, wherever the camera is.
     pub fn clear(&mut self, color: Color) {
-        self.rect(self.view(), color, Paint::PLAIN);
+        self.without_camera(|list| list.rect(list.clip, color, Paint::PLAIN));
     }
 
     pub fn rect(&mut self, area: Rect, color: Color, paint: Paint) {
-        if let Some(visible) = self.visible(area) {
-            self.push(visible, paint, Some(Shape::Fill(color)));
+        match self.zoom {
+            Some(_) if area.is_empty() => {}
+            Some(zoom) if zoom.angle != 0.0 => self.polygon(&area.corners(), color, paint),
+            Some(_) => {
+                let [top_left, _, bottom_right, _] = area.corners().map(|corner| nearest_pixel(self.place(corner)));
+                let area = Rect { left: top_left.x, top: top_left.y, right: bottom_right.x, bottom: bottom_right.y };
+                self.without_camera(|list| list.rect(area, color, paint));
+            }
+            None => {
+                if let Some(visible) = self.visible(area) {
+                    self.push(visible, paint, Some(Shape::Fill(color)));
+                }
+            }
         }
     }
 
@@ -210,6 +257,16 @@ impl DisplayList {
 
     /// `2 * radius + 1` pixels across, and filled unless it has a `thickness`.
     pub fn circle(&mut self, center: IVec2, radius: i32, thickness: Option<i32>, color: Color, paint: Paint) {
+        if self.zoom.is_some() {
+            return self.ellipse(
+                center.as_dvec2(),
+                DVec2::splat(radius.into()),
+                0.0,
+                thickness.map(f64::from),
+                color,
+                paint,
+            );
+        }
         let radius = radius.min(REACH);
         let Some(visible) = self.visible(Rect::new(center.x, center.y, 1, 1).grown(radius)) else { return };
         let hole = thickness.map_or(-1, |thickness| (radius - thickness).clamp(-1, radius)) as i16;
@@ -218,9 +275,9 @@ impl DisplayList {
     }
 
     pub fn line(&mut self, from: IVec2, to: IVec2, color: Color, paint: Paint) {
-        let Some((from, to)) = within_reach(from - self.camera, to - self.camera) else { return };
-        let (min, size) = (from.min(to) + self.camera, (to - from).abs() + 1);
-        let Some(visible) = self.visible(Rect::new(min.x, min.y, size.x, size.y)) else { return };
+        let Some((from, to)) = within_reach(self.place_pixel(from), self.place_pixel(to)) else { return };
+        let (min, size) = (from.min(to), (to - from).abs() + 1);
+        let Some(visible) = self.clipped(Rect::new(min.x, min.y, size.x, size.y)) else { return };
         let major = usize::from(size.y > size.x);
         let (from, to) = if from[major] <= to[major] { (from, to) } else { (to, from) };
         let shape = Shape::Line { from: from.as_i16vec2().into(), to: to.as_i16vec2().into(), color };
@@ -232,7 +289,11 @@ impl DisplayList {
     pub fn sprite(&mut self, image: &Arc<Image>, frame: u32, at: IVec2, orientation: Orientation, paint: Paint) {
         let texture = &image.frames[frame as usize];
         let size = orientation.size(texture.size());
-        let Some(visible) = self.visible(Rect::new(at.x, at.y, size.x, size.y)) else { return };
+        let area = Rect::new(at.x, at.y, size.x, size.y);
+        if self.zoom.is_some() && !area.is_empty() {
+            return self.zoomed_sprite(image, frame, area, orientation, paint);
+        }
+        let Some(visible) = self.visible(area) else { return };
         let offset = (visible.origin() + self.camera - at).as_u16vec2().into();
         let opacity = texture.opacity();
         let shape = self.hold(image, frame).map(|texture| Shape::Sprite { texture, orientation, offset, opacity });
@@ -247,7 +308,8 @@ impl DisplayList {
             return;
         }
         let area = Rect::around(window.corners().map(|corner| to_world.transform_point2(corner)));
-        let to_screen = DAffine2::from_translation(-self.camera.as_dvec2()) * to_world;
+        let area = if self.zoom.is_some() { self.zoomed_bounds(area) } else { area.moved(-self.camera) };
+        let to_screen = self.to_screen() * to_world;
         self.push_affine(image, frame, area, paint, |texture, corner| {
             AffineMap::new(texture, window, to_screen, corner)
         });
@@ -276,14 +338,20 @@ impl DisplayList {
                 bottom: cuts[row + 1].y,
             });
             let target = target.moved(area.origin());
+            if self.zoom.is_some() {
+                let scale = target.size().as_dvec2() / window.size().as_dvec2();
+                let shift = target.origin().as_dvec2() - window.origin().as_dvec2() * scale;
+                self.affine(image, frame, window, DAffine2::from_scale_angle_translation(scale, 0.0, shift), paint);
+                continue;
+            }
             let on_screen = target.moved(-self.camera);
-            self.push_affine(image, frame, target, paint, |texture, corner| {
+            self.push_affine(image, frame, on_screen, paint, |texture, corner| {
                 AffineMap::stretched(texture, window, on_screen, corner)
             });
         }
     }
 
-    /// `map` is given the top left of what shows of `area`.
+    /// `area` is on the screen, and `map` is given the top left of what shows of it.
     fn push_affine(
         &mut self,
         image: &Arc<Image>,
@@ -292,7 +360,7 @@ impl DisplayList {
         paint: Paint,
         map: impl FnOnce(TextureId, IVec2) -> Option<AffineMap>,
     ) {
-        let Some(visible) = self.visible(area) else { return };
+        let Some(visible) = self.clipped(area) else { return };
         let Some(texture) = self.hold(image, frame) else { return self.push(visible, paint, None) };
         if let Some(map) = map(texture, visible.origin()) {
             let (index, opacity) = (self.affine_maps.len() as u32, image.frames[frame as usize].opacity());

@@ -76,6 +76,9 @@ impl Texture {
     #[inline]
     pub(in crate::video) fn opacity(&self) -> Opacity {
         *self.fast.opacity.get_or_init(|| {
+            if let Some(planes) = self.planes() {
+                return planes.opacity();
+            }
             let each = self.all_texels().map(|texel| match u16::from(texel.alpha) {
                 ONE => Opacity::Opaque,
                 0 => Opacity::Keyed,

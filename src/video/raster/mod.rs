@@ -12,6 +12,7 @@ mod forms;
 mod glyph;
 mod ink;
 mod lighting;
+mod offscreen;
 mod order;
 mod shape;
 mod sprite;

@@ -44,8 +44,12 @@ struct Pixel {
 }
 
 pub fn draw(list: &DisplayList) -> Vec<u16> {
+    draw_over(list, &vec![Color::BLACK.0; list.screen().area() as usize])
+}
+
+pub fn draw_over(list: &DisplayList, under: &[u16]) -> Vec<u16> {
     let screen = list.screen();
-    let mut pixels = vec![Pixel::default(); screen.area() as usize];
+    let mut pixels: Vec<Pixel> = under.iter().map(|&color| Pixel { color: Color(color), nearness: 0 }).collect();
     for command in &list.commands {
         for (area, change) in effects(list, command) {
             for at in area.points() {

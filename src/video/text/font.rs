@@ -1,10 +1,13 @@
-//! A font's outlines and metrics.
+//! A font's glyphs and metrics.
 
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
 use glam::IVec2;
+use rustc_hash::FxHasher;
 use twox_hash::XxHash3_64;
 
+use super::Bitmaps;
 use super::kerning::Kerning;
 use crate::video::Rect;
 use crate::video::color::{ONE, rescale};
@@ -13,20 +16,42 @@ use crate::video::color::{ONE, rescale};
 const MAX_GLYPH_SIDE: usize = 2048;
 
 pub struct Font {
-    outlines: fontdue::Font,
-    file: Vec<u8>,
-    has_positioning: bool,
+    face: Face,
     /// Tells fonts apart in the glyph cache.
     id: u64,
     pub default_size: u16,
 }
 
+enum Face {
+    Outlines { outlines: Box<fontdue::Font>, file: Vec<u8>, has_positioning: bool },
+    Bitmaps(Bitmaps),
+}
+
 impl Font {
     pub fn new(file: Vec<u8>, default_size: u16) -> Result<Self, &'static str> {
         let settings = fontdue::FontSettings { scale: 96.0, load_substitutions: false, ..Default::default() };
-        let outlines = fontdue::Font::from_bytes(file.as_slice(), settings)?;
+        let outlines = Box::new(fontdue::Font::from_bytes(file.as_slice(), settings)?);
         let has_positioning = Kerning::new(&file).is_some();
-        Ok(Self { outlines, has_positioning, id: XxHash3_64::oneshot(&file), file, default_size })
+        Ok(Self {
+            id: XxHash3_64::oneshot(&file),
+            face: Face::Outlines { outlines, file, has_positioning },
+            default_size,
+        })
+    }
+
+    pub fn of_bitmaps(bitmaps: Bitmaps, default_size: u16) -> Self {
+        let mut hasher = FxHasher::default();
+        bitmaps.size.hash(&mut hasher);
+        for frame in bitmaps.image.frames.iter() {
+            (frame.size(), frame.format(), frame.data()).hash(&mut hasher);
+        }
+        Self { id: hasher.finish(), face: Face::Bitmaps(bitmaps), default_size }
+    }
+
+    /// For small screens: ASCII on lines of 8 pixels.
+    pub fn small() -> &'static Arc<Self> {
+        static FONT: LazyLock<Arc<Font>> = LazyLock::new(|| Arc::new(Font::of_bitmaps(Bitmaps::small(), 8)));
+        &FONT
     }
 
     /// A pixel font for Latin-1, crisp at every multiple of 16.
@@ -51,60 +76,100 @@ impl Font {
         self.id
     }
 
+    /// Empty if it is bitmaps.
     pub fn file(&self) -> &[u8] {
-        &self.file
+        if let Face::Outlines { file, .. } = &self.face { file } else { &[] }
+    }
+
+    pub fn bitmaps(&self) -> Option<&Bitmaps> {
+        if let Face::Bitmaps(bitmaps) = &self.face { Some(bitmaps) } else { None }
+    }
+
+    pub fn video_bytes(&self) -> usize {
+        self.bitmaps().map_or(0, |bitmaps| bitmaps.image.video_bytes())
     }
 
     pub(super) fn glyph_for(&self, character: char) -> u16 {
-        Some(self.outlines.lookup_glyph_index(character))
-            .filter(|&glyph| glyph < self.outlines.glyph_count())
-            .unwrap_or(0)
+        match &self.face {
+            Face::Outlines { outlines, .. } => Some(outlines.lookup_glyph_index(character))
+                .filter(|&glyph| glyph < outlines.glyph_count())
+                .unwrap_or(0),
+            Face::Bitmaps(bitmaps) => bitmaps.glyph_for(character),
+        }
     }
 
     /// The distance from the top of a line to its baseline, and to the top of the next.
     pub(super) fn line_metrics(&self, size: u16) -> (i32, i32) {
-        let line = self.outlines.horizontal_line_metrics(size.into());
-        let (ascent, height) = line.map_or((size.into(), size.into()), |line| (line.ascent, line.new_line_size));
-        let pixels = |length: f32| length.clamp(0.0, MAX_GLYPH_SIDE as f32).round() as i32;
-        (pixels(ascent), pixels(height))
+        let lengths = match &self.face {
+            Face::Outlines { outlines, .. } => outlines
+                .horizontal_line_metrics(size.into())
+                .map_or([size.into(); 2], |line| [line.ascent, line.new_line_size]),
+            Face::Bitmaps(bitmaps) => {
+                [bitmaps.ascent, bitmaps.line_height].map(|length| bitmaps.scaled(length, size) as f32)
+            }
+        };
+        lengths.map(|length| length.clamp(0.0, MAX_GLYPH_SIDE as f32).round() as i32).into()
     }
 
     /// A glyph's pixels from the pen on the baseline, and how far it moves the pen.
     pub(super) fn glyph_metrics(&self, glyph: u16, size: u16) -> (Rect, f32) {
-        let metrics = self.outlines.metrics_indexed(glyph, size.into());
-        if metrics.width.max(metrics.height) > MAX_GLYPH_SIDE {
-            return (Rect::default(), metrics.advance_width);
-        }
-        let (width, height) = (metrics.width as i32, metrics.height as i32);
-        (Rect::new(metrics.xmin, -height.saturating_add(metrics.ymin), width, height), metrics.advance_width)
+        let (pixels, advance) = match &self.face {
+            Face::Outlines { outlines, .. } => {
+                let metrics = outlines.metrics_indexed(glyph, size.into());
+                if metrics.width.max(metrics.height) > MAX_GLYPH_SIDE {
+                    return (Rect::default(), metrics.advance_width);
+                }
+                let (width, height) = (metrics.width as i32, metrics.height as i32);
+                (Rect::new(metrics.xmin, -height.saturating_add(metrics.ymin), width, height), metrics.advance_width)
+            }
+            Face::Bitmaps(bitmaps) => {
+                (bitmaps.pixels(glyph, size), bitmaps.scaled(bitmaps.glyphs[usize::from(glyph)].advance, size) as f32)
+            }
+        };
+        (if pixels.size().max_element() > MAX_GLYPH_SIDE as i32 { Rect::default() } else { pixels }, advance)
     }
 
     pub(super) fn kerner(&self, size: u16) -> Kerner<'_> {
-        let positioning = self.has_positioning.then(|| Kerning::new(&self.file)).flatten();
-        Kerner { outlines: &self.outlines, positioning, size: size.into() }
+        let has_positioning = matches!(self.face, Face::Outlines { has_positioning: true, .. });
+        Kerner { face: &self.face, positioning: has_positioning.then(|| Kerning::new(self.file())).flatten(), size }
     }
 
     pub(in crate::video) fn coverage(&self, glyph: u16, size: u16, outline: u8) -> Coverage {
-        let (metrics, bytes) = self.outlines.rasterize_indexed(glyph, size.into());
-        let values = bytes.into_iter().map(|byte| rescale(byte.into(), 255, ONE) as u8).collect();
-        let plain = Coverage { size: IVec2::new(metrics.width as i32, metrics.height as i32), values };
+        let plain = match &self.face {
+            Face::Outlines { outlines, .. } => {
+                let (metrics, bytes) = outlines.rasterize_indexed(glyph, size.into());
+                let values = bytes.into_iter().map(|byte| rescale(byte.into(), 255, ONE) as u8).collect();
+                Coverage { size: IVec2::new(metrics.width as i32, metrics.height as i32), values }
+            }
+            Face::Bitmaps(bitmaps) => {
+                let size = bitmaps.pixels(glyph, size).size();
+                Coverage { size, values: bitmaps.alphas(glyph, size) }
+            }
+        };
         (0..outline).fold(plain, |thinner, step| thinner.thickened(step % 2 == 0))
     }
 }
 
 /// A font's kerning at one size.
 pub(super) struct Kerner<'a> {
-    outlines: &'a fontdue::Font,
+    face: &'a Face,
     positioning: Option<Kerning<'a>>,
-    size: f32,
+    size: u16,
 }
 
 impl Kerner<'_> {
     /// The pixels to add between two glyphs.
     pub fn between(&self, left: u16, right: u16) -> f32 {
-        match &self.positioning {
-            Some(positioning) => positioning.between(left, right) as f32 * self.outlines.scale_factor(self.size),
-            None => self.outlines.horizontal_kern_indexed(left, right, self.size).unwrap_or(0.0),
+        match (self.face, &self.positioning) {
+            (Face::Outlines { outlines, .. }, Some(positioning)) => {
+                positioning.between(left, right) as f32 * outlines.scale_factor(self.size.into())
+            }
+            (Face::Outlines { outlines, .. }, None) => {
+                outlines.horizontal_kern_indexed(left, right, self.size.into()).unwrap_or(0.0)
+            }
+            (Face::Bitmaps(bitmaps), _) => {
+                bitmaps.kerning.get(&[left, right]).map_or(0.0, |&pixels| bitmaps.scaled(pixels, self.size) as f32)
+            }
         }
     }
 }

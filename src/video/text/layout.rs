@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::IVec2;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::Font;
 use super::typesetter::{PlacedGlyph, Typesetter};
+use super::{Font, Markup};
 use crate::video::{Color, to_pixel};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +36,9 @@ pub struct TextStyle {
     pub outline: Option<(u8, Color)>,
     /// See [`Edition::text_follows_unicode`](crate::edition::Edition::text_follows_unicode).
     pub follows_unicode: bool,
+    pub markup: Markup,
+    /// Only so many of its glyphs and pictures are drawn. Spaces do not count.
+    pub letters: usize,
 }
 
 impl TextStyle {
@@ -48,10 +51,12 @@ impl TextStyle {
             line_height: None,
             outline: None,
             follows_unicode: true,
+            markup: Markup::default(),
+            letters: usize::MAX,
         }
     }
 
-    /// Calls `place` with each visible glyph and its pixels from the text's position, and returns the text's size.
+    /// Calls `place` with each mark and each visible glyph, and its pixels from the text's position, and returns the text's size.
     pub fn lay_out<'a>(&'a self, text: &str, mut place: impl FnMut(PlacedGlyph<'a>)) -> IVec2 {
         let (ascent, natural_height) = self.font.line_metrics(self.size);
         let typesetter = Typesetter::new(self);
@@ -65,7 +70,7 @@ impl TextStyle {
             };
             let origin = IVec2::new(left, size.y + ascent);
             let width = typesetter.walk(line, |step| {
-                if !step.glyph.pixels.is_empty() {
+                if !step.glyph.pixels.is_empty() || step.glyph.mark.is_some() {
                     place(PlacedGlyph { pixels: step.glyph.pixels.moved(origin), ..step.glyph });
                 }
                 true
@@ -84,7 +89,7 @@ impl TextStyle {
     /// Calls `put` with each pixel that a glyph touches, and how much of it the glyph covers, from 0 to 1.
     #[cfg(not(target_family = "wasm"))]
     pub fn ink(&self, text: &str, mut put: impl FnMut(IVec2, f64)) {
-        self.lay_out(text, |PlacedGlyph { font, index, pixels }| {
+        self.lay_out(text, |PlacedGlyph { font, index, pixels, .. }| {
             let coverage = font.coverage(index, self.size, 0);
             for pixel in pixels.points() {
                 let covered = coverage.at(pixel - pixels.origin());
@@ -126,7 +131,7 @@ mod tests {
         for character in ('!'..='~').chain('¡'..='ſ').chain(greek).chain('Ѐ'..='џ').filter(|&letter| letter != '\u{ad}')
         {
             let mut count = 0;
-            style().lay_out(&character.to_string(), |PlacedGlyph { font, index, pixels }| {
+            style().lay_out(&character.to_string(), |PlacedGlyph { font, index, pixels, .. }| {
                 count += 1;
                 assert!(index != 0 && pixels.top >= 0 && pixels.bottom <= 16, "{character} is missing or too tall");
                 for size in [16, 32, 48] {

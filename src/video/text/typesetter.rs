@@ -7,7 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthChar;
 
 use super::font::Kerner;
-use super::{Font, TextStyle};
+use super::{Font, Mark, TextStyle};
 use crate::video::{Rect, to_pixel};
 
 const TAB_IN_SPACES: f64 = 4.0;
@@ -19,6 +19,8 @@ pub struct PlacedGlyph<'a> {
     pub font: &'a Arc<Font>,
     pub index: u16,
     pub pixels: Rect,
+    /// What it is in place of the glyph.
+    pub mark: Option<&'a Mark>,
 }
 
 /// One character of a line.
@@ -67,7 +69,8 @@ impl<'a> Typesetter<'a> {
                         latest = Some(offset - start);
                     }
                 }
-                let is_letter = !step.character.is_whitespace() && !is_combining_mark(step.character);
+                let is_color = matches!(step.glyph.mark, Some(Mark::Color(_)));
+                let is_letter = !step.character.is_whitespace() && !is_combining_mark(step.character) && !is_color;
                 if is_letter && has_ink && step.glyph.pixels.right > width {
                     end = latest.or(Some(step.offset));
                 }
@@ -105,15 +108,17 @@ impl<'a> Typesetter<'a> {
     pub fn walk(&self, line: &str, mut visit: impl FnMut(Step<'a>) -> bool) -> i32 {
         let (mut pen, mut previous) = (0.0, None);
         for (offset, character) in line.char_indices() {
-            let Some((font, index)) = self.glyph_for(character) else { continue };
-            let (pixels, advance) = font.glyph_metrics(index, self.style.size);
+            let mark = self.style.markup.mark(character);
+            let Some((font, index)) = self.glyph_for(if mark.is_some() { ' ' } else { character }) else { continue };
+            let (pixels, advance) =
+                mark.map_or_else(|| font.glyph_metrics(index, self.style.size), |mark| self.metrics_of(mark));
             let before = to_pixel(pen + 0.5);
             // A font kerns only its own glyphs.
-            let own = Arc::ptr_eq(font, &self.style.font).then_some(index);
+            let own = (Arc::ptr_eq(font, &self.style.font) && mark.is_none()).then_some(index);
             if let Some((left, right)) = std::mem::replace(&mut previous, own).zip(own) {
                 pen += f64::from(self.kerner.between(left, right));
             }
-            let glyph = PlacedGlyph { font, index, pixels: pixels.moved(IVec2::new(to_pixel(pen + 0.5), 0)) };
+            let glyph = PlacedGlyph { font, index, pixels: pixels.moved(IVec2::new(to_pixel(pen + 0.5), 0)), mark };
             if !visit(Step { glyph, character, offset, pen: before }) {
                 break;
             }
@@ -121,6 +126,14 @@ impl<'a> Typesetter<'a> {
             pen = if character == '\t' { ((pen / tab).floor() + 1.0) * tab } else { pen + f64::from(advance) };
         }
         to_pixel(pen + 0.5)
+    }
+
+    /// A picture is in the middle of the line's height, with a pixel to each side.
+    fn metrics_of(&self, mark: &Mark) -> (Rect, f32) {
+        let Mark::Picture { image, frame, .. } = mark else { return (Rect::default(), 0.0) };
+        let size = image.frames[*frame as usize].size();
+        let (ascent, height) = self.style.font.line_metrics(self.style.size);
+        (Rect::new(1, (height - size.y).div_euclid(2) - ascent, size.x, size.y), (size.x + 2) as f32)
     }
 
     /// `None` for a character that takes no room. Glyph 0 of a font is its box for a missing one.

@@ -26,7 +26,9 @@ fn the_camera_comes_in_at_once_for_a_wall_and_goes_out_slowly() {
 
 #[test]
 fn the_right_stick_and_a_captured_mouse_turn_the_camera_and_up_is_away_from_it() {
-    let main = format!("{FOLLOW} input.capture_mouse() function draw() if input.down('up') then eye() say(space.direction()) end end");
+    let main = format!(
+        "{FOLLOW} input.capture_mouse() function draw() if input.down('up') then eye() say(space.direction()) end end"
+    );
     for turning in ["1 right_stick=127,0\n11 up\n", "1 motion=125,0\n2 -\n11 up\n"] {
         let game = game(&[], &main).with("turn.replay", format!("dreamtick replay 2\n{turning}11 end"));
         let said = game.command("shot . --tick 11 --replay turn.replay -o x.png", 0);

@@ -17,7 +17,8 @@ fn gem_hunt() -> Game {
         function update() test.watch("gems", gems) end
         function draw() gfx.view(space.camera()) space.draw() end"#;
     let wall = block("wall", [8.0, 2.0, 0.0], [1.0, 4.0, 16.0]);
-    game(&[empty("hero", [0.0; 3]), empty("gem", [16.0, 1.0, 0.0]), wall], main).with("cart.toml", "edition = 2\nscreen = [160, 120]")
+    game(&[empty("hero", [0.0; 3]), empty("gem", [16.0, 1.0, 0.0]), wall], main)
+        .with("cart.toml", "edition = 2\nscreen = [160, 120]")
 }
 
 fn kept_gem_hunt() -> Game {

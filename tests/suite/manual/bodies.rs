@@ -19,10 +19,14 @@ fn its_game_passes_its_test() {
     ]));
     let game = Game::new("").in_edition_2().with("levels/keep.glb", level.glb());
     for (name, bundled) in [("hero", "ram"), ("guard", "crab"), ("coin", "clover")] {
-        game.write(&format!("models/{name}.glb"), std::fs::read(format!("roms/bellwether/models/{bundled}.glb")).unwrap());
+        game.write(
+            &format!("models/{name}.glb"),
+            std::fs::read(format!("roms/bellwether/models/{bundled}.glb")).unwrap(),
+        );
     }
     game.write("sounds/coin.tune", "voice a sine\na: c5");
-    let files = PAGE.split("```lua\n-- ").skip(1).map(|block| block.split("```").next().unwrap().split_once('\n').unwrap());
+    let files =
+        PAGE.split("```lua\n-- ").skip(1).map(|block| block.split("```").next().unwrap().split_once('\n').unwrap());
     assert_eq!(files.map(|(name, code)| game.write(name, code)).count(), 2);
     game.command("test --update", 0);
 }

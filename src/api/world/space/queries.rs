@@ -86,11 +86,14 @@ pub fn in_box(lua: &mut Lua) -> Result<Reply> {
 pub fn nearest(lua: &mut Lua) -> Result<Reply> {
     let (lua, Machine { state, .. }) = lua.split();
     let from = point(lua, 1)?;
-    let filter = Filter::read_for_all(lua, state, 4)?;
-    let admitted = state.world.iter().filter(|(_, entity)| filter.admits(state, entity));
-    let distances = admitted
-        .filter_map(|(slot, entity)| Some((slot, entity.actor.in_space()?.place.position.distance_squared(from))));
-    match distances.min_by(|a, b| a.1.total_cmp(&b.1)) {
+    let filter = Filter::read(lua, state, 4)?;
+    let nearest = filter.with_sort(state, |sort| {
+        let admitted = state.world.select(sort, None, lua.fuel()).filter(|(_, entity)| filter.allows(entity));
+        let distances = admitted
+            .filter_map(|(slot, entity)| Some((slot, entity.actor.in_space()?.place.position.distance_squared(from))));
+        distances.min_by(|a, b| a.1.total_cmp(&b.1))
+    });
+    match nearest {
         Some((slot, squared)) => lua.reply_all([Value::Table(table_of(lua, slot)), Value::Float(squared.sqrt())]),
         None => lua.reply(Value::Nil),
     }
