@@ -8,7 +8,7 @@ use crate::cart::Cartridge;
 use crate::cart::{self, Writer};
 use crate::console::Console;
 use crate::input::Input;
-use crate::video::{Font, TextStyle};
+use crate::video::{Font, Markup, TextStyle};
 use crate::{import, verify};
 
 /// Uses all that a level offers, so that what a parser lets through is tried too.
@@ -19,6 +19,8 @@ pcall(gfx.mesh, "art", 0, 0, 0)
 pcall(gfx.mesh, "art", 0, 0, 0, { animation = 1, time = 9, from = {}, fade = 0.5 })
 pcall(gfx.bounds, "art")
 pcall(gfx.text, "Iaé", 0, 0, 0, { font = "art" })
+pcall(sys.data, "art.csv")
+pcall(sys.data, "art.json")
 world.kind("thing")
 if space then space.kind("lift", { solid = true, spin = 1 }) end
 if not pcall(level.load, "map") then return end
@@ -63,6 +65,9 @@ fn play(cartridge: &Cartridge) {
 fn lay_out(text: &str) {
     let style = TextStyle { width: Some(text.len() as i32 % 64), ..TextStyle::new(Font::builtin().clone()) };
     style.lay_out(text, drop);
+    if let Ok((marked, markup)) = Markup::parse(text, |_, _| Err("there are no pictures".into())) {
+        TextStyle { markup, ..style }.lay_out(&marked, drop);
+    }
 }
 
 /// Gives bytes to the parser that the variable `PARSER` names.
@@ -81,6 +86,9 @@ pub fn fuzz(bytes: &[u8]) {
         "picture" => "sprites/art.png",
         "sound" => "sounds/art.wav",
         "font" => "fonts/art.ttf",
+        "bmfont" => "fonts/art.fnt",
+        "csv" => "data/art.csv",
+        "json" => "data/art.json",
         "text" => return lay_out(&String::from_utf8_lossy(bytes)),
         "tune" => "sounds/art.tune",
         "config" => "cart.toml",

@@ -36,9 +36,7 @@ end
 function Storm:draw()
   if self.glare == 0 then return end
   local left, top = world.camera()
-  local fading = { alpha = self.glare / FLASH_TICKS, blend = "add" }
-  for joint = 2, #self.bolt do
-    local y = top + 16 * joint
-    gfx.line(left + self.bolt[joint - 1], y - 16, left + self.bolt[joint], y, 0xffffff, fading)
-  end
+  local joints = {}
+  for joint, x in ipairs(self.bolt) do joints[joint] = { x = left + x, y = top + 16 * joint } end
+  gfx.polyline(joints, 0xffffff, { width = 2, alpha = self.glare / FLASH_TICKS, blend = "add" })
 end

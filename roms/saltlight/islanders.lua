@@ -10,7 +10,7 @@ local Islander = world.kind("islander", { extends = "figure", image = "islander"
 ---@param choices? string[]
 ---@return integer? choice
 function Islander:say(text, choices)
-  return ui.say(text, { name = self.name, choices = choices })
+  return ui.say(text, { name = self.name, choices = choices, portrait = self.image, frame = self.frame })
 end
 
 local Keeper = world.kind("keeper", { extends = Islander, name = "Keeper", frame = 1 })
@@ -64,7 +64,7 @@ end
 local NOTICE, LEASH = 110, 120
 local STROLL, CHARGE = 0.6, 1.4
 
--- It paces about its home, and charges at whoever comes near that.
+-- It paces about its home, and charges round the rocks at whoever comes near that.
 local Crab = world.kind("crab", { extends = "figure", image = "crab", animation = "scuttle", offset_y = -6, age = 0 })
 
 function Crab:spawn()
@@ -76,7 +76,8 @@ function Crab:update()
   local hero, distance = world.nearest(self.x, self.y, "hero")
   local goal, speed = { x = self.home.x + 40 * math.sin(self.age / 70 + self.id), y = self.home.y }, STROLL
   if hero and distance < NOTICE and math.abs(hero.x - self.home.x) + 2 * math.abs(hero.y - self.home.y) < LEASH then
-    goal, speed = hero, CHARGE
+    local path = level.path(self.x, self.y, hero.x, hero.y, { radius = 8, range = 2 * NOTICE })
+    goal, speed = path and path[1] or hero, CHARGE
   end
   local angle = math.atan(2 * (goal.y - self.y), goal.x - self.x)
   self.vx, self.vy = speed * math.cos(angle), speed * math.sin(angle) / 2

@@ -4,6 +4,6 @@ require("things")
 require("scenes")
 
 function init()
-  ui.skin({ image = "panel", focus = 0x54446c, move_sound = "tick", choose_sound = "tick" })
+  ui.skin({ image = "panel", rich = true, focus = 0x54446c, move_sound = "tick", choose_sound = "tick" })
   world.go("title")
 end

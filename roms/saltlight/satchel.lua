@@ -3,22 +3,16 @@ local story = require("story")
 
 local satchel = { is_open = false }
 
----@type { name: string, title: string, about: string }[] In the order of the frames of sprites/item.png.
-local ITEMS = {
-  { name = "net", title = "Fishing net", about = "Hardly torn at all. The Fisher will want it." },
-  { name = "oil", title = "Lamp oil", about = "Enough for one long night." },
-  { name = "shell", title = "Moon shell", about = "The Hermit listens to the weather in these." },
-  { name = "lens", title = "Great lens", about = "It has small claw marks round the rim." },
-  { name = "key", title = "Brass key", about = "It opens the grotto, at the top of the grove." },
-  { name = "berries", title = "Berries", about = "Choose them to eat, and win back two hearts." },
-}
+---@alias Item { name: string, frame: integer, title: string, about: string }
+
+---@type Item[]
+local ITEMS = sys.data("items.csv")
 
 ---@param name string
----@return integer frame
----@return string title
-function satchel.describe(name)
-  for frame, item in ipairs(ITEMS) do
-    if item.name == name then return frame, item.title end
+---@return Item
+function satchel.item(name)
+  for _, item in ipairs(ITEMS) do
+    if item.name == name then return item end
   end
   error("there is no item called " .. name)
 end
@@ -38,13 +32,13 @@ function satchel.draw()
   ui.panel(LEFT, TOP, WIDTH, rows * ROW + 48)
   ui.label("Satchel", LEFT + WIDTH / 2, TOP + 12, { align = "center", color = 0xffcc48 })
   local y = TOP + 36
-  for frame, item in ipairs(ITEMS) do
+  for _, item in ipairs(ITEMS) do
     local count = story.count(item.name)
     if count > 0 then
       if ui.button(count > 1 and item.title .. " x" .. count or item.title, LEFT + 12, y, WIDTH - 24) then
         if item.name == "berries" then eat() else ui.say(item.about) end
       end
-      gfx.sprite("item", LEFT + 16, y, { frame = frame })
+      gfx.sprite("item", LEFT + 16, y, { frame = item.frame })
       y = y + ROW
     end
   end

@@ -28,6 +28,7 @@ end
 ---@return Entity
 local function look_at_the_lighthouse()
   level.load("isle", "harbour")
+  audio.reverb(false)
   assert(world.first(Hero)):remove()
   local lighthouse = assert(world.first("lighthouse"))
   world.camera({ x = lighthouse.x - 170, y = lighthouse.y - 10, lag = 0, bounded = false })
@@ -71,8 +72,9 @@ end
 
 function island:arrive()
   local has_travelled = self.area ~= nil
-  self.area, self.arrived = level.area(), sys.tick()
-  audio.music(self.area.name, { fade = 45 })
+  self.area, self.arrived, self.veil = level.area(), sys.tick(), 1
+  world.tween(self, 20, { veil = 0 })
+  audio.reverb(self.area.name == "grotto" and { length = 120 })
   if has_travelled then story.save() end
 end
 
@@ -83,26 +85,27 @@ function island:update()
     satchel.is_open = not satchel.is_open
   end
   world.freeze(ui.busy() or satchel.is_open)
+  audio.music(area, { fade = 45, low_pass = satchel.is_open and 600 or 20000 })
   test.watch("area", area)
   test.watch("hearts", story.now.hearts)
   test.watch("items", story.now.items)
 end
 
 function island:draw()
-  local hero, ambient, left, top = self.hero, level.area().properties.ambient, world.camera()
-  if ambient then gfx.light(hero.x - left, hero.y - 12 - top, 170, 0xffd8a0) end
+  local hero, ambient = self.hero, level.area().properties.ambient
+  local x, y = world.to_screen(hero.x, hero.y - 12)
+  if ambient then gfx.light(x, y, 170, 0xffd8a0) end
   draw_island(ambient)
   hero:draw_ghost()
   if hero.beside and not ui.busy() then
-    local y = hero.beside.y - top - 72 + sys.tick() // 20 % 2 * 2
-    gfx.text("X", hero.beside.x - left, y, YELLOW, { align = "center", outline_color = INK })
+    x, y = world.to_screen(hero.beside.x, hero.beside.y - 72 + sys.tick() // 20 % 2 * 2)
+    gfx.text("X", x, y, YELLOW, { align = "center", outline_color = INK })
   end
   for heart = 1, story.MOST_HEARTS do
     gfx.sprite("heart", heart * 26 - 14, 12, { frame = heart <= story.now.hearts and 1 or 2 })
   end
-  local age = sys.tick() - self.arrived
-  if age < 20 then gfx.rect(0, 0, WIDTH, HEIGHT, INK, { alpha = 1 - age / 20 }) end
-  if age < HEADING_TICKS then banner(self.area.properties.title, 12, CREAM, 32) end
+  if self.veil > 0 then gfx.rect(0, 0, WIDTH, HEIGHT, INK, { alpha = self.veil }) end
+  if sys.tick() - self.arrived < HEADING_TICKS then banner(self.area.properties.title, 12, CREAM, 32) end
   if satchel.is_open then satchel.draw() end
 end
 
@@ -139,8 +142,8 @@ function victory:enter()
 end
 
 function victory:draw()
-  local left, top = world.camera()
-  local x, y, turn = self.lighthouse.x - left, self.lighthouse.y - top - 156, sys.tick() / 50
+  local x, y = world.to_screen(self.lighthouse.x, self.lighthouse.y - 156)
+  local turn = sys.tick() / 50
   gfx.light(x, y, 70, 0xffb040, { strength = 2 })
   gfx.light(x, y + 130, 300, 0xffd890)
   draw_island(NIGHT)

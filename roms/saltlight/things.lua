@@ -24,7 +24,8 @@ local Pickup = world.kind("pickup", { image = "item", shape = { radius = 12 } })
 function Pickup:spawn()
   local _, area = level.name()
   self.event = ("took %s %d"):format(area, self.object.id)
-  self.frame, self.title = satchel.describe(self.object.name)
+  self.item = satchel.item(self.object.name)
+  self.frame = self.item.frame
   if story.now.done[self.event] then return self:remove() end
   -- The sparkle gives away one that is hidden behind something.
   self:every(20, function() fx.emit(self.x, self.y - 14, { w = 20, h = 12, speed = 0, vy = -0.5, size = 2, life = 50 }) end)
@@ -35,7 +36,7 @@ function Pickup:collide(other)
   if not other:is("hero") then return end
   story.now.done[self.event] = true
   story.give(self.object.name)
-  ui.say("Found: " .. self.title)
+  ui.say(("Found: [image=item:%d] [color=ffcc48]%s"):format(self.frame, self.item.title))
   self:remove()
 end
 

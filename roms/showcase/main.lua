@@ -1,13 +1,16 @@
--- Showcase: each feature of the graphics chip on a page of its own. Left and right turn the page.
+-- Showcase: each feature of the console on a page of its own. Left and right turn the page.
 
 ---@class Page
 ---@field title string
 ---@field update? fun(time: integer)
+---@field leave? fun()
+---@field is_busy? boolean While it needs left and right for itself.
 ---@field draw fun(time: integer)
 
 local NAMES = {
   "blends", "colors", "sprites", "triangles", "meshes", "lights", "particles", "weather", "text",
   "animation", "distance", "glass", "campfire", "island",
+  "canvases", "shapes", "meadow", "words", "shop", "sound",
 }
 
 ---@type Page[]
@@ -20,7 +23,8 @@ local number, time = 1, 0
 
 function update()
   local step = (input.pressed("right") and 1 or 0) - (input.pressed("left") and 1 or 0)
-  if step ~= 0 then
+  if step ~= 0 and not pages[number].is_busy then
+    if pages[number].leave then pages[number].leave() end
     number, time = (number + step - 1) % #pages + 1, 0
     fx.clear()
     fx.weather()

@@ -54,6 +54,7 @@ gfx = {}
 ---@field animation? string An Aseprite tag, or an animation from cart.toml.
 ---@field time? integer Ticks since the animation began. The default is `sys.tick()`.
 ---@field slice? string Draws only this part, about the slice's own pivot.
+---@field source? number[] Draws only this part of the frame: x, y, w and h.
 ---@field angle? number
 ---@field scale? number
 ---@field scale_x? number
@@ -62,13 +63,15 @@ gfx = {}
 ---@field pivot_y? number
 
 ---@class TextOptions: PaintOptions
----@field font? Font|string
+---@field font? Font|string "small" is built in, and is crisp at its own size.
 ---@field size? integer Pixels to the em. The built-in font is crisp at multiples of 16.
 ---@field width? number Lines wrap to fit this.
 ---@field align? "left"|"center"|"right" Within `width`, or without one, about x.
 ---@field line_height? number
 ---@field outline? integer Up to 4 pixels.
 ---@field outline_color? integer Black unless given.
+---@field rich? boolean Obeys the tags `[color=ff8800]`, `[/color]`, `[image=coin]` and `[image=coin:2]`. `[[` is a bracket.
+---@field letters? integer Draws only so many characters, each where the whole text would have it.
 
 ---@class Slice
 ---@field x integer
@@ -83,12 +86,21 @@ gfx = {}
 ---@return integer height
 function gfx.size() end
 
----Puts the point x, y at the top left of the screen, for what is drawn next. With no arguments, resets it.
+---@class ZoomOptions
+---@field zoom? number From 1/16 to 64. Text moves with it, and keeps its size.
+---@field angle? number How far the camera is turned. The picture turns the other way.
+---@field shift_x? number A fraction of a pixel more, which shows when it is zoomed in.
+---@field shift_y? number
+
+---Puts the point x, y at the top left of the screen, for what is drawn next, and then zooms and turns about the middle
+---of the screen. With no arguments, resets it.
 ---@param x? number
 ---@param y? number
+---@param options? ZoomOptions
 ---@return integer x Where it was.
 ---@return integer y
-function gfx.camera(x, y) end
+---@return ZoomOptions? options If it was zoomed or turned.
+function gfx.camera(x, y, options) end
 
 ---Draws only inside a rectangle of the screen. With no arguments, resets it.
 ---@param x? number
@@ -101,7 +113,7 @@ function gfx.clip(x, y, w, h) end
 ---@param swaps? table<integer, integer> As in `{ [0xff0000] = 0x0000ff }`, which draws red as blue.
 function gfx.palette(swaps) end
 
----Fills the screen, or the clip rectangle.
+---Fills the screen, or the clip rectangle. With no colour, it makes a canvas see-through.
 ---@param color? integer
 function gfx.clear(color) end
 
@@ -111,14 +123,29 @@ function gfx.clear(color) end
 ---@param options? PaintOptions
 function gfx.pixel(x, y, color, options) end
 
+---@class LineOptions: PaintOptions
+---@field width? number
+
 ---Both ends are drawn.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
 ---@param color integer
----@param options? PaintOptions
+---@param options? LineOptions
 function gfx.line(x1, y1, x2, y2, color, options) end
+
+---Lines from each point to the next, with round bends. Where it crosses itself, it is drawn once.
+---@param points number[]|Point[] An x and a y for each of up to 4,096.
+---@param color integer
+---@param options? LineOptions
+function gfx.polyline(points, color, options) end
+
+---It need not be convex. Its outline lies half inside and half outside.
+---@param points number[]|Point[] An x and a y for each of up to 4,096.
+---@param color integer
+---@param options? ShapeOptions
+function gfx.polygon(points, color, options) end
 
 ---@param x number
 ---@param y number
@@ -136,10 +163,62 @@ function gfx.rect(x, y, w, h, color, options) end
 ---@param options? ShapeOptions
 function gfx.circle(x, y, radius, color, options) end
 
+---@class EllipseOptions: ShapeOptions
+---@field angle? number
+
+---@param x number
+---@param y number
+---@param radius_x number
+---@param radius_y number
+---@param color integer
+---@param options? EllipseOptions
+function gfx.ellipse(x, y, radius_x, radius_y, color, options) end
+
 ---sprites/ui/heart.png is "ui/heart". Wherever an image is wanted, its name does as well.
 ---@param name string
 ---@return Image
 function gfx.image(name) end
+
+---An image that can be drawn on, of up to 640 by 480. It starts see-through, and takes 4 bytes of video RAM a pixel.
+---@param width integer
+---@param height integer
+---@return Image
+function gfx.canvas(width, height) end
+
+---Gives a canvas's video RAM back.
+---@param canvas Image
+function gfx.free(canvas) end
+
+---@class TargetOptions
+---@field erase? boolean What is drawn makes the canvas see-through instead, as far as it is opaque.
+
+---Sends what is drawn next to a canvas, with no camera, clip or palette. With no argument, or when `draw` ends, it goes
+---to the screen again, which has kept its own.
+---@param canvas? Image
+---@param options? TargetOptions
+---@return Image? before
+function gfx.target(canvas, options) end
+
+---A pixel of a canvas or of any other image. The screen cannot be read.
+---@param image Image|string
+---@param x number
+---@param y number
+---@param frame? integer
+---@return integer? color Nil where it is see-through, and outside it.
+---@return number alpha
+function gfx.read(image, x, y, frame) end
+
+---@class WriteOptions
+---@field w? integer How many pixels of a list make a row. The default is the canvas's width.
+---@field alpha? number
+
+---Sets a pixel of a canvas, or a list of them row by row. Each call copies the canvas, so give many at once.
+---@param canvas Image
+---@param x number
+---@param y number
+---@param colors integer|false|(integer|false)[] False is see-through.
+---@param options? WriteOptions
+function gfx.write(canvas, x, y, colors, options) end
 
 ---Where a slice is on a frame.
 ---@param image Image|string
@@ -175,7 +254,7 @@ function gfx.batch(image, sprites, options) end
 ---@param options? NineSliceOptions
 function gfx.nine_slice(image, x, y, w, h, options) end
 
----fonts/title.ttf is "title".
+---fonts/title.ttf, fonts/title.fnt or fonts/title.png is "title".
 ---@param name string
 ---@return Font
 function gfx.font(name) end
@@ -195,6 +274,7 @@ function gfx.text(text, x, y, color, options) end
 ---@param options? TextOptions
 ---@return integer width
 ---@return integer height
+---@return integer? letters Of a rich text: how many characters and pictures it shows.
 function gfx.measure(text, options) end
 
 ---The lines that `gfx.text` would draw with the same options, for text that is shown a page or a letter at a time.
@@ -202,6 +282,11 @@ function gfx.measure(text, options) end
 ---@param options? TextOptions
 ---@return string[]
 function gfx.wrap(text, options) end
+
+---Makes a text show as it is inside a rich one, as a player's name must.
+---@param text string|number
+---@return string
+function gfx.escape(text) end
 
 ---Fills the pixels whose centres are inside. Triangles that share an edge neither overlap nor leave a gap.
 ---@param x1 number
@@ -602,6 +687,8 @@ audio = {}
 ---@field pan? number From -1, left, to 1.
 ---@field pitch? number A multiple of the recorded speed, up to 16.
 ---@field loop? boolean
+---@field low_pass? number Dulls what is above this many Hz. From 20000 up, it is off.
+---@field send? number How much of it goes to the echo or reverb: 1 for a sound, and 0 for music, unless given.
 
 ---sounds/jump.wav is "jump".
 ---@param name string
@@ -632,6 +719,30 @@ function audio.music(name, options) end
 
 ---@param options? FadeOptions
 function audio.stop_music(options) end
+
+---How far into its recording the music or a sound is. It follows the pitch and the loop.
+---@param voice? integer The default is the music.
+---@return number? seconds Nil if it is not playing.
+function audio.position(voice) end
+
+---@class EffectOptions
+---@field volume? number From 0 to 1. The default is 0.4.
+---@field damping? number From 0 to 1: how much sooner high notes die away. The default is 0.3.
+
+---@class EchoOptions: EffectOptions
+---@field delay? integer In ticks, up to 60. The default is 15.
+---@field feedback? number How loud each echo is beside the one before, up to 0.95. The default is 0.4.
+
+---Sets the one effect that the console has, in place of any reverb. False switches it off.
+---@param options? EchoOptions|false
+function audio.echo(options) end
+
+---@class ReverbOptions: EffectOptions
+---@field length? integer The ticks that it takes to die away, from 6 to 1200. The default is 90.
+
+---Sets the one effect that the console has, in place of any echo. False switches it off.
+---@param options? ReverbOptions|false
+function audio.reverb(options) end
 
 -- level -------------------------------------------------------------------------------------------------------------
 
@@ -730,6 +841,22 @@ function level.load(name, area) end
 ---@param area string
 function level.enter(area) end
 
+---@class MakeAreaOptions
+---@field tileset? Image|string Frame 1 is tile 1, and so on. Without one, it has the tiles of the present area.
+---@field tiles? table<integer, table> Properties by a tile's number, as in `{ [2] = { solid = true } }`.
+---@field layers? (string|table)[] Names, or tables such as `{ name = "walls", solid = true }`. The default is "tiles".
+---@field projection? "orthogonal"|"isometric"|"staggered"|"hexagonal"
+---@field cell_w? integer The default is a tile's size.
+---@field cell_h? integer
+---@field properties? table<string, any>
+
+---Makes an empty area for `level.set_cell` to fill, and enters it. It takes the place of any other of that name.
+---@param name string
+---@param columns integer
+---@param rows integer
+---@param options? MakeAreaOptions
+function level.make(name, columns, rows, options) end
+
 ---@return string? level
 ---@return string? area
 function level.name() end
@@ -787,6 +914,22 @@ function level.set_cell(layer, column, row, tile, options) end
 ---@param y number
 ---@return boolean
 function level.solid(x, y) end
+
+---@class PathOptions
+---@field radius? number The body that is to walk it. The default is a point.
+---@field w? number Instead of a radius, with `h`.
+---@field h? number
+---@field cost? string The tiles' property that says how slow a cell is, where 0 closes it. The default is "cost".
+---@field range? number It gives up on a path that is longer than this.
+
+---The cheapest way round solid terrain, as points to walk through in straight lines. The last is x2, y2.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? PathOptions
+---@return Point[]? points Nil if there is no way.
+function level.path(x1, y1, x2, y2, options) end
 
 ---@param x number
 ---@param y number
@@ -978,6 +1121,8 @@ function Entity:run(body, ...) end
 ---@field slack_h? number
 ---@field lag? number The share of the way that is left for later ticks, from 0 to 1.
 ---@field bounded? boolean Keeps inside the area, but for shaking. True unless given.
+---@field zoom? number From 1/16 to 64.
+---@field angle? number How far it is turned. The level turns the other way.
 
 ---@class WarpOptions
 ---@field level? string
@@ -1028,7 +1173,22 @@ function world.debug() end
 ---@param options? CameraOptions|false
 ---@return integer x The point at the top left of the screen, for `gfx.camera`.
 ---@return integer y
+---@return ZoomOptions? options
 function world.camera(options) end
+
+---Where a point of the level shows.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function world.to_screen(x, y) end
+
+---What is under a point of the screen, as in `world.from_screen(input.mouse())`.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function world.from_screen(x, y) end
 
 ---@param pixels number
 ---@param ticks? integer 20 unless given.
@@ -1100,8 +1260,30 @@ function world.every(ticks, action) end
 ---@return Task
 function world.run(body, ...) end
 
----@param ticks? integer 1 unless given.
+---@param ticks? integer|Task 1 unless given. With a task, such as a tween, it waits until that is done.
 function world.wait(ticks) end
+
+---"linear", or "in_", "out_" or "in_out_" and then quad, cubic, quart, quint, sine, expo, circ, back, elastic or bounce.
+---@alias Easing string|fun(share: number): number
+
+---@class TweenOptions
+---@field ease? Easing
+---@field delay? integer In ticks.
+
+---Moves fields of a table or an entity to new values, and takes them over from any earlier tween. `tint`, and a field
+---whose name ends in `color`, changes as a colour does.
+---@param target table
+---@param ticks integer
+---@param values table<any, number>
+---@param options? TweenOptions
+---@return Task
+function world.tween(target, ticks, values, options) end
+
+---An easing, for a motion of the game's own.
+---@param easing Easing
+---@param share number From 0 to 1.
+---@return number
+function world.ease(easing, share) end
 
 ---Defines a scene. With no arguments, gives the name of the one that is playing.
 ---@param name string
@@ -1318,6 +1500,7 @@ ui = {}
 ---@field move_sound? string|false
 ---@field choose_sound? string|false
 ---@field player? integer Whose pad works it. The default is 1.
+---@field rich? boolean Labels and dialogue obey the tags of rich text. What is typed in a field never does.
 
 ---Changes how all that is drawn next looks and sounds.
 ---@param changes Skin
@@ -1366,17 +1549,37 @@ function ui.button(text, x, y, w) end
 ---@return number value
 function ui.slider(text, value, x, y, w, options) end
 
+---@class FieldOptions
+---@field limit? integer In characters. The default is 32.
+---@field hint? string Shows while it is empty.
+
+---A line of text to type in. On a pad, `a` brings up keys on the screen.
+---@param text string
+---@param x number
+---@param y number
+---@param w number
+---@param options? FieldOptions
+---@return string text
+---@return boolean done Enter, `start` or Done has been pressed in this tick.
+function ui.field(text, x, y, w, options) end
+
+---@class MenuOptions
+---@field rows? integer It shows so many, and scrolls.
+
 ---A panel of buttons.
 ---@param items string[]
 ---@param x number
 ---@param y number
 ---@param w number
+---@param options? MenuOptions
 ---@return integer? index Of the one that is chosen in this tick.
 ---@return string? item
-function ui.menu(items, x, y, w) end
+function ui.menu(items, x, y, w, options) end
 
 ---@class SayOptions
 ---@field name? string Who speaks.
+---@field portrait? Image|string
+---@field frame? integer Of the portrait.
 ---@field choices? string[] Up to 8, and only within `world.run`.
 
 ---Shows a box of dialogue over all else, three lines at a time, after any that are waiting. Within `world.run` it waits
@@ -1419,6 +1622,30 @@ function sys.seed() end
 
 ---Ends the game once this tick is over. A window closes, and a page offers to play again.
 function sys.quit() end
+
+---A fresh copy of a file in data/, from edition 2. JSON and TOML are tables, CSV and TSV are lists of rows by the names
+---in their first line, and any other file is a string.
+---@param name string As in "items.json" or "words/fr.toml".
+---@return any
+---@overload fun(): string[]
+function sys.data(name) end
+
+---A function like `math.random` with a stream of its own, which nothing else disturbs.
+---@param seed integer
+---@return fun(low?: integer, high?: integer): number
+function sys.random(seed) end
+
+---@class NoiseOptions
+---@field seed? integer
+---@field octaves? integer From 1 to 12. Each adds detail of half the size.
+
+---Smooth noise in one, two or three dimensions, whose hills are about 1 apart.
+---@param x number
+---@param y? number|NoiseOptions
+---@param z? number|NoiseOptions
+---@param options? NoiseOptions
+---@return number value From -1 to 1.
+function sys.noise(x, y, z, options) end
 
 ---Messages for the author. They show in the overlay and in the file of `run --log`, and from `warn` up on the terminal.
 log = {}

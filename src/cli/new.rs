@@ -17,8 +17,14 @@ macro_rules! starter {
 }
 
 const REPLAY: &str = "tests/collect.replay";
-const GAME: &[(&str, &[u8])] =
-    starter!("main.lua", "sprites/moth.png", "sprites/spark.png", "sounds/chime.tune", "tests/collect.replay");
+const GAME: &[(&str, &[u8])] = starter!(
+    "main.lua",
+    "sprites/garden.png",
+    "sprites/moth.png",
+    "sprites/spark.png",
+    "sounds/chime.tune",
+    "tests/collect.replay"
+);
 const SETTINGS: &str = include_str!("../../roms/starter/cart.toml");
 
 const EDITOR_SETTINGS: &str = r#"{
@@ -28,6 +34,9 @@ const EDITOR_SETTINGS: &str = r#"{
   "diagnostics.globals": ["init", "update", "draw"]
 }
 "#;
+
+/// What the commands write beside a game.
+const IGNORED: &str = "/tests/failures\n/report\n*.cart\n/*.gif\n/*.html\n/*.replay\n/*.zip\n";
 
 /// Make a small game to start from, with a passing test and set-up for editors
 #[derive(clap::Args)]
@@ -55,7 +64,7 @@ impl Arguments {
             ("cart.toml", settings.as_str()),
             (".luarc.json", EDITOR_SETTINGS),
             (".dreamtick/dreamtick.lua", DEFINITIONS),
-            (".gitignore", "/tests/failures\n*.cart\n"),
+            (".gitignore", IGNORED),
         ];
         for (name, bytes) in GAME.iter().copied().chain(generated.map(|(name, text)| (name, text.as_bytes()))) {
             disk::write(&self.dir.join(name), bytes)?;

@@ -26,13 +26,15 @@ impl Pixels {
         &mut self.colors[(y * self.size.x + columns.start) as usize..][..columns.len()]
     }
 
-    /// Leaves out its last pixel.
-    pub fn lighten_line(&mut self, from: Vec2, to: Vec2, clip: Rect) {
+    /// Lightens what is dark, and darkens what is light. It leaves out its last pixel.
+    pub fn contrast_line(&mut self, from: Vec2, to: Vec2, clip: Rect) {
         let steps = (to - from).abs().max_element();
         let points = (0..steps as u32).map(|step| (from + (to - from) * (step as f32 / steps)).as_ivec2());
         for at in points.filter(|&at| clip.contains(at)) {
             let pixel = &mut self.row(at.y, at.x..at.x + 1)[0];
-            *pixel = over([20; 4], *pixel);
+            let [_, red, green, blue] = pixel.to_be_bytes().map(u32::from);
+            let is_light = 2 * red + 5 * green + blue > 8 * 110;
+            *pixel = over(if is_light { [0, 0, 0, 64] } else { [44; 4] }, *pixel);
         }
     }
 }

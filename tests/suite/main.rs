@@ -14,6 +14,7 @@ mod export;
 mod frozen;
 mod gltf;
 mod host;
+mod kit;
 mod layers;
 mod ldtk;
 mod limits;

@@ -19,7 +19,7 @@ pub fn with_calls(calls: &[Call]) -> Game {
     let game = Game::new(include_str!("main.lua"));
     game.write("cart.toml", settings());
     game.write("setups.lua", include_str!("setups.lua"));
-    game.write("broken.lua", format!("= {}", " ".repeat(100_000)));
+    game.write("broken.lua", format!("{} error()", " ".repeat(100_000)));
     for (index, call) in calls.iter().enumerate() {
         game.write(&format!("calls/{index}.lua"), call.script());
     }
@@ -47,6 +47,8 @@ fn settings() -> String {
 fn add_assets(game: &Game) {
     game.write("sprites/sheet.png", square(64));
     game.write("fonts/kerned.otf", FONT);
+    game.write("data/rows.csv", format!("a,b\n{}", many(|index| format!("{index},word{index}\n"))));
+    game.write("data/long.txt", "a".repeat(100_000));
     game.write("music/theme.wav", wav(8000, &[0; 8000]));
     for index in MANY {
         game.write(&format!("sprites/enemies/walk_{index}.png"), square(1));

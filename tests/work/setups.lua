@@ -19,6 +19,7 @@ function setups.texts()
   WORDS = ("some words "):rep(20)
   LINES = ("\n"):rep(1000)
   ACCENTS = ("é語"):rep(2000)
+  TAGS = ("[color=ff0000]a[image=enemies/walk_199][/color] [["):rep(20)
   BRACKETS = ("("):rep(300)
   PACKING = ("i7"):rep(1000)
   SOURCE = ("do local a <const> = { b = 1.5, 'c' } x = function(...) return a.b + 1 end end "):rep(50)
@@ -94,6 +95,7 @@ function setups.drawing()
   VERTICES = { { x = -99, y = -99, z = 9 }, { x = 99, y = 0, z = -9, u = 999 }, { x = 0, y = 99, z = -9, v = 999 } }
   INDICES = list(300, function(index) return index % 3 + 1 end)
   POINTS = list(300, function(index) return { x = index, y = index % 3, z = 0, u = 1, v = 2, color = 3 } end)
+  ZIGZAG = list(60, function(index) return { x = index * 10, y = index % 2 * 480 } end)
   JOINTS = list(64, function(index) return "joint_" .. 200 - index end)
 
   function prepare()
@@ -101,6 +103,11 @@ function setups.drawing()
     gfx.clip(300, 220, 40, 40)
     gfx.view({ fog = { 1, 20 } })
   end
+end
+
+function setups.canvases()
+  CANVAS = gfx.canvas(200, 200)
+  PIXELS = list(4000, function(index) return index end)
 end
 
 function setups.particles()
@@ -113,6 +120,15 @@ end
 
 function setups.map()
   level.load("castle")
+end
+
+function setups.meadow()
+  level.make("meadow", 256, 256, { tileset = "sheet", tiles = { { solid = true }, { cost = 3 } } })
+  for _ = 1, 2000 do level.set_cell("tiles", math.random(9, 120), math.random(9, 240), math.random(2)) end
+end
+
+function setups.zoomed()
+  world.camera({ x = 128, y = 128, zoom = 1.5, angle = 1 })
 end
 
 function setups.crowd()

@@ -1,4 +1,4 @@
-"""Makes the art, map and models of roms/showcase, partly from Glimmerwood's. Needs Pillow."""
+"""Makes the art, map, models and music of roms/showcase, partly from Glimmerwood's. Needs Pillow."""
 
 import math
 import random
@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw
 
 import glimmerwood as wood
 import keeper
-from kit import ROMS, blank, from_text, glow, lathe, rgb, save, save_model, save_text
+import march
+from kit import ROMS, blank, from_text, glow, lathe, mix, outlined, rgb, save, save_model, save_text, side_by_side
 
 GAME = ROMS / "showcase"
 CAVE = """
@@ -121,6 +122,37 @@ def cave() -> str:
 """
 
 
+DIGITS = """
+.###. ..#.. ####. ####. #..#. ##### .###. ##### .###. .###.
+#...# .##.. ....# ....# #..#. #.... #.... ....# #...# #...#
+#...# ..#.. .###. .###. ##### ####. ####. ...#. .###. .####
+#...# ..#.. #.... ....# ...#. ....# #...# ..#.. #...# ....#
+.###. .###. ##### ####. ...#. ####. .###. ..#.. .###. .###.
+"""
+
+
+def gold_digits() -> Image.Image:
+    shapes, cells = from_text(DIGITS, {"#": 0xFFFFFF}), []
+    for digit in range(10):
+        shape, cell = shapes.crop((digit * 5, 0, digit * 5 + 5, 5)).resize((20, 30), Image.Resampling.NEAREST), blank(22, 32)
+        for y in range(30):
+            cell.paste(rgb(mix(0xFFF4B0, 0xE07020, y / 29)), (1, y + 1), shape.crop((0, y, 20, y + 1)))
+        cells.append(outlined(cell, 0x5A2A3C))
+    return side_by_side(cells)
+
+
+def meadow() -> Image.Image:
+    """Grass, a wall and a bog."""
+    return side_by_side([grass(), bricks([0xA8644A, 0x94543F, 0xD08C5E], 0x3A2A38), water().crop((0, 0, 32, 32))])
+
+
+def coin() -> Image.Image:
+    picture = blank(12, 12)
+    ImageDraw.Draw(picture).ellipse((0, 0, 11, 11), rgb(0xFFCC48), rgb(0xB86A28))
+    ImageDraw.Draw(picture).line((5, 3, 5, 8), rgb(0xFFF4B0), 2)
+    return picture
+
+
 def main() -> None:
     backdrop = wood.sky()
     backdrop.alpha_composite(wood.forest(1, 0x4A3070, 78, 30, 34), (0, 80))
@@ -128,6 +160,10 @@ def main() -> None:
     sprites = {"wick": doubled(from_text(wood.WICK, wood.INKS)), "wood": doubled(backdrop), "panel": panel()}
     for name, picture in {**sprites, "glow": glow(32, 0xFFFFFF, 1), "crate": crate(), "grass": grass(), "water": water()}.items():
         save(picture, GAME / f"sprites/{name}.png")
+    for name, picture in {"sprites/meadow": meadow(), "sprites/coin": coin(), "fonts/gold": gold_digits()}.items():
+        save(picture, GAME / f"{name}.png")
+    (GAME / "music").mkdir(exist_ok=True)
+    (GAME / "music/march.mod").write_bytes(march.module())
     sheet = blank(64, 32)
     sheet.paste(bricks([0x8F8AA8, 0x85809E, 0x9B96B4], 0x6F6A8C))
     sheet.paste(bricks([0xA8644A, 0x94543F, 0xD08C5E], 0x3A2A38), (32, 0))

@@ -67,6 +67,20 @@ fn main() {
         println!("{count:>6} entities, {kind:<22} {:.3} ms", median(120, || tick_and_draw(&mut console, Input::NONE)));
     }
 
+    chase();
+    for query in [
+        "self.on_ground",
+        "world.raycast(self.x, self.y, self.x + 60, self.y + 9)",
+        "world.nearest(self.x + 9, self.y)",
+    ] {
+        let asks = format!("function Mote:update() local _ = {query} end");
+        let mut console = Game::new(&format!("local COUNT, MIXED = 1000, false {CROWD} {asks}")).console();
+        println!(
+            "  1000 entities that ask {query}: {:.3} ms",
+            median(120, || tick_and_draw(&mut console, Input::NONE))
+        );
+    }
+
     for side in [64, 4096] {
         let mut rng = fastrand::Rng::with_seed(1);
         let layer = csv_layer("", (0..side * side).map(|_| rng.u32(1..=31)));
@@ -80,6 +94,17 @@ fn main() {
             console.meters().main_ram.used as f64 / 1_048_576.0
         );
     }
+}
+
+fn chase() {
+    let game = Game::new(include_str!("chasers.lua")).with("sprites/t.png", png(16, 16, |_, _| rgba(0)));
+    let (mut console, mut units) = (game.play(1).0, Vec::new());
+    let tick = median(1200, || {
+        tick_and_draw(&mut console, Input::NONE);
+        units.push(console.meters().cpu.used as f64 / console.meters().cpu.limit as f64 * 100.0);
+    });
+    let (mean, peak) = (units.iter().sum::<f64>() / units.len() as f64, units.iter().copied().fold(0.0, f64::max));
+    println!("100 chasers: {tick:.3} ms, {mean:.1}% of the CPU, and at most {peak:.1}%");
 }
 
 /// Times the whole command on each replay: from a cartridge, and from the source folder, which it has to build first.

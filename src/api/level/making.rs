@@ -78,7 +78,9 @@ fn grid(options: &mut Options, library: &Library, tileset: Option<&Tileset>, row
         (Some(tileset), _) => Grid::orthogonal(tileset.image.frames[0].size()),
         (None, Some(stage)) => stage.area().grid,
         (None, None) => {
-            return Err("give a \"tileset\", which is an image with a frame for each tile, or load a level first".into());
+            return Err(
+                "give a \"tileset\", which is an image with a frame for each tile, or load a level first".into()
+            );
         }
     };
     let mut side = |name, usual: i32| {

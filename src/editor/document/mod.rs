@@ -11,6 +11,8 @@ mod painting;
 mod preview;
 pub mod properties;
 mod storage;
+mod terrain;
+mod tiles;
 
 #[cfg(test)]
 pub mod tests;
@@ -24,6 +26,8 @@ pub use self::objects::{Newcomer, Pose};
 pub use self::painting::{Stamp, check_size, flood};
 pub use self::preview::{Preview, Previews};
 use self::storage::OnDisk;
+pub use self::terrain::{SPOTS, Terrain, TerrainSet};
+pub use self::tiles::TileShape;
 use crate::import::draft::{Address, Draft, Item};
 
 /// The error is for the author.

@@ -24,6 +24,9 @@ pub enum Newcomer<'a> {
     /// An empty class makes a plain rectangle.
     Kind(&'a str),
     Tile(Cell),
+    Point,
+    /// It is to be given points.
+    Bare,
 }
 
 /// From Tiled's coordinates for an object to pixels. On an isometric map they run along the diamonds.
@@ -59,6 +62,11 @@ impl State {
                 let size = if is_isometric { DVec2::splat(size.min_element().min(grid.cell.y.into())) } else { size };
                 (from_pixels(grid, center) - size / 2.0, size)
             }
+            Newcomer::Point => {
+                object.set_form("point");
+                (from_pixels(grid, center), DVec2::ZERO)
+            }
+            Newcomer::Bare => (from_pixels(grid, center), DVec2::ZERO),
             Newcomer::Tile(cell) => {
                 object.set_number("gid", gid(cell).into());
                 (from_pixels(grid, center + size * DVec2::new(if is_isometric { 0.0 } else { -0.5 }, 0.5)), size)
@@ -94,6 +102,17 @@ impl State {
                 item.number(name).filter(|&side| side != 0.0).unwrap_or(from.size[axis]) * growth[axis],
             );
         }
+        Ok(())
+    }
+
+    /// Makes an object a polygon or a polyline through some points of its layer.
+    pub fn set_points(&mut self, object: &Place, grid: &Grid, is_closed: bool, points: &[DVec2]) -> Edited {
+        let item = self.unlocked(object)?;
+        let position = DVec2::from(["x", "y"].map(|name| item.number(name).unwrap_or(0.0)));
+        let (origin, unturn) =
+            (to_pixels(grid, position), DVec2::from_angle(-item.number("rotation").unwrap_or(0.0).to_radians()));
+        let own = |&point: &DVec2| from_pixels(grid, origin + unturn.rotate(point - origin)) - position;
+        item.set_points(is_closed, &points.iter().map(own).collect::<Vec<_>>());
         Ok(())
     }
 

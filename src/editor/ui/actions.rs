@@ -34,7 +34,8 @@ const MENUS: [(&str, &[Action]); 6] = [
         ("Delete", Some((NONE, Key::Delete)), Editor::delete),
         ("Select all", Some((CTRL, Key::A)), Editor::select_all),
         ("Select none", Some((CTRL_SHIFT, Key::A)), |editor| editor.marked = None),
-        ("", Some((NONE, Key::Escape)), |editor| editor.marked = None),
+        ("", Some((NONE, Key::Escape)), |editor| (editor.marked, editor.sketch) = (None, Vec::new())),
+        ("", Some((NONE, Key::Enter)), |editor| _ = editor.finish_sketch()),
         ("Flip across", Some((NONE, Key::X)), |editor| editor.lay(Orientation::FLIP_X)),
         ("Flip down", Some((NONE, Key::Y)), |editor| editor.lay(Orientation::FLIP_Y)),
         ("Turn right", Some((NONE, Key::Z)), |editor| editor.lay(Orientation::empty().turned(1))),
@@ -65,6 +66,7 @@ const MENUS: [(&str, &[Action]); 6] = [
     ]),
     ("Tool", &[
         ("Brush", Some((NONE, Key::B)), |editor| editor.take_tool(Tool::Brush)),
+        ("Terrain", Some((NONE, Key::U)), |editor| editor.take_tool(Tool::Terrain)),
         ("Rectangle", Some((NONE, Key::P)), |editor| editor.take_tool(Tool::Rectangle)),
         ("Fill", Some((NONE, Key::F)), |editor| editor.take_tool(Tool::Fill)),
         ("Eraser", Some((NONE, Key::E)), |editor| editor.take_tool(Tool::Eraser)),

@@ -35,6 +35,10 @@ pub enum Handle {
     Body,
     Corner,
     Turn,
+    /// Of a polygon or a path, by its index.
+    Point(usize),
+    /// The middle of the line that starts at that point.
+    Side(usize),
 }
 
 pub fn block(one: IVec2, other: IVec2) -> Rect {
@@ -51,19 +55,26 @@ impl Editor {
         pointer.into_iter().for_each(|pointer| self.view.scroll(&input.events, pointer));
         self.view.pointer = pointer.map(|pointer| self.view.to_world(pointer));
         if let Some(at) = self.view.pointer {
+            let snaps = self.view.snaps != input.modifiers.ctrl;
             let is_pressed = |button| self.drag.is_none() && input.pointer.button_pressed(button);
             if is_pressed(PointerButton::Middle) || (is_pressed(PointerButton::Primary) && input.key_down(Key::Space)) {
                 self.drag = Some(Drag::Pan);
             } else if is_pressed(PointerButton::Primary) {
-                self.drag = self.press(at, self.tool);
+                self.drag = self.press(at, self.tool, snaps);
+            } else if is_pressed(PointerButton::Secondary) && !self.sketch.is_empty() {
+                self.finish_sketch();
+            } else if is_pressed(PointerButton::Secondary)
+                && let Some((object, Handle::Point(index))) = self.handle_at(at).filter(|_| self.tool == Tool::Move)
+            {
+                self.change_points(&object, |points| _ = points.remove(index));
             } else if is_pressed(PointerButton::Secondary) {
-                self.drag = self.press(at, if self.tool.is_for_objects() { Tool::Move } else { Tool::Picker });
+                self.drag = self.press(at, if self.tool.is_for_objects() { Tool::Move } else { Tool::Picker }, snaps);
             }
             match self.drag.clone() {
                 // The move that led up to the press is not part of the drag.
                 Some(Drag::Pan) if input.pointer.any_pressed() => {}
                 Some(Drag::Pan) => self.view.pan(-input.pointer.delta()),
-                Some(drag) => _ = self.drag_to(drag, at, self.view.snaps != input.modifiers.ctrl),
+                Some(drag) => _ = self.drag_to(drag, at, snaps),
                 None => {}
             }
         }
@@ -86,7 +97,8 @@ impl Editor {
         self.working_layer().map(|(_, _, grid, origin)| grid.cell_at(point - origin))
     }
 
-    fn stroke<T>(&mut self, edit: impl FnOnce(&mut State) -> Edited<T>) -> Option<T> {
+    /// An edit that is part of one step of undo, until the mouse's buttons are let go.
+    pub(super) fn stroke<T>(&mut self, edit: impl FnOnce(&mut State) -> Edited<T>) -> Option<T> {
         let result = self.document.continue_step(edit);
         self.refresh();
         self.told(result)
@@ -100,6 +112,9 @@ impl Editor {
             _ if self.document.state.is_ldtk(&self.map) => Some("LDtk levels are read-only here"),
             Tool::Picker | Tool::Select | Tool::SolidCell => None,
             _ if !preview.layer(self.layer.as_ref()?)?.visible => Some("the layer is hidden"),
+            Tool::Terrain if self.terrain.is_none() => {
+                Some("choose a terrain in the palette first, or add a terrain set")
+            }
             Tool::Brush | Tool::Rectangle | Tool::Fill if self.brush.cells.iter().any(is_unknown) => {
                 Some("choose tiles in the palette first. If it has none, add a tileset")
             }
@@ -107,7 +122,7 @@ impl Editor {
         }
     }
 
-    fn press(&mut self, at: DVec2, tool: Tool) -> Option<Drag> {
+    fn press(&mut self, at: DVec2, tool: Tool, snaps: bool) -> Option<Drag> {
         if tool == Tool::Move {
             return self.grab(at);
         }
@@ -130,10 +145,15 @@ impl Editor {
                 self.document.end_step();
                 None
             }
+            Tool::Place if self.is_sketching() => {
+                self.sketch_to(self.snapped(at - origin, snaps));
+                None
+            }
             Tool::Place => {
                 let (pick, tile, preview) = (self.pick.clone(), self.brush.repeated(IVec2::ZERO), self.preview()?);
                 let (newcomer, size) = match &pick {
                     Pick::Rectangle => (Newcomer::Kind(""), grid.cell.as_dvec2()),
+                    Pick::Point | Pick::Polygon | Pick::Path => (Newcomer::Point, DVec2::ZERO),
                     Pick::Tile => (
                         Newcomer::Tile(tile),
                         preview
@@ -144,7 +164,7 @@ impl Editor {
                     ),
                     Pick::Kind(name) => (Newcomer::Kind(name), self.kinds.iter().find(|kind| kind.name == *name)?.size),
                 };
-                let center = if self.view.snaps { grid.cell_center(cell) } else { (at - origin).round() };
+                let center = if snaps { grid.cell_center(cell) } else { (at - origin).round() };
                 let object = self.stroke(|state| state.add_object(&layer, &grid, newcomer, center, size))?;
                 self.hold(object, Handle::Body, at)
             }
@@ -152,13 +172,24 @@ impl Editor {
         }
     }
 
+    /// Of the selected entity.
+    fn handle_at(&self, at: DVec2) -> Option<(Place, Handle)> {
+        let Selection::Entity(object) = &self.selection else { return None };
+        let is_near = |(_, place): &(Handle, DVec2)| place.distance(at) <= HANDLE_REACH / self.view.zoom;
+        self.handles(object).into_iter().find(is_near).map(|(handle, _)| (object.clone(), handle))
+    }
+
     /// A handle of the selected entity, or else the topmost object there.
     fn grab(&mut self, at: DVec2) -> Option<Drag> {
         let reach = HANDLE_REACH / self.view.zoom;
-        if let Selection::Entity(object) = self.selection.clone()
-            && let Some((handle, _)) = self.handles(&object).into_iter().find(|(_, place)| place.distance(at) <= reach)
-        {
-            return self.hold(object, handle, at);
+        match self.handle_at(at) {
+            Some((object, Handle::Side(index))) => {
+                let between = |points: &[DVec2]| points[index].midpoint(points[(index + 1) % points.len()]);
+                self.change_points(&object, |points| points.insert(index + 1, between(points)))?;
+                return self.hold(object, Handle::Point(index + 1), at);
+            }
+            Some((object, handle)) => return self.hold(object, handle, at),
+            None => {}
         }
         let preview = self.preview()?;
         let layers = preview.area().layers.iter().enumerate().rev().filter(|(_, layer)| layer.visible);
@@ -196,11 +227,18 @@ impl Editor {
                 self.drag = Some(Drag::Stroke { last: at, solid });
                 // Short steps, so that a quick stroke leaves no gaps.
                 let steps = (last.distance(at) * 2.0 / f64::from(grid.cell.min_element())).ceil().clamp(1.0, 4096.0);
-                let mut cells: Vec<IVec2> = (1..=steps as u32)
-                    .map(|step| grid.cell_at(last.lerp(at, f64::from(step) / steps) - origin))
-                    .collect();
+                let points: Vec<DVec2> =
+                    (1..=steps as u32).map(|step| last.lerp(at, f64::from(step) / steps) - origin).collect();
+                if let Some(terrain) = self.terrain.clone().filter(|_| self.tool == Tool::Terrain) {
+                    return self.stroke(|state| state.paint_terrain(&layer, &grid, &terrain, &points));
+                }
+                let mut cells: Vec<IVec2> = points.into_iter().map(|point| grid.cell_at(point)).collect();
                 cells.dedup();
                 cells.into_iter().try_for_each(|cell| self.dab(&layer, index, &grid, cell, solid))
+            }
+            Drag::Object { object, handle: Handle::Point(index), grabbed, .. } => {
+                let to = Some(self.snapped(at - origin, snaps)).filter(|_| at != grabbed)?;
+                self.change_points(&object, |points| points.get_mut(index).into_iter().for_each(|point| *point = to))
             }
             Drag::Object { object, handle, grabbed, from } => {
                 let (now, moved, half_cell) =
@@ -209,7 +247,9 @@ impl Editor {
                     |point: DVec2, step: DVec2| if snaps { (point / step).round() * step } else { point.round() };
                 let to = match handle {
                     _ if moved.length() * self.view.zoom < 3.0 => from,
-                    Handle::Body => Pose { center: snapped(from.center + moved, half_cell), ..from },
+                    Handle::Body | Handle::Point(_) | Handle::Side(_) => {
+                        Pose { center: snapped(from.center + moved, half_cell), ..from }
+                    }
                     Handle::Corner => {
                         let turn = DVec2::from_angle(from.angle);
                         let size = snapped(from.size + DVec2::from_angle(-from.angle).rotate(moved), half_cell)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{DragValue, Ui};
 use glam::IVec2;
 
+use super::tile_form::TileForm;
 use super::{ALARM, Editor};
 use crate::editor::document::{Edited, Place};
 
@@ -13,6 +14,8 @@ The middle button, or Space and the left, drags the view.
 The wheel scrolls, with Shift across, and with Ctrl zooms.
 Drag over the palette for a brush of several tiles.
 A selected entity has a square handle to resize it, and a round one to turn it. Ctrl turns snapping off.
+Click the points of a polygon or a path, and end it with Enter. Later, drag a point or the dot between two.
+The right button removes a point.
 In the tree, the right button opens a menu. Names and sizes are in the property panel.";
 
 pub enum Dialog {
@@ -21,6 +24,7 @@ pub enum Dialog {
         is_outdated: bool,
     },
     Tileset(TilesetForm),
+    Tile(TileForm),
     Help,
 }
 
@@ -85,7 +89,7 @@ impl Editor {
             }
             state.use_tileset(&map, &tileset, first)
         })?;
-        self.thumbnails.open_tab(self.preview().map_or(0, |preview| preview.tilesets().len().saturating_sub(1)));
+        self.palette.open_tab(self.preview().map_or(0, |preview| preview.tilesets().len().saturating_sub(1)));
         Ok(())
     }
 
@@ -94,6 +98,7 @@ impl Editor {
         let shown = egui::Modal::new(ui.scope_id().with("dialog")).show(ui.ctx(), |ui| match &mut dialog {
             Dialog::Recover { is_outdated } => self.ask_to_recover(ui, *is_outdated),
             Dialog::Tileset(form) => self.ask_for_tileset(ui, form),
+            Dialog::Tile(form) => self.show_tile_form(ui, form),
             Dialog::Help => {
                 ui.label(MOUSE_HELP);
                 ui.button("Close").clicked()

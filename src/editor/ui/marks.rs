@@ -1,6 +1,6 @@
 //! What is drawn over the map: outlines, names, handles and the selection.
 
-use egui::{Align2, Color32, FontId, Painter, Stroke};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
 use glam::{DVec2, IVec2};
 
 use super::canvas::{Handle, block};
@@ -15,19 +15,40 @@ pub const HANDLE_REACH: f64 = 7.0;
 /// A closed line, in halves of a size.
 const BOX: [(f64, f64); 5] = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
 
+/// Behind lines and names, so that they can be read on any art.
+const SHADE: Color32 = Color32::from_black_alpha(170);
+
+pub fn draw_line(painter: &Painter, points: Vec<Pos2>, color: Color32) {
+    painter.line(points.clone(), Stroke::new(3.0, SHADE));
+    painter.line(points, Stroke::new(1.0, color));
+}
+
+fn draw_name(painter: &Painter, middle: Pos2, name: &str) {
+    let words = painter.layout_no_wrap(name.into(), FontId::proportional(12.0), Color32::WHITE);
+    let place = Align2::CENTER_CENTER.anchor_size(middle, words.size());
+    painter.rect_filled(place.expand2(egui::vec2(3.0, 0.0)), 2.0, Color32::from_black_alpha(210));
+    painter.galley(place.min, words, Color32::WHITE);
+}
+
 impl Editor {
-    /// Where the handles of an object show. A polygon has none.
+    /// Where the handles of an object show.
     pub(super) fn handles(&self, object: &Place) -> Vec<(Handle, DVec2)> {
+        let on_points = self.point_handles(object);
         let Some((preview, (layer, object))) =
             self.preview().and_then(|preview| Some((preview, preview.object(object)?)))
         else {
             return Vec::new();
         };
-        let place = |offset: DVec2| self.view.origin_of(preview.area(), layer) + placed(object, offset);
+        let origin = self.view.origin_of(preview.area(), layer);
+        let place = |offset: DVec2| origin + placed(object, offset);
         let (half, gap) = (object.size / 2.0, HANDLE_REACH / self.view.zoom);
         let handles =
             [(Handle::Corner, place(half + gap / 2.0)), (Handle::Turn, place(DVec2::new(0.0, -half.y - 3.0 * gap)))];
-        handles.into_iter().filter(|_| matches!(object.outline, Outline::Box | Outline::Ellipse)).collect()
+        handles
+            .into_iter()
+            .filter(|_| matches!(object.outline, Outline::Box | Outline::Ellipse))
+            .chain(on_points.into_iter().map(|(handle, point)| (handle, origin + point)))
+            .collect()
     }
 
     /// The outlines of objects, and what is selected.
@@ -50,10 +71,7 @@ impl Editor {
         let (area, view) = (preview.area(), &self.view);
         let (grid, origin) = self.shown_grid(area);
         let line = |points: &mut dyn Iterator<Item = DVec2>, color| {
-            _ = painter.line(
-                points.map(|point| view.to_window(point) + egui::vec2(0.5, 0.5)).collect(),
-                Stroke::new(1.0, color),
-            )
+            draw_line(painter, points.map(|point| view.to_window(point) + egui::vec2(0.5, 0.5)).collect(), color);
         };
         let outline =
             |cells: Rect, color| line(&mut block_outline(&grid, cells).into_iter().map(|point| point + origin), color);
@@ -80,7 +98,7 @@ impl Editor {
             }
             line(
                 &mut points.into_iter().map(|point| point + origin),
-                if is_chosen { ACCENT } else { Color32::from_rgba_unmultiplied(110, 220, 255, 150) },
+                if is_chosen { ACCENT } else { Color32::from_rgb(110, 220, 255) },
             );
             if object.tile.is_none() && sprite.is_none() {
                 // In LDtk its name is only a long id.
@@ -89,23 +107,31 @@ impl Editor {
                 } else {
                     &object.name
                 };
-                painter.text(
-                    view.to_window(object.center + origin),
-                    Align2::CENTER_CENTER,
-                    name,
-                    FontId::proportional(11.0),
-                    Color32::WHITE,
-                );
+                let lift = if object.outline == Outline::Point { 14.0 } else { 0.0 };
+                if !name.is_empty() {
+                    draw_name(painter, view.to_window(object.center + origin) - egui::vec2(0.0, lift), name);
+                }
             }
         }
         for (handle, at) in
             selected.filter(|_| self.tool == Tool::Move).map(|object| self.handles(object)).unwrap_or_default()
         {
-            let square = egui::Rect::from_center_size(view.to_window(at), egui::Vec2::splat(HANDLE_REACH as f32 + 1.0));
-            painter.rect_filled(square, if handle == Handle::Turn { 4.0 } else { 0.0 }, ACCENT);
+            let (side, rounding) = match handle {
+                Handle::Side(_) => (7.0, 4.0),
+                Handle::Turn => (10.0, 5.0),
+                _ => (10.0, 0.0),
+            };
+            let square = egui::Rect::from_center_size(view.to_window(at), egui::Vec2::splat(side));
+            painter.rect(square, rounding, ACCENT, (1.0, SHADE), egui::StrokeKind::Inside);
+        }
+        if !self.sketch.is_empty() {
+            let next = view.pointer.map(|at| self.snapped(at - origin, view.snaps));
+            line(&mut self.sketch.iter().copied().chain(next).map(|point| point + origin), ACCENT);
         }
         self.marked.into_iter().for_each(|cells| outline(cells, ACCENT));
-        if let Some(cell) = view.pointer.and_then(|at| self.cell_at(at)).filter(|_| self.tool != Tool::Move) {
+        if let Some(cell) =
+            view.pointer.and_then(|at| self.cell_at(at)).filter(|_| self.tool != Tool::Move && !self.is_sketching())
+        {
             outline(block(if let Some(Drag::Block(from, _)) = self.drag { from } else { cell }, cell), Color32::WHITE);
         }
     }
@@ -134,7 +160,7 @@ fn block_outline(grid: &Grid, cells: Rect) -> Vec<DVec2> {
 }
 
 /// A point is shown as a box of `least` to each side.
-fn object_outline(object: &Object, least: f64) -> Vec<DVec2> {
+pub fn object_outline(object: &Object, least: f64) -> Vec<DVec2> {
     let place = |share: DVec2| placed(object, share * (object.size.abs() / 2.0).max(DVec2::splat(least)));
     match &object.outline {
         Outline::Polyline(points) => points.clone(),

@@ -5,9 +5,13 @@ mod canvas;
 mod dialogs;
 mod files;
 mod marks;
+mod outlines;
 mod palette;
 mod panel;
 mod scenery;
+mod terrains;
+mod thumbnails;
+mod tile_form;
 mod tools;
 mod tree;
 mod view;
@@ -18,15 +22,16 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Color32, Panel, Ui};
+use glam::DVec2;
 
 use self::canvas::Drag;
 use self::dialogs::Dialog;
 use self::files::Upkeep;
-use self::palette::Thumbnails;
+use self::palette::Palette;
 use self::tools::{Pick, Tool};
 use self::view::View;
 use super::document::properties::Selection;
-use super::document::{Document, Edited, KindInfo, Place, Preview, Previews, Stamp, State};
+use super::document::{Document, Edited, KindInfo, Place, Preview, Previews, Stamp, State, Terrain};
 use crate::map::Cell;
 use crate::video::Rect;
 use crate::wording::printable;
@@ -56,13 +61,17 @@ pub struct Editor {
     brush: Stamp,
     /// What the tool that places objects places.
     pick: Pick,
+    /// The points so far of a polygon or a path that is being drawn, in the layer's pixels.
+    sketch: Vec<DVec2>,
+    /// What the terrain brush paints.
+    terrain: Option<Terrain>,
     /// The cells that are selected.
     marked: Option<Rect>,
     clipboard: Stamp,
     view: View,
     drag: Option<Drag>,
     dialog: Option<Dialog>,
-    thumbnails: Thumbnails,
+    palette: Palette,
     upkeep: Upkeep,
     /// Each line with whether it is a problem.
     log: Vec<(bool, String)>,
@@ -102,11 +111,13 @@ impl Editor {
             tool: Tool::Brush,
             brush: Stamp::take(Rect::new(0, 0, 1, 1), |_| Cell { tile: 1, ..Cell::default() }),
             pick: Pick::Rectangle,
+            sketch: Vec::new(),
+            terrain: None,
             marked: None,
             clipboard: Stamp::default(),
             view: View::default(),
             drag: None,
-            thumbnails: Thumbnails::default(),
+            palette: Palette::default(),
             log: problems.into_iter().map(|problem| (true, problem)).collect(),
             is_closing: false,
         };
@@ -159,6 +170,7 @@ impl Editor {
     fn go_to(&mut self, map: &Path) {
         if self.map != map {
             (self.map, self.marked) = (map.into(), None);
+            self.sketch.clear();
             self.refresh();
             self.layer = self.layers().into_iter().find(|layer| self.document.state.cells(layer).is_some());
             self.view.is_lost = true;
@@ -230,6 +242,9 @@ impl Editor {
         Panel::top("tools").show(ui, |ui| self.show_tools(ui));
         CentralPanel::no_frame().show(ui, |ui| self.show_canvas(ui));
         self.show_dialog(ui);
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.document.end_step();
+        }
         self.follow_selection();
         waiting.into_iter().for_each(|run| run(self));
     }

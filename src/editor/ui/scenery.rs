@@ -71,7 +71,7 @@ impl Editor {
             let corners =
                 grid.cell_outline(at).map(|corner| view.to_window(corner + origin)).map(|at| Vec2::new(at.x, at.y));
             // Its other three sides are its neighbours'.
-            corners[1..5].windows(2).for_each(|ends| pixels.lighten_line(ends[0], ends[1], port));
+            corners[1..5].windows(2).for_each(|ends| pixels.contrast_line(ends[0], ends[1], port));
         });
     }
 

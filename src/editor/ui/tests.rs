@@ -173,3 +173,85 @@ fn an_empty_game_neither_plays_nor_takes_paint() {
     rig.get_by_label_contains("add a tileset");
     assert_eq!(rows(rig), [[0; 4]; 2]);
 }
+
+/// Between two places on a widget, each as shares of its size.
+fn drag_on(rig: &mut Rig, label: &str, button: PointerButton, ends: [(f32, f32); 2]) {
+    for (share, pressed) in ends.into_iter().zip([true, false]) {
+        let pos = rig.get_by_label(label).rect().lerp_inside(egui::Vec2::from(share));
+        rig.event(Event::PointerMoved(pos));
+        rig.run_steps(1);
+        rig.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        rig.run_steps(2);
+    }
+}
+
+fn saved(rig: &mut Rig, root: &Path) -> String {
+    press(rig, Modifiers::COMMAND, Key::S);
+    std::fs::read_to_string(root.join("levels/cave.tmx")).unwrap()
+}
+
+#[test]
+fn a_terrain_is_defined_on_the_tiles_and_painted_on_the_map() {
+    let (_folder, root) = game();
+    let (rig, left) = (&mut rig(&root), PointerButton::Primary);
+    click(rig, "+ Terrain set");
+    type_in(rig, "Name", "moss");
+    drag(rig, left, [(30.0, 14.0); 2]);
+    rig.get_by_label_contains("no tile has this terrain yet");
+    let tiles = rig.get_by_label("Tiles").rect();
+    for (x, y) in [(0.2, 0.2), (0.8, 0.2), (0.2, 0.8), (0.8, 0.8)] {
+        drag_on(rig, "Tiles", left, [((4.0 + x) / 8.0, y * tiles.width() / 8.0 / tiles.height()); 2]);
+    }
+    drag(rig, left, [(30.0, 14.0); 2]);
+    assert_eq!(rows(rig), [[1, 5, 5, 2], [3, 5, 5, 2]]);
+    let text = saved(rig, &root);
+    assert!(
+        text.contains(r#"<wangcolor name="moss""#) && text.contains(r#"tileid="4" wangid="0,1,0,1,0,1,0,1""#),
+        "{text}"
+    );
+    click(rig, "Larger");
+    assert!(rig.get_by_label("Tiles").rect().width() > 1.9 * tiles.width());
+}
+
+#[test]
+fn points_polygons_and_paths_are_drawn_and_reshaped() {
+    let (_folder, root) = game();
+    let (rig, left) = (&mut rig(&root), PointerButton::Primary);
+    click(rig, "Entities");
+    click(rig, "A point");
+    drag(rig, left, [(57.0, 25.0); 2]);
+    click(rig, "A path");
+    [(24.0, 0.0), (41.0, 1.0)].into_iter().for_each(|at| drag(rig, left, [at; 2]));
+    press(rig, Modifiers::NONE, Key::Enter);
+    click(rig, "A polygon");
+    [(16.0, 16.0), (48.0, 16.0), (48.0, 32.0), (16.0, 16.0)].into_iter().for_each(|at| drag(rig, left, [at; 2]));
+    let text = saved(rig, &root);
+    for part in ["<point/>", r#"<polyline points="0,0 16,0"/>"#, r#"<polygon points="0,0 32,0 32,16"/>"#] {
+        assert!(text.contains(part), "{text}");
+    }
+    click(rig, "Move");
+    drag(rig, left, [(32.0, 16.0), (33.0, 9.0)]);
+    drag(rig, left, [(48.0, 32.0), (40.0, 32.0)]);
+    drag(rig, PointerButton::Secondary, [(48.0, 16.0); 2]);
+    assert!(saved(rig, &root).contains(r#"<polygon points="0,0 16,-8 24,16"/>"#));
+}
+
+#[test]
+fn a_tile_is_given_shapes_and_an_animation() {
+    let (_folder, root) = game();
+    let (rig, left, tile) = (&mut rig(&root), PointerButton::Primary, "Shapes of the tile");
+    click(rig, "Shapes and animation");
+    drag_on(rig, tile, left, [(0.01, 0.01), (0.5, 0.25)]);
+    drag_on(rig, tile, left, [(0.75, 0.01), (0.99, 0.25)]);
+    drag_on(rig, tile, PointerButton::Secondary, [(0.9, 0.1); 2]);
+    click(rig, "Polygon");
+    for at in [(0.01, 0.99), (0.99, 0.5), (0.99, 0.99), (0.01, 0.99)] {
+        drag_on(rig, tile, left, [at; 2]);
+    }
+    ["+ Frame", "+ Frame", "Close"].into_iter().for_each(|label| click(rig, label));
+    let preview = rig.state().preview().unwrap();
+    let known = preview.level.tile(preview.area(), 1).unwrap();
+    let boxes: Vec<_> = known.shapes.iter().map(|shape| [shape.center, shape.size].map(|it| it.to_array())).collect();
+    assert_eq!(boxes, [[[4.0, 2.0], [8.0, 4.0]], [[8.0, 12.0], [16.0, 8.0]]]);
+    assert_eq!(known.animation.as_ref().unwrap().steps(), [(0, 450), (1, 450)]);
+}

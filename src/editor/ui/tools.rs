@@ -11,6 +11,7 @@ use crate::video::{Orientation, Rect};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
     Brush,
+    Terrain,
     Rectangle,
     Fill,
     Eraser,
@@ -23,8 +24,9 @@ pub enum Tool {
 }
 
 impl Tool {
-    const ALL: [(Self, &str, &str); 10] = [
+    const ALL: [(Self, &str, &str); 11] = [
         (Self::Brush, "Brush", "B: paints with the tiles chosen in the palette. The right button picks from the map"),
+        (Self::Terrain, "Terrain", "U: paints the terrain that is chosen in the palette, with the tiles that fit"),
         (Self::Rectangle, "Rectangle", "P: fills a dragged rectangle"),
         (Self::Fill, "Fill", "F: fills like cells that touch"),
         (Self::Eraser, "Eraser", "E"),
@@ -44,6 +46,9 @@ impl Tool {
 #[derive(Clone, PartialEq)]
 pub enum Pick {
     Rectangle,
+    Point,
+    Polygon,
+    Path,
     /// The brush's first tile.
     Tile,
     Kind(String),
@@ -95,6 +100,7 @@ impl Editor {
             self.layer = self.layers().into_iter().rfind(fits).or(self.layer.take());
         }
         self.tool = tool;
+        self.sketch.clear();
     }
 
     pub(super) fn suit_tool_to_layer(&mut self) {

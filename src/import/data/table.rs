@@ -24,7 +24,7 @@ pub fn read(files: &Files, source: &Source, separator: u8) -> Result<Value> {
         let rest = &text[row.position().map_or(0, |position| position.byte() as usize)..];
         text.len() - rest.trim_start_matches('\n').len()
     };
-    if let Some(last) = rows.pop().filter(|last| last != &[LAST_ROW][..]) {
+    if let Some(last) = rows.pop().filter(|last| *last != [LAST_ROW][..]) {
         return Err(
             source.error(start_of(&last), "a quote opens here and never closes. Inside quotes, write one as \"\"")
         );

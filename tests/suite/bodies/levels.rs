@@ -1,5 +1,7 @@
 //! Levels that are models, and terrain that is placed from Lua.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use serde_json::json;
 
 use super::{block, empty, game, with_extras, yard};
@@ -8,7 +10,8 @@ use crate::common::{Game, assert_has};
 
 #[test]
 fn a_node_that_is_named_for_a_kind_spawns_one_with_its_properties() {
-    let turned = json!({ "name": "Coin.002", "translation": [3, 1, 0], "rotation": [0, -0.7071068, 0, 0.7071068] });
+    let turned =
+        json!({ "name": "Coin.002", "translation": [3, 1, 0], "rotation": [0, -FRAC_1_SQRT_2, 0, FRAC_1_SQRT_2] });
     let nodes = [
         with_extras(empty("coin.001", [1.0, 2.0, 3.0]), json!({ "worth": 5, "lamp": 4, "tags": ["a", "b"] })),
         turned,
@@ -70,7 +73,8 @@ fn a_warp_takes_a_body_to_a_node_of_another_level() {
     let main = r#"level.load("yard")
         local hero = world.spawn(Hero, { warps = true, persistent = true, vx = 0.5 })
         function update() if level.name() == "cave" and hero.vx > 0 then hero.vx = 0 at(hero) say(hero.yaw) end end"#;
-    let arrival = json!({ "name": "door", "translation": [7, 0, 8], "rotation": [0, -0.7071068, 0, 0.7071068] });
+    let arrival =
+        json!({ "name": "door", "translation": [7, 0, 8], "rotation": [0, -FRAC_1_SQRT_2, 0, FRAC_1_SQRT_2] });
     assert_eq!(game(&[door], main).with("levels/cave.glb", yard(&[arrival])).says(20), "7 0 8 1.57");
 }
 

@@ -1,12 +1,15 @@
 //! The manual is true: its tutorial works, its reference is current, and its links lead somewhere.
 
 mod bodies;
+mod recipes;
 mod reference;
 
 use std::fs;
 use std::path::Path;
 
 use crate::common::{Game, assert_has};
+
+const SOURCES: [&str; 7] = ["bats.lua", "cart.toml", "levels", "main.lua", "sounds", "sprites", "tests"];
 
 /// The text before each block of code, its language, and the code.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str, &str)> {
@@ -37,16 +40,26 @@ fn the_tutorial_works_as_it_is_written() {
         } else if before.ends_with("It prints:") {
             assert_has(&said, &code.lines().collect::<Vec<_>>());
         } else {
-            let kept = if sentence.ends_with("the end of ") {
-                fs::read_to_string(inside.join(file)).unwrap()
-            } else {
-                String::new()
+            let old = fs::read_to_string(inside.join(file)).unwrap_or_default();
+            let kept = match sentence {
+                _ if sentence.ends_with("the end of ") => old,
+                _ if sentence.ends_with("the last function of ") => old.rsplit_once("function ").unwrap().0.into(),
+                _ => String::new(),
             };
+            fs::create_dir_all(inside.join(file).parent().unwrap()).unwrap();
             fs::write(inside.join(file), kept + code).unwrap();
         }
     }
     assert!(commands >= 10);
     folder.command("test moth", 0);
+    assert!(!said.contains("warning"), "{said}");
+
+    let ignored = folder.read("moth/.gitignore");
+    for name in fs::read_dir(inside).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
+        let is_ignored = ignored.lines().any(|pattern| name.ends_with(pattern.trim_start_matches(['/', '*'])));
+        let is_source = name.starts_with('.') || SOURCES.contains(&name.as_str());
+        assert!(is_ignored != is_source, "{name}");
+    }
 }
 
 #[test]

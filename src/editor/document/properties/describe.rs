@@ -8,7 +8,7 @@ use glam::IVec2;
 use super::Type::{Choice, Color, Flag, Number, Text, Whole};
 use super::{Entry, Owner, Type, Value};
 use crate::editor::document::levels::MAX_SIDE;
-use crate::editor::document::{KindInfo, Place, Preview, State};
+use crate::editor::document::{KindInfo, Place, Preview, State, Terrain};
 use crate::map::{Cell, CellFlags, MAX_CELL_SIDE};
 use crate::value::{self, Properties};
 
@@ -26,6 +26,7 @@ pub enum Selection {
     Tile(u32),
     Cell(Place, IVec2),
     Entity(Place),
+    Terrain(Terrain),
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +47,7 @@ pub fn describe(selection: &Selection, around: Surroundings) -> Option<Entry> {
         Selection::Tile(number) => tile(*number, around),
         Selection::Cell(layer, at) => cell(layer, *at, around),
         Selection::Entity(place) => entity(place, around),
+        Selection::Terrain(terrain) => super::terrain::describe(terrain, around.state),
     }
 }
 
@@ -215,6 +217,7 @@ fn tile(number: u32, Surroundings { state, preview, .. }: Surroundings) -> Optio
         it.attribute("Class", class_key(&it, state), Text, ""),
         it.custom(state, "solid", FLAG, &known.is_some_and(|tile| tile.is_solid()).to_string()),
         it.custom(state, "one_way", FLAG, "false"),
+        it.attribute("Probability", "probability", Number(0.0, 1e6), "1"),
         Entry::read_only("Shapes", known.map_or(0, |tile| tile.shapes.len())),
     ];
     with_customs("Tile", entries, &it, state)

@@ -1,6 +1,7 @@
 //! What can be selected describes itself here as a tree of typed properties. The panel is made from that alone.
 
 mod describe;
+mod terrain;
 
 use std::fmt;
 use std::rc::Rc;

@@ -2,6 +2,7 @@
 //!
 //! Trees share their unchanged branches, and layers their unchanged chunks, so keeping every version is cheap.
 
+mod parts;
 mod read;
 mod write;
 
