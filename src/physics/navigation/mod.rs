@@ -135,6 +135,9 @@ fn straighten(
     [from, to]: [DVec2; 2],
     fuel: &Fuel,
 ) -> Vec<DVec2> {
+    if lattice.sees(ground, [way[0], way[way.len() - 1]], fuel) && lattice.is_clear(ground, [from, to], fuel) {
+        return vec![to];
+    }
     // The ends are off the lattice, so these need the terrain itself. A body that asks on every tick must not be sent back.
     let mut leads_on = |end: DVec2, [near, next]: [IVec2; 2]| {
         lattice.cost(ground, next, fuel) <= lattice.cost(ground, near, fuel)
@@ -160,9 +163,6 @@ fn straighten(
     }
     corners.extend(way[1..].last());
     let mut points: Vec<DVec2> = corners.iter().map(|&corner| lattice.place(corner)).collect();
-    if points.len() == 1 && lattice.is_clear(ground, [from, to], fuel) {
-        points.clear();
-    }
     points.push(to);
     points.dedup();
     points

@@ -16,7 +16,7 @@ fn a_canvas_is_drawn_on_erased_written_and_read() {
         ("gfx.clear(0) gfx.camera(-1, -1) gfx.sprite('s', 0, 0)", ".... .r.g"),
         ("gfx.write(c, 1, 0, { 0xff0000, false, 0xffffff, 0 }, { w = 2 })", "brbb bw.b"),
         ("gfx.pixel(0, 0, 0xff0000) gfx.target(c) gfx.sprite(c, 1, 0) gfx.target(c) gfx.sprite(c, 2, 1)", "rrbb bbrr"),
-        ("gfx.pixel(3, 1, gfx.read('s', 2, 0)) gfx.pixel(0, 0, gfx.read(c, 3, 1))", "gbbb bbbg"),
+        ("gfx.pixel(3, 1, (gfx.read('s', 2, 0))) gfx.pixel(0, 0, (gfx.read(c, 3, 1)))", "gbbb bbbg"),
     ] {
         let main = format!(
             "local c = gfx.canvas(4, 2) gfx.target(c) {code} gfx.target() function draw() gfx.clear(0xff) gfx.sprite(c, 0, 0) end"

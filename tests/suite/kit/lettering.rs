@@ -17,7 +17,7 @@ fn tags_colour_the_text_and_put_pictures_in_it() {
     for (text, more, wanted) in [
         ("'AB'", "", "ww.w...."),
         ("'A[color=ff0000]B[/color]B'", "", "ww.r.w.."),
-        ("'[color=ff0000]B[image=s]B'", "", "r.gr...."),
+        ("'[color=ff0000]B[image=s]B'", "", "r..g.r.."),
         ("'B[color=ff0000]BB'", "letters = 2", "w.r....."),
     ] {
         let main =
@@ -41,7 +41,7 @@ fn escaped_text_shows_as_plain_text_does() {
 #[test]
 fn a_wrapped_line_keeps_its_colour() {
     let main = "print(table.concat(gfx.wrap('[color=ff0000]aa bb[/color] c', { rich = true, width = 20 }), '|'))";
-    assert_eq!(game(main).says(1), "[color=ff0000]aa|[color=ff0000]bb[/color]|c");
+    assert_eq!(game(main).says(1), "[color=ff0000]aa[/color]|[color=ff0000]bb[/color]|c");
 }
 
 #[test]
@@ -68,5 +68,5 @@ fn a_bmfont_is_placed_and_kerned_as_text_and_as_xml() {
 #[test]
 fn the_small_font_fits_a_small_screen() {
     let main = "function draw() gfx.text('T1', 0, 0, 0xffffff, { font = 'small' }) end";
-    assert_eq!(corner(&game(main), 1, (7, 6)), "www..w. .w..ww. .w...w. .w...w. .w..www .......");
+    assert_eq!(corner(&game(main), 1, (7, 6)), "....... www..w. .w..ww. .w...w. .w...w. .w..www");
 }

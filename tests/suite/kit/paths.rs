@@ -13,6 +13,7 @@ fn a_body_can_walk_each_path_and_there_is_one_wherever_cells_join() {
     let main = "
       local found, lost = 0, 0
       world.run(function()
+        world.wait()
         for round = 1, 24 do
           local projection = ({ 'orthogonal', 'isometric', 'staggered', 'hexagonal' })[round % 4 + 1]
           level.make('a', 12, 12, { tileset = 't', tiles = { { solid = true } }, projection = projection, cell_w = 32, cell_h = 32 })

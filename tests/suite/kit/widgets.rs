@@ -27,7 +27,7 @@ fn a_field_takes_a_pad() {
 
 #[test]
 fn a_field_takes_a_keyboard_whose_letters_are_also_buttons() {
-    let typing = "typed=x a key:x,typed=é,typed=s down key:s,key:backspace,typed=z b key:z,typed=q,key:enter start";
+    let typing = "type=x a key:x,type=é,type=s down key:s,key:backspace,type=z b key:z,type=q,key:enter start";
     assert_eq!(says(&game(FIELD), typing), "xéz");
 }
 

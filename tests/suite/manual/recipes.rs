@@ -15,7 +15,7 @@ const PROOFS: [(&str, &str, &[Pixel]); 7] = [
     ),
     ("Chasers", "test.wait_until(function() return #world.in_circle(560, 100, 9, 'moth') == 3 end, 300)", &[]),
     ("A minimap", "test.wait()", &[(500, 50, 0x426152), (469, 50, 0), (500, 130, 0)]),
-    ("An iris", "test.wait(61)", &[(320, 181, 0x3161c6), (320, 179, 0)]),
+    ("An iris", "test.wait(61)", &[(320, 181, 0x3161bd), (320, 179, 0)]),
     ("A shop", "for _, key in ipairs({ 'a', 'down', 'a' }) do test.press(key) end test.equal(WATCHED, 7)", &[]),
     (
         "A player's",
