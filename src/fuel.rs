@@ -11,24 +11,27 @@ use crate::error::{Error, Result};
 /// No single charge counts for more, so the counter cannot overflow.
 const LARGEST_CHARGE: u64 = 1 << 40;
 
-/// It has the layout of an `i64`, since Lua's interpreter spends from the same counter.
-#[repr(transparent)]
-pub struct Fuel(Cell<i64>);
+/// Lua's interpreter spends from the same counter, and moves the reserve to it a slice at a time.
+#[repr(C)]
+pub struct Fuel {
+    slice: Cell<i64>,
+    reserve: Cell<i64>,
+}
 
 impl Fuel {
     pub fn new(units: u64) -> Self {
-        Self(Cell::new(units as i64))
+        Self { slice: Cell::new(units as i64), reserve: Cell::new(0) }
     }
 
     /// For tools, which are not on a budget.
     pub fn unlimited() -> Self {
-        Self(Cell::new(i64::MAX))
+        Self::new(i64::MAX as u64)
     }
 
     /// Pays for work that is small, or has its own bound.
     #[inline]
     pub fn charge(&self, units: usize) {
-        self.0.set(self.0.get() - (units as u64).min(LARGEST_CHARGE) as i64);
+        self.slice.set(self.slice.get() - (units as u64).min(LARGEST_CHARGE) as i64);
     }
 
     /// Pays for `count` things at `each`, and fails if they cannot be afforded.
@@ -51,10 +54,10 @@ impl Fuel {
     /// Negative once it is spent.
     #[inline]
     pub fn left(&self) -> i64 {
-        self.0.get()
+        self.slice.get() + self.reserve.get()
     }
 
     pub fn set(&self, units: i64) {
-        self.0.set(units);
+        self.slice.set(units - self.reserve.get());
     }
 }

@@ -50,6 +50,9 @@ mod import;
 mod verify;
 
 #[cfg(not(target_family = "wasm"))]
+#[expect(clippy::disallowed_methods, reason = "times drawing, and speaks to an editor")]
+mod debug;
+#[cfg(not(target_family = "wasm"))]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "writes files")]
 mod disk;
 

@@ -1,7 +1,6 @@
 //! Global functions: `print` and `require`.
 
-use super::registry;
-use super::{Lua, Native};
+use super::{Lua, Native, inspect, registry};
 use crate::error::{Error, Result};
 use crate::game::{Owner, Script, State};
 use crate::lua::{Reply, Stack, Table, Value};
@@ -27,7 +26,10 @@ pub fn joined(lua: &mut Lua, separator: u8) -> Result<String> {
     let mut line = Vec::new();
     for number in 1..=lua.argument_count() {
         line.extend((number > 1).then_some(separator));
-        let text = lua.stringify(lua.argument(number))?;
+        // A table is given its number even when that is not shown, since a game can see which number the next one gets.
+        let plain = lua.stringify(lua.argument(number))?;
+        let contents = inspect::contents(lua, lua.argument(number));
+        let text = contents.as_ref().map_or(plain, String::as_bytes);
         if line.len() + text.len() > MAX_LINE {
             return Err("a line can be at most 1 MiB long".into());
         }

@@ -21,6 +21,7 @@ mod figures;
 mod fx;
 mod gfx;
 mod input;
+pub mod inspect;
 mod level;
 mod light;
 mod log;
@@ -32,6 +33,7 @@ mod script;
 mod scripted;
 mod space;
 mod sprite;
+pub mod swap;
 mod sys;
 mod test;
 mod text;
@@ -43,7 +45,7 @@ mod world;
 pub use self::world::kind_fields;
 use crate::error::Result;
 use crate::game::{self, Machine, Script};
-use crate::lua::{self, Host, Reply};
+use crate::lua::{self, Datum, Host, Registry, Reply};
 
 type Lua<'f> = lua::Lua<'f, Machine>;
 type Native = lua::Native<Machine>;
@@ -68,6 +70,8 @@ mod registry {
     pub const ENTITY_METHODS: Registry = Registry(8);
     /// Those that only entities in space have.
     pub const METHODS_IN_SPACE: Registry = Registry(9);
+    /// What a debugger is watching.
+    pub const WATCHED: Registry = Registry(10);
 }
 
 const NATIVES: &[&[Native]] = &[
@@ -135,6 +139,13 @@ fn install(lua: &mut Lua) -> Result<()> {
 }
 
 impl Host for Machine {
+    const HOLDINGS: &[(Registry, &str)] =
+        &[(registry::ENTITIES, "entities"), (registry::KINDS, "kinds"), (registry::MODULES, "modules")];
+
+    fn glance(lua: &Lua, value: Datum) -> String {
+        inspect::glance(lua, value)
+    }
+
     #[inline]
     fn run(lua: &mut Lua, native: &Native) -> Result<Reply> {
         if lua.machine().output.origins.is_some() { run_traced(lua, native) } else { (native.run)(lua) }

@@ -69,6 +69,11 @@ impl Script for Lua<'_> {
         self.scope(|lua| base::forget_level_modules(lua));
     }
 
+    #[inline]
+    fn begin_task(&mut self, name: &'static str) {
+        self.announce(crate::lua::Event::Task(name));
+    }
+
     fn reserve_ram(&mut self) -> Result<()> {
         let bytes = self.state().ram_bytes();
         self.reserve(bytes)

@@ -29,6 +29,7 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     let dialogue = lua.compile("=dreamtick", include_bytes!("ui/dialogue.lua"))?;
     let end_tick = lua.call(dialogue, &[Value::Table(kit), refuse, can_wait, follows_unicode])?;
     lua.set(lua.registry(registry::PRELUDE), END_TICK, end_tick);
+    lua.set(lua.registry(registry::PRELUDE), "skin", lua.get(kit, "skin"));
     Ok(())
 }
 

@@ -181,6 +181,17 @@ impl Cartridge {
         self.0.directory.music.names()
     }
 
+    pub(crate) fn has_same_level(&self, other: &Self, name: &str) -> bool {
+        let [own, others] = [self, other].map(|it| it.0.directory.levels.get(name).map(|section| section.checksum));
+        own == others
+    }
+
+    pub(crate) fn has_same_music(&self, other: &Self, name: &str) -> bool {
+        let [own, others] =
+            [self, other].map(|it| it.0.directory.music.get(name).into_iter().flat_map(|music| &music.pages));
+        own.map(|page| page.checksum).eq(others.map(|page| page.checksum))
+    }
+
     pub(crate) fn track(&self, name: &str) -> Option<Track> {
         let index = self.0.directory.music.index_of(name)?;
         let (_, music) = self.0.directory.music.at(index);

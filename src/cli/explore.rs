@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::output::{Progress, file_of_kind, say, warn};
-use super::{Failure, Outcome, open, play_or_none};
+use super::{Failure, Outcome, coverage, open, play_or_none};
 use crate::console::TICKS_PER_SECOND;
 use crate::disk;
 use crate::replay::{self, Condition, When};
@@ -22,7 +22,7 @@ const NEWS_PERIOD: Duration = Duration::from_secs(10);
 
 /// Let the console play a game by itself, looking for a fault or for a goal
 ///
-/// It favours play that reaches new watched values and new places, and shrinks what it finds to a short replay. The
+/// It favours play that reaches new watched values, places and lines of code, and shrinks what it finds to a short replay. The
 /// exit status is 1 for a fault, or for a goal that is not reached.
 #[derive(clap::Args)]
 #[command(
@@ -43,6 +43,9 @@ pub struct Arguments {
     /// Begin where this replay or scripted test ends
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// Make tests of up to this many plays: those that reach most lines that no test does
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    add_tests: Option<u8>,
     /// Seeds the search, and not the game
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -59,6 +62,10 @@ impl Arguments {
         let find = self.search_on_each_core(&search);
         let status = std::mem::take(&mut *search.status.lock().expect("no search panics"));
         say(&news(&status));
+        if let Some(most) = self.add_tests {
+            let plays: Vec<_> = status.pioneers.iter().map(|inputs| search.to_replay(inputs)).collect();
+            coverage::add_tests(&self.cart, &cartridge, &plays, most.into())?;
+        }
         let goals = self.goal.iter().map(Condition::to_string).collect::<Vec<_>>().join(" and ");
         let Some(find) = find else {
             let Some(nearest) = status.nearest else {
@@ -73,7 +80,7 @@ impl Arguments {
 
         let (length, find) =
             (find.inputs.len(), search.shrink(find, Instant::now() + (time / 2).max(Duration::from_secs(2))));
-        let mut replay = search.to_replay(&find);
+        let mut replay = search.to_replay(&find.inputs);
         if let Ending::Goal = find.ending {
             let outcomes =
                 self.goal.iter().map(|goal| replay::Outcome { condition: goal.clone(), when: When::AtTheEnd });

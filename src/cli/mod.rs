@@ -4,7 +4,10 @@ mod bench;
 mod build;
 #[cfg(feature = "desktop")]
 mod bundled;
+mod coverage;
+mod debug;
 mod edit;
+mod eval;
 mod explore;
 mod export;
 mod gif;
@@ -15,6 +18,7 @@ mod mend;
 mod new;
 mod output;
 mod play;
+mod profile;
 mod review;
 mod run;
 mod selection;
@@ -71,6 +75,9 @@ enum Command {
     Info(info::Arguments),
     Map(map::Arguments),
     Bench(bench::Arguments),
+    Profile(profile::Arguments),
+    Eval(eval::Arguments),
+    Debug(debug::Arguments),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  source <(dreamtick completions bash)")]
     Completions {
@@ -98,6 +105,9 @@ impl Command {
             Self::Info(arguments) => arguments.run(),
             Self::Map(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
+            Self::Profile(arguments) => arguments.run(),
+            Self::Eval(arguments) => arguments.run(),
+            Self::Debug(arguments) => arguments.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Call::command(), "dreamtick", &mut script);

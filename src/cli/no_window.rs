@@ -5,7 +5,8 @@ use std::path::Path;
 use super::Outcome;
 use super::session::Options;
 use crate::cart::Cartridge;
-use crate::replay::Replay;
+use crate::debug::adapter::Adapter;
+use crate::replay::{Deck, Replay};
 
 fn refuse(remedy: &str) -> Outcome {
     Err(format!("this build has no window, as its `desktop` feature is off. {remedy}").into())
@@ -21,4 +22,9 @@ pub fn watch(_: &Path, _: Cartridge, _: Replay, _: Option<u64>) -> Outcome {
 
 pub fn shelf() -> Outcome {
     refuse("`dreamtick --help` lists the commands")
+}
+
+pub fn debug(mut adapter: Adapter, deck: Deck) -> (Adapter, Deck) {
+    adapter.wire.show("stderr", "this build has no window. Launch with \"headless\": true\n");
+    (adapter, deck)
 }

@@ -135,7 +135,7 @@ fn show(group: &mut [Failed]) -> Result<bool, LoadError> {
             case.explain(findings, Detail::Pictures)?;
         }
     }
-    disk::write(&page, report::html(group.iter().map(|(_, entry)| entry)).as_bytes()).map_err(LoadError::new)?;
+    disk::write(&page, report::html(group.iter().map(|(_, entry)| entry), &[]).as_bytes()).map_err(LoadError::new)?;
     say(&format!("Look at file://{}", page.display()));
     let cases = group.iter().filter_map(|(case, _)| case.as_ref()).collect();
     side_by_side(cases, |_, case: &Case| case.loses_ground(), |warning| _ = warning.inspect(|warning| warn(warning)));

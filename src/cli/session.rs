@@ -71,6 +71,8 @@ pub struct Session<'a> {
     /// The first writes to the store of plays, and the second to the file of `--record`.
     recorders: [Option<Recorder>; 2],
     has_begun: bool,
+    #[cfg(feature = "desktop")]
+    has_told_of_swap: bool,
     /// Why the latest write of a recording failed. It is tried again now and then.
     unsaved: [Option<String>; 2],
     /// For a window to show.
@@ -91,6 +93,8 @@ impl<'a> Session<'a> {
             bot: options.bot.map(Bot::new),
             recorders: [None, options.record.clone().map(Recorder::new)],
             has_begun: false,
+            #[cfg(feature = "desktop")]
+            has_told_of_swap: false,
             unsaved: [None, None],
             news: None,
             wav: options.wav.as_deref().map(WavFile::begin).transpose()?,
@@ -140,7 +144,9 @@ impl<'a> Session<'a> {
             self.save();
             Failure::of(&fault, self.cart).report();
             let saved = self.recorders.iter().zip(&self.unsaved).filter(|(_, problem)| problem.is_none());
-            if let Some(recorder) = saved.flat_map(|(recorder, _)| recorder).next_back() {
+            if let Some(recorder) =
+                saved.flat_map(|(recorder, _)| recorder).next_back().filter(|_| !self.deck.has_swapped())
+            {
                 say(&format!("The play that led here is {}. `dreamtick play` shows it", recorder.path.display()));
             }
         } else if let Some(Err(problem)) = self.wav.as_mut().map(|wav| wav.append(&self.deck.console.samples())) {
@@ -196,9 +202,27 @@ impl<'a> Session<'a> {
         if is_another { (self.recorders[0], self.has_begun) = (None, false) } else { self.save() }
     }
 
+    /// A play with a swap in it would not replay, until a rerun makes it one build's again.
+    #[cfg(feature = "desktop")]
+    pub fn note_swap(&mut self, is_swapped: bool) {
+        let marked = self.recorders[0].as_ref().map(|recorder| plays::mark_swapped(&recorder.path, is_swapped));
+        if let Some(Err(problem)) = marked {
+            self.tell(problem);
+        }
+        if is_swapped && !std::mem::replace(&mut self.has_told_of_swap, true) {
+            self.tell("this play has a swap in it, so it cannot be kept as a test".into());
+        }
+    }
+
     /// A fault counts only if the play has ended on it.
     pub fn end(mut self) -> Outcome {
         self.save();
+        if let Some(path) = self.options.record.as_ref().filter(|_| self.deck.has_swapped()) {
+            warn(&format!(
+                "{} has the input of a play with a swap in it, so it will not play the same",
+                path.display()
+            ));
+        }
         if let Some(news) = self.news.take() {
             warn(&news);
         }

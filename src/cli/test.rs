@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::output::{Progress, file_of_kind, print, say, warn};
 use super::selection::{Item, Selection, Subject};
 use super::suite::{advise, announce, name_of, run_all, status};
-use super::{Outcome, open};
+use super::{Outcome, coverage, open};
 use crate::console::Console;
 use crate::disk;
 use crate::input::Input;
@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Write index.html, with pictures of each failure, to this folder
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
+    /// Write which lines the tests reach, as LCOV. The report then shows those that none does
+    #[arg(long, value_name = "FILE")]
+    coverage: Option<PathBuf>,
     /// Run only the Ith of every N tests
     #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1", hide_default_value = true)]
     shard: (usize, usize),
@@ -56,8 +59,7 @@ impl Arguments {
                 false => case.verify(self.heavy, &show),
             }
         };
-        let mut entries: Vec<Entry> =
-            run_all(&items, detail, &run, &announce).into_iter().map(|(_, entry)| entry).collect();
+        let (cases, mut entries): (Vec<_>, Vec<Entry>) = run_all(&items, detail, &run, &announce).into_iter().unzip();
         entries.extend(left_out.iter().map(|game| start_only(game)).inspect(announce));
         let count = |is_counted: fn(&Entry) -> bool| entries.iter().filter(|entry| is_counted(entry)).count();
         let (failed, updated) = (count(Entry::has_failed), count(|entry| matches!(entry.result, Ok(Verdict::Updated))));
@@ -67,9 +69,12 @@ impl Arguments {
             if self.update { format!(", {updated} updated") } else { String::new() }
         ));
         advise(&entries.iter().collect::<Vec<_>>());
+        let of_game = |case: &Case| items.iter().find(|item| item.path() == case.path).map(|item| item.game.as_path());
+        let cases: Vec<_> = cases.iter().flatten().filter_map(|case| Some((of_game(case)?, case))).collect();
+        let coverage = self.coverage.map(|path| coverage::write(&path, &cases)).transpose()?.unwrap_or_default();
         self.junit.map(|path| disk::write(&path, report::junit(&entries).as_bytes())).transpose()?;
         if let Some(path) = self.report.map(|folder| folder.join("index.html")) {
-            disk::write(&path, report::html(&entries).as_bytes())?;
+            disk::write(&path, report::html(&entries, &coverage).as_bytes())?;
             say(&format!("The report is {}", path.display()));
         }
         status(entries.iter())

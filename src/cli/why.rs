@@ -59,7 +59,9 @@ fn explanation(case: &Case, findings: &Findings) -> String {
             text += "  This is a guess, because the replay has not passed on this computer.\n";
         }
     }
-    text + &format!("\nTo watch it: dreamtick play {path} --tick {first}\n\n")
+    let launch = serde_json::Value::from(std::path::absolute(&case.path).unwrap_or_default().to_string_lossy());
+    _ = writeln!(text, "\nTo watch it: dreamtick play {path} --tick {first}");
+    text + &format!("To debug it, add this to your editor's launch: \"replay\": {launch}, \"tick\": {first}\n\n")
 }
 
 fn inputs(replay: &Replay, last: u64) -> String {

@@ -7,10 +7,11 @@ use super::output::{say, warn};
 use super::session::{Options, Session};
 use super::{Outcome, bundled};
 use crate::cart::Cartridge;
+use crate::debug::adapter::Adapter;
 use crate::desktop::{CardFile, Desktop, PlayOptions, Shelf, leave_terminal};
 use crate::disk;
 use crate::input::Input;
-use crate::player::{self, Audience, Game};
+use crate::player::{self, Audience, Game, Verdict};
 use crate::replay::{Deck, Replay};
 use crate::video::SCREEN;
 
@@ -152,6 +153,10 @@ impl Game for Play<'_> {
         format!("tick {tick} is marked as a golden frame")
     }
 
+    fn note_swap(&mut self, is_swapped: bool) {
+        self.session.note_swap(is_swapped);
+    }
+
     fn restart(&mut self) {
         let card = match self.card.as_mut().map(CardFile::restart) {
             Some(Ok(card)) => card,
@@ -163,6 +168,68 @@ impl Game for Play<'_> {
             options.opening(&deck.cartridge).ok().flatten().unwrap_or_else(|| Replay::new(new_seed(options), card));
         deck.load(deck.cartridge.clone(), replay);
         self.session.rewrite(true);
+        self.session.note_swap(false);
         self.session.catch_up();
+    }
+}
+
+/// A game that an editor debugs. It has an empty memory card, unless its replay has one.
+struct Debugged {
+    adapter: Adapter,
+    deck: Deck,
+    /// Up to this tick it follows its recording, as after going backwards.
+    recorded: u64,
+}
+
+/// Plays until the window or the editor closes.
+pub fn debug(mut adapter: Adapter, deck: Deck) -> (Adapter, Deck) {
+    let title = format!("{} - Dreamtick debugger", deck.cartridge.title());
+    match open_desktop(&title, deck.cartridge.manifest().screen, "To debug without one, launch with \"headless\": true")
+    {
+        Ok(mut desktop) => {
+            let player = player::Options { audience: Audience::Author, ..player::Options::default() };
+            let game = Debugged { adapter, recorded: deck.replay.end, deck };
+            let Debugged { adapter, deck, .. } =
+                desktop.play(game, PlayOptions { player, ..PlayOptions::default() }, say);
+            (adapter, deck)
+        }
+        Err(problem) => {
+            adapter.wire.show("stderr", &format!("{problem}\n"));
+            (adapter, deck)
+        }
+    }
+}
+
+impl Game for Debugged {
+    fn deck(&mut self) -> &mut Deck {
+        &mut self.deck
+    }
+
+    fn attend(&mut self) -> Verdict {
+        self.adapter.attend(&mut self.deck, false);
+        match self.adapter.is_running() {
+            _ if self.adapter.wire.is_closed => Verdict::Quit,
+            true => Verdict::Run,
+            false => {
+                self.recorded = self.deck.replay.end;
+                Verdict::Hold
+            }
+        }
+    }
+
+    fn run_tick(&mut self, input: Option<Input>) {
+        if self.adapter.is_running() && self.deck.tick() >= self.recorded {
+            self.deck.record(input.unwrap_or(Input::NONE));
+        }
+        self.adapter.run_tick(&mut self.deck);
+    }
+
+    fn mark_golden(&mut self) -> String {
+        "a play that is debugged is not kept".into()
+    }
+
+    fn restart(&mut self) {
+        self.deck.load(self.deck.cartridge.clone(), self.deck.replay.beginning());
+        self.recorded = 0;
     }
 }

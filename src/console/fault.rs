@@ -9,17 +9,25 @@ use crate::lua::{Call, Failure};
 const CALLS_SHOWN: usize = 16;
 
 /// A game has failed, or passed a limit of the hardware. Its text gives the tick, file, line, cause and traceback.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Fault {
     tick: u64,
     diagnostic: Box<Diagnostic>,
     /// Innermost first.
     calls: Vec<Call>,
+    /// It follows the meters, which may differ between two runs that are otherwise the same.
+    culprit: Option<String>,
+}
+
+impl PartialEq for Fault {
+    fn eq(&self, other: &Self) -> bool {
+        (self.tick, &self.diagnostic, &self.calls) == (other.tick, &other.diagnostic, &other.calls)
+    }
 }
 
 impl Fault {
-    pub(super) fn new(tick: u64, Failure { diagnostic, calls }: Failure) -> Self {
-        Self { tick, diagnostic: Box::new(diagnostic), calls }
+    pub(super) fn new(tick: u64, Failure { diagnostic, calls, culprit }: Failure) -> Self {
+        Self { tick, diagnostic: Box::new(diagnostic), calls, culprit }
     }
 
     /// The tick in which it happened, or 0 for `main.lua` and `init`.
@@ -60,7 +68,8 @@ impl Fault {
         let heading = if self.calls.is_empty() { "" } else { "\ntraceback:" };
         let calls: String = self.calls.iter().take(CALLS_SHOWN).map(|call| format!("\n  {call}")).collect();
         let more = if self.calls.len() > CALLS_SHOWN { "\n  ..." } else { "" };
-        format!("{heading}{calls}{more}")
+        let culprit = self.culprit.as_ref().map_or(String::new(), |culprit| format!("\n{culprit}"));
+        format!("{culprit}{heading}{calls}{more}")
     }
 }
 

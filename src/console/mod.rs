@@ -7,6 +7,7 @@
 mod fault;
 mod meters;
 mod plan;
+mod tools;
 mod view;
 
 use std::fmt;
@@ -17,12 +18,15 @@ pub use self::meters::{Meter, Meters};
 pub use self::plan::PIXELS_PER_UNIT;
 pub use self::view::View;
 use crate::api;
+pub use crate::api::inspect::{Branch, CallId, Inspector, Root, Site, Spot, Variable};
+pub use crate::api::swap::Swapped;
 use crate::audio::FRAMES_PER_TICK;
 use crate::cart::{Cartridge, MemoryCard};
 use crate::error::{Diagnostic, Kind};
 use crate::game::{Machine, Output, ScriptedTest, Start, State, TestScript};
 use crate::input::Input;
-use crate::lua::{Collector, Failure, Settings, Vm, VmSnapshot};
+use crate::lua::{Collector, Failure, Probe, Settings, Vm, VmSnapshot};
+pub use crate::lua::{Event, Interest, Step};
 use crate::video::{Frame, Rasterizer};
 
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -84,28 +88,36 @@ impl Console {
     /// # Errors
     /// If the game fails or passes a limit. Every later tick then gives the same fault, until a restore.
     pub fn tick(&mut self, input: Input) -> Result<(), Fault> {
+        self.tick_with(input, None)
+    }
+
+    fn tick_with(&mut self, input: Input, probe: Option<&mut Probe<Machine>>) -> Result<(), Fault> {
         self.machine.output.clear_messages();
         if self.fault.is_none() {
             self.is_drawn = false;
-            self.fault = self.run_tick(input).err().map(|failure| Fault::new(self.ticks(), failure));
+            self.fault = self.run_tick(input, probe).err().map(|failure| Fault::new(self.ticks(), failure));
             self.machine.drop_target();
         }
         self.fault.clone().map_or(Ok(()), Err)
     }
 
-    fn run_tick(&mut self, input: Input) -> Result<(), Failure> {
+    fn run_tick(&mut self, input: Input, mut probe: Option<&mut Probe<Machine>>) -> Result<(), Failure> {
         let Self { vm, machine, .. } = self;
         if machine.state.tick == 0 {
-            vm.visit(machine, BOOT_FUEL, api::boot)?;
+            vm.visit(machine, BOOT_FUEL, probe.as_deref_mut(), api::boot)?;
         }
         if machine.state.has_quit {
             machine.state.tick += 1;
             return Ok(());
         }
         machine.begin_tick(input);
-        machine.output.work = vm.visit(machine, TICK_FUEL, api::tick)?;
+        machine.output.work = vm.visit(machine, TICK_FUEL, probe, api::tick)?;
         let fetched = machine.state.mixer.fetch_music();
-        fetched.map_err(|cause| Failure { diagnostic: Diagnostic::new(Kind::File, cause), calls: Vec::new() })
+        fetched.map_err(|cause| Failure {
+            diagnostic: Diagnostic::new(Kind::File, cause),
+            calls: Vec::new(),
+            culprit: None,
+        })
     }
 
     /// How many ticks have begun.
@@ -174,7 +186,7 @@ impl Console {
     #[cfg(feature = "editor")]
     pub(crate) fn kind_fields(&mut self) -> Vec<crate::value::Properties> {
         let mut fields = Vec::new();
-        _ = self.vm.visit(&mut self.machine, BOOT_FUEL, |lua| {
+        _ = self.vm.visit(&mut self.machine, BOOT_FUEL, None, |lua| {
             fields = api::kind_fields(lua);
             Ok(())
         });

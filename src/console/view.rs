@@ -1,14 +1,16 @@
 //! What tools may know of a console between ticks.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use crate::fuel::Fuel;
 use crate::game::{Entity, Kinds, LogEntry, Look, Output, State, Watches};
 use crate::input::{Controls, Input};
 use crate::map::Area;
-use crate::physics::EntityId;
+use crate::physics::{Aabb, EntityId};
+use crate::space::{Body, Placed};
 use crate::video::DisplayList;
 
 /// A few frames' worth, so that a huge map cannot stall a tool.
@@ -129,9 +131,18 @@ impl<'a> View<'a> {
     pub fn origin_of(self, pixel: IVec2) -> Option<PixelOrigin<'a>> {
         let command = self.output.list.last_to_change(pixel)?;
         Some(PixelOrigin {
-            origin: self.output.origins.as_ref()?.of(command)?,
+            origin: self.origin_of_command(command)?,
             lateness: (command + 1) as f64 / self.output.list.command_count() as f64,
         })
+    }
+
+    pub fn origin_of_command(self, command: usize) -> Option<&'a str> {
+        self.output.origins.as_ref()?.of(command)
+    }
+
+    /// What takes main RAM beside Lua, with its bytes.
+    pub fn holders_outside_lua(self) -> impl Iterator<Item = (&'static str, usize)> {
+        self.state.ram_holders().into_iter()
     }
 
     pub fn has_drawn_from(self, origin: &str) -> bool {
@@ -144,12 +155,40 @@ impl<'a> View<'a> {
     /// The outlines of all that collides, to go over the frame.
     pub fn collision_shapes(self) -> DisplayList {
         let mut list = DisplayList::new(self.state.library.cartridge.manifest().screen);
-        list.camera = self.output.drawn_from;
+        (list.camera, list.zoom) = self.output.drawn_from;
         self.state.world.draw_shapes(self.state.ground(), &mut list, &Fuel::new(TOOL_FUEL));
         if let Some(&view) = self.output.list.view_3d() {
             crate::game::spatial::draw::outlines(self.state, view, &mut list, &Fuel::new(TOOL_FUEL));
         }
         list
+    }
+
+    /// The entity that shows nearest to a pixel of the screen, if any is near.
+    pub fn entity_at(self, pixel: IVec2) -> Option<EntityId> {
+        /// In pixels, from its image or its shapes.
+        const REACH: f64 = 24.0;
+        let mut camera = DisplayList::new(self.state.library.cartridge.manifest().screen);
+        (camera.camera, camera.zoom) = self.output.drawn_from;
+        let (pixel, to_screen) = (pixel.as_dvec2(), camera.to_screen());
+        let in_plane = |entity: &Entity| {
+            let look = &entity.actor.look;
+            let point = to_screen.inverse().transform_point2(pixel) - entity.body.position;
+            let half = self
+                .image_of(look)
+                .map_or(DVec2::ZERO, |image| image.frames[0].size().as_dvec2() * look.scale.abs() / 2.0);
+            let bounds = Aabb::around(look.offset, half).union(entity.body.bounds());
+            (point.distance(point.max(bounds.min).min(bounds.max)), point.length())
+        };
+        let in_space = |body: &Body| {
+            let middle = body.form().map_or(body.place.position, |form| form.bounds().min.midpoint(form.bounds().max));
+            let distance = self.output.list.view_3d()?.project(middle)?.truncate().distance(pixel);
+            Some((distance / 2.0, distance))
+        };
+        let gaps = self.entities().filter_map(|entity| {
+            Some((entity.actor.in_space().map_or_else(|| Some(in_plane(entity)), in_space)?, entity.id))
+        });
+        let near = gaps.filter(|&((gap, _), _)| gap <= REACH);
+        near.min_by(|one, other| one.partial_cmp(other).unwrap_or(Ordering::Equal)).map(|(_, id)| id)
     }
 
     /// `None` too if its level is not loaded.

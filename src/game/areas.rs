@@ -6,11 +6,10 @@ use glam::DVec2;
 
 use super::actor::TileLook;
 use super::stage::ObjectRef;
-use super::{Entity, KindId, Machine, Owner, Script, Stage, State, spatial, spawning};
-use crate::cart::{Assets, Bundle};
+use super::{Entity, KindId, Machine, Script, Stage, State, spatial, spawning};
 use crate::error::Result;
 use crate::fuel::Fuel;
-use crate::map::{Area, Cell, CellFlags, Layer, Level, MapView, Object, Outline, Tileset};
+use crate::map::{Area, Cell, CellFlags, Layer, MapView, Object, Outline, Tileset};
 use crate::physics::{Body, EntityId, Form, Shape, figures_of_object};
 
 const FLIPS: CellFlags = CellFlags::FLIP_X.union(CellFlags::FLIP_Y);
@@ -32,10 +31,7 @@ pub fn make(script: &mut impl Script, area: Area, tileset: Option<Tileset>) -> R
     let (fuel, Machine { state: State { library, .. }, .. }) = script.parts();
     let name = area.name.clone();
     let is_first = library.stage.is_none();
-    let mut stage = library.stage.clone().unwrap_or_else(|| {
-        let blank = Bundle { assets: Assets::default(), level: Level::default() };
-        Stage::new(Owner::BLANK, &name, library.footprint(), blank)
-    });
+    let mut stage = library.stage.clone().unwrap_or_else(|| Stage::blank(&name, library.footprint()));
     stage.add_area(area, tileset, fuel)?;
     library.stage = Some(stage);
     if is_first { populate(script) } else { go_to(script, Destination { level: None, area: Some(&name) }) }

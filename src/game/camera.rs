@@ -145,7 +145,7 @@ pub fn draw_through<S: Script, T>(script: &mut S, draw: impl FnOnce(&mut S) -> T
     let (corner, zoom) = (list.camera, list.zoom);
     list.camera = state.camera.corner(list.screen().size(), corner);
     list.zoom = state.camera.zoom_on(list.screen().size()).or(zoom.filter(|_| state.camera.center.is_none()));
-    output.drawn_from = list.camera;
+    output.drawn_from = (list.camera, list.zoom);
     let result = draw(script);
     let list = &mut script.machine().output.list;
     list.camera = corner;

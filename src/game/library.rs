@@ -31,6 +31,10 @@ impl Owner {
     pub(super) fn level(index: usize) -> Self {
         Self(index as u32 + 1)
     }
+
+    pub(super) fn level_index(self) -> Option<usize> {
+        (1..Self::BLANK.0).contains(&self.0).then(|| self.0 as usize - 1)
+    }
 }
 
 /// It names its bundle, so one that outlives its level is an error and not another asset.
@@ -206,7 +210,7 @@ impl Library {
         Ok(loaded.and_then(|stage| self.stage.replace(stage)))
     }
 
-    fn load(&self, name: &str, fuel: &Fuel) -> Result<Stage> {
+    pub(super) fn load(&self, name: &str, fuel: &Fuel) -> Result<Stage> {
         let cartridge = &self.cartridge;
         let index =
             cartridge.level_index(name).ok_or_else(|| Error::unknown("level", name, cartridge.level_names()))?;

@@ -17,7 +17,7 @@ use crate::effects::Effects;
 use crate::input::{Controls, Input};
 use crate::physics::{self, EntityRef, Ground};
 use crate::space;
-use crate::video::{Corner, DisplayList, Joint, ModelVertex, Skeleton};
+use crate::video::{Corner, DisplayList, Joint, ModelVertex, Skeleton, Zoom};
 
 pub struct Machine {
     pub state: State,
@@ -67,7 +67,7 @@ pub struct Output {
     pub list: DisplayList,
     pub target: Option<Box<Target>>,
     /// The camera that the world was last drawn with.
-    pub drawn_from: IVec2,
+    pub drawn_from: (IVec2, Option<Zoom>),
     /// Only kept when a test wants to know.
     pub origins: Option<Box<Origins>>,
     pub printed: String,
@@ -103,7 +103,7 @@ impl Machine {
         let output = Output {
             list: DisplayList::new(cartridge.manifest().screen),
             target: None,
-            drawn_from: IVec2::ZERO,
+            drawn_from: (IVec2::ZERO, None),
             origins: None,
             printed: String::new(),
             log: Log::default(),
@@ -186,8 +186,20 @@ impl Output {
 impl State {
     /// What it takes of main RAM, beside Lua.
     pub fn ram_bytes(&self) -> usize {
-        let maps = self.library.stage.as_ref().map_or(0, |stage| stage.ram_bytes + stage.paths.ram_bytes());
-        maps + self.library.made.ram_bytes + self.world.ram_bytes() + self.space.ram_bytes() + self.kinds.ram_bytes()
+        self.ram_holders().iter().map(|&(_, bytes)| bytes).sum()
+    }
+
+    #[inline]
+    pub fn ram_holders(&self) -> [(&'static str, usize); 5] {
+        let [maps, paths] =
+            self.library.stage.as_ref().map_or([0; 2], |stage| [stage.ram_bytes, stage.paths.ram_bytes()]);
+        [
+            ("the maps", maps),
+            ("what level.path has found", paths),
+            ("made models", self.library.made.ram_bytes),
+            ("the bodies of entities and kinds", self.world.ram_bytes() + self.kinds.ram_bytes()),
+            ("terrain in space", self.space.ram_bytes()),
+        ]
     }
 
     pub fn ground(&self) -> Option<Ground<'_>> {

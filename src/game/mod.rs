@@ -22,6 +22,7 @@ mod canvases;
 pub mod damage;
 pub mod draw;
 mod draw_order;
+pub mod exchange;
 mod kinds;
 mod library;
 mod log;

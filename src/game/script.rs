@@ -151,6 +151,9 @@ pub trait Script {
     /// Forgets the modules of the level that has been unloaded.
     fn forget_level(&mut self);
 
+    /// Names the work that the console does next, for a profile.
+    fn begin_task(&mut self, _name: &'static str) {}
+
     /// Makes room in main RAM for the maps and entities as they now are.
     fn reserve_ram(&mut self) -> Result<()>;
 }

@@ -60,6 +60,23 @@ impl Stage {
         }
     }
 
+    /// For areas that a game makes with no level loaded. It is of no use until it has one.
+    pub(super) fn blank(name: &str, footprint: Footprint) -> Self {
+        Self::new(Owner::BLANK, name, footprint, Bundle { assets: Assets::default(), level: Level::default() })
+    }
+
+    /// Goes on from where the same level of another build is.
+    pub(super) fn take_over(&mut self, other: &Self, fuel: &Fuel) -> Result<()> {
+        self.enter(&other.area().name, fuel)?;
+        self.ram_bytes = self.level.ram_bytes();
+        let moved = |used: &ObjectRef| {
+            let area = self.area_index(&other.level.areas[used.area as usize].name, fuel).ok()?;
+            Some(ObjectRef { area: area as u32, id: used.id })
+        };
+        self.used_up = Arc::new(other.used_up.iter().filter_map(moved).collect());
+        Ok(())
+    }
+
     pub fn area_index(&self, name: &str, fuel: &Fuel) -> Result<usize> {
         fuel.charge(self.level.areas.len());
         let names = || self.level.areas.iter().map(|area| area.name.as_str());

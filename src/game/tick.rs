@@ -30,6 +30,7 @@ pub fn tick(script: &mut impl Script) -> Result<()> {
 }
 
 fn move_bodies(script: &mut impl Script) -> Result<()> {
+    script.begin_task("moving and colliding");
     let (fuel, machine) = script.parts();
     let Machine { state, scratch, .. } = machine;
     if state.kinds.take_hooks_changed() {
@@ -45,6 +46,7 @@ fn move_bodies(script: &mut impl Script) -> Result<()> {
 }
 
 fn move_cameras(script: &mut impl Script) {
+    script.begin_task("cameras");
     let (fuel, machine) = script.parts();
     camera::advance(machine);
     spatial::camera::advance(machine, fuel);
@@ -57,6 +59,7 @@ pub fn return_to_screen(script: &mut impl Script) -> Result<()> {
 }
 
 fn move_effects(script: &mut impl Script) -> Result<()> {
+    script.begin_task("particles and sound");
     let (fuel, Machine { state, .. }) = script.parts();
     fuel.spend(state.effects.particles.count(), 1)?;
     state.effects.advance();

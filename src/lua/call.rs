@@ -4,12 +4,12 @@ use std::ffi::{CString, c_int, c_void};
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use mlua_sys::{LUA_OK, lua_State, lua_tothread};
+use mlua_sys::{LUA_OK, lua_State};
 
 use super::heap::RamView;
 use super::raw::Frame;
-use super::trace::Trace;
-use super::{Function, Host, Registry, Stack, Value, ffi};
+use super::trace::{Spending, Trace};
+use super::{Function, Host, Registry, Sort, Stack, Value, ffi};
 use crate::error::{Diagnostic, Error, Location, Result};
 
 /// A key of [`Registry::VM`]: the error value on its way through Rust.
@@ -30,6 +30,11 @@ pub(super) struct Session {
     pub rethrowing: bool,
     /// Memory lent to Lua after it has run out.
     pub borrowed: Vec<Box<[u64]>>,
+    /// A [`Probe`](super::Probe) of the VM's type of host, or null.
+    pub probe: *mut c_void,
+    pub spending: Spending,
+    /// A sentence, once RAM has run out.
+    pub largest_holder: Option<String>,
 }
 
 /// A running Lua function's view of Lua and of the host.
@@ -62,6 +67,11 @@ impl<'f, H: Host> Lua<'f, H> {
         // SAFETY: the session holds the host exclusively. Another `Lua` can only come about inside `call` or
         // `scope`, which also borrow `self` mutably.
         (&self.stack, unsafe { &mut *(*self.session).host.cast() })
+    }
+
+    pub fn host(&self) -> &H {
+        // SAFETY: as in `split`, which cannot be called while this borrows `self`.
+        unsafe { &*(*self.session).host.cast() }
     }
 
     /// Frees the slots that `body` uses, as a loop over many values must.
@@ -127,19 +137,29 @@ impl<'f, H: Host> Lua<'f, H> {
         Ok(text)
     }
 
-    /// The line of the cartridge's code that led to this call.
-    pub fn caller(&self) -> Option<Location> {
-        // SAFETY: the state is the running thread.
-        unsafe { Trace::location_in(self.state) }
-    }
-
     /// Raises the error that ended a coroutine, with the calls that led to it in there.
     pub fn rethrow(&mut self, coroutine: Value, error: Value) -> Error {
-        if let Value::Coroutine(slot) = coroutine {
-            // SAFETY: the slot holds a thread and keeps it alive. Lua leaves a failed one's calls in place.
-            self.session().trace = unsafe { Trace::of(lua_tothread(self.state, slot.0)) };
+        let freeze = self.freeze();
+        // Lua leaves a failed one's calls in place.
+        if let Some(thread) = freeze.heap().peek(self, coroutine).object(Sort::Coroutine) {
+            self.note_trace_of(thread);
         }
         self.keep_thrown(error)
+    }
+
+    /// What an error that has reached Rust says.
+    pub fn message_of(&mut self, error: Error) -> String {
+        /// An error's value is shown up to this many bytes.
+        const LONGEST: usize = 4096;
+        match error {
+            Error::Mistake(mistake) => mistake.message,
+            Error::Fault(diagnostic) => diagnostic.text,
+            Error::OutOfFuel => "the CPU ran out".into(),
+            Error::Thrown => match self.stringify(self.thrown()) {
+                Ok(text) => String::from_utf8_lossy(&text[..text.len().min(LONGEST)]).into_owned(),
+                Err(_) => "an error whose value cannot be shown".into(),
+            },
+        }
     }
 
     fn keep_thrown(&self, error: Value) -> Error {
@@ -155,11 +175,6 @@ impl<'f, H: Host> Lua<'f, H> {
     pub(super) fn session(&mut self) -> &mut Session {
         // SAFETY: it outlives `'f`, and other references to it last no longer than one call from C or one like this.
         unsafe { &mut *self.session }
-    }
-
-    pub(super) fn note_trace(&mut self) {
-        // SAFETY: the state is the running thread.
-        self.session().trace = unsafe { Trace::of(self.state) };
     }
 
     /// Ends the visit as soon as C has control. The first fault is the one that is told.

@@ -132,6 +132,10 @@ impl RamView {
         self.0.as_ptr().cast()
     }
 
+    pub fn holds(self, address: usize) -> bool {
+        address.wrapping_sub(self.0.addr().get()) < BLOCK_BYTES
+    }
+
     fn heap(self) -> *mut Heap {
         self.0.as_ptr().wrapping_add(HEAP_OFFSET).cast()
     }

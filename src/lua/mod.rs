@@ -13,13 +13,18 @@
 #![expect(unsafe_code)]
 
 mod call;
+mod census;
 mod convert;
 mod ffi;
 mod format;
+mod frames;
+mod graft;
 mod heap;
 mod maths;
 mod native;
 mod options;
+mod peek;
+mod probe;
 mod raw;
 mod stack;
 #[cfg(not(target_family = "wasm"))]
@@ -28,12 +33,16 @@ mod trace;
 mod vm;
 
 pub use call::Lua;
+pub use census::holders;
 pub use convert::{FromLua, ToLua, mismatch};
+pub use frames::{Depth, Frame};
 use heap::MAIN_RAM;
 pub use native::{Host, Native};
 pub use options::Options;
+pub use peek::{Code, Datum, Heap, Object, Sort};
+pub use probe::{Event, Interest, Probe, Step};
 pub use stack::{Function, Handle, Key, Registry, Reply, Stack, Table, Value};
 #[cfg(not(target_family = "wasm"))]
-pub use syntax::syntax_error;
+pub use syntax::{lines_of_code, syntax_error};
 pub use trace::Call;
 pub use vm::{Collector, Failure, Settings, Vm, VmSnapshot};

@@ -6,8 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use mlua_sys::{lua_State, lua_rawequal};
 
 use super::call::Session;
-use super::trace::Trace;
-use super::{Function, Lua, Reply, Value, ffi};
+use super::{Datum, Function, Lua, Registry, Reply, Value, ffi};
 use crate::error::{Error, Kind, Result};
 
 /// To write a message, find its line, and unwind.
@@ -15,6 +14,12 @@ const WORK_PER_MISTAKE: usize = 200;
 
 /// What a VM's functions work on.
 pub trait Host: Sized + 'static {
+    /// Its tables that may hold much of a script's RAM, with what to call them.
+    const HOLDINGS: &[(Registry, &str)];
+
+    /// A value in a few words, for a traceback. It must not allocate in Lua.
+    fn glance(lua: &Lua<Self>, value: Datum) -> String;
+
     /// Runs each function, so that a host can watch them.
     fn run(lua: &mut Lua<Self>, native: &Native<Self>) -> Result<Reply>;
 
@@ -118,17 +123,6 @@ pub(super) unsafe extern "C" fn quick_number<H: Host>(host: *mut c_void, table: 
     // SAFETY: the caller's promise.
     let host = unsafe { &mut *host.cast::<H>() };
     host.quick_number(table, key as usize).map_or(std::ptr::null_mut(), std::ptr::from_mut)
-}
-
-/// # Safety
-/// `state` is the running thread or the main one, at a point where its calls can be read.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn dreamtick_note_escape(state: *mut lua_State, session: &mut Session) {
-    // The first escape is the deepest. Later ones only leave the functions that Rust had called on the way there.
-    if !session.trace.is_final {
-        // SAFETY: the caller's promise.
-        session.trace = Trace { is_final: true, ..unsafe { Trace::of(state) } };
-    }
 }
 
 // SAFETY: the `dreamtick_` prefix keeps the symbol from clashing with another.

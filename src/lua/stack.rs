@@ -216,6 +216,12 @@ impl<'f> Stack<'f> {
         Table(self.top())
     }
 
+    /// The same table, for as long as this frame lasts.
+    pub fn keep(&self, table: Table) -> Table<'f> {
+        self.push(Value::Table(table));
+        Table(self.top())
+    }
+
     /// A number that no other table has, or will have.
     #[inline]
     pub fn identity(&self, table: Table) -> u64 {

@@ -10,19 +10,18 @@ use mlua_sys::lua_State;
 
 use super::call::{Session, TOSTRING};
 use super::heap::Ram;
-use super::trace::{Call, Trace};
-use super::{Host, Lua, MAIN_RAM, Registry, ffi, native};
+use super::trace::{Call, Spending, Trace};
+use super::{Event, Heap, Host, Lua, MAIN_RAM, Probe, Registry, ffi, native, probe};
 use crate::error::{Diagnostic, Error, Kind, Result};
 use crate::wording;
-
-/// An error's value is shown up to this many bytes.
-const LONGEST_MESSAGE: usize = 4096;
 
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub diagnostic: Diagnostic,
     /// Innermost first.
     pub calls: Vec<Call>,
+    /// A sentence on who has taken most of the CPU or RAM that ran out.
+    pub culprit: Option<String>,
 }
 
 /// When garbage is collected.
@@ -93,6 +92,7 @@ impl<H: Host> Vm<H> {
         &mut self,
         host: &mut H,
         fuel: u64,
+        probe: Option<&mut Probe<H>>,
         body: impl FnOnce(&mut Lua<H>) -> Result<()>,
     ) -> std::result::Result<u64, Failure> {
         if let Some(failure) = &self.failure {
@@ -100,13 +100,25 @@ impl<H: Host> Vm<H> {
         }
         let ram = self.ram.view();
         let host = ptr::from_mut(host).cast();
-        let mut session =
-            Session { host, ram, trace: Trace::default(), fault: None, rethrowing: false, borrowed: Vec::new() };
+        let interest = probe.as_ref().map_or(0, |probe| probe.interest as _);
+        let mut session = Session {
+            host,
+            ram,
+            trace: Trace::default(),
+            fault: None,
+            rethrowing: false,
+            borrowed: Vec::new(),
+            probe: probe.map_or(ptr::null_mut(), |probe| ptr::from_mut(probe).cast()),
+            spending: Spending::new(fuel as i64),
+            largest_holder: None,
+        };
         let visit = ffi::Visit {
             session: (&raw mut session).cast(),
             host,
             run_native: native::run_native::<H>,
             quick_number: native::quick_number::<H>,
+            notify: probe::notify::<H>,
+            probe: interest,
             fuel: fuel as i64,
         };
         let mut body = Some(body);
@@ -114,8 +126,10 @@ impl<H: Host> Vm<H> {
             // SAFETY: RAM is live and has not failed, no Lua code is running, and the session outlives this closure.
             let mut lua = unsafe { self.lua(visit.session.cast()) };
             lua.scope(|lua| {
-                if let Err(error) = lua.guard(body.take().expect("it is run once")) {
-                    stop_for(lua, error);
+                lua.announce(Event::Begin);
+                match lua.guard(body.take().expect("it is run once")) {
+                    Ok(()) => lua.announce(Event::End),
+                    Err(error) => stop_for(lua, error),
                 }
             });
         };
@@ -132,13 +146,14 @@ impl<H: Host> Vm<H> {
             (_, Some(diagnostic)) => diagnostic,
             (_, None) => return Ok((visit.fuel - header.fuel.left()) as u64),
         };
+        let culprit = if diagnostic.kind == Kind::Cpu { session.spending.largest() } else { session.largest_holder };
         let Trace { location, calls, is_final } = session.trace;
         // A trace that no escape has taken may be that of an error which the script caught long ago.
         let is_ours = is_final || diagnostic.location.is_some() && diagnostic.location == location;
         let failure = if is_ours {
-            Failure { diagnostic: diagnostic.at(location), calls }
+            Failure { diagnostic: diagnostic.at(location), calls, culprit }
         } else {
-            Failure { diagnostic, calls: Vec::new() }
+            Failure { diagnostic, calls: Vec::new(), culprit }
         };
         Err(self.failure.insert(failure).clone())
     }
@@ -166,6 +181,12 @@ impl<H: Host> Vm<H> {
             Collector::Lazy => lua.pace_collector(1000, false),
         }
         lua
+    }
+
+    /// `None` before the first visit.
+    pub fn heap(&self) -> Option<Heap<'_>> {
+        // SAFETY: the main thread lives as long as RAM, and no Lua runs while `self` is borrowed.
+        (!self.state.is_null()).then(|| unsafe { Heap::of(self.state) })
     }
 
     pub fn ram_used(&self) -> usize {
@@ -209,10 +230,7 @@ fn stop_for<H: Host>(lua: &mut Lua<H>, error: Error) {
         Error::Thrown => {
             let location = lua.session().trace.location.clone();
             // Lua has put the place in the text already, if the script wanted it there.
-            let text = match lua.stringify(lua.thrown()) {
-                Ok(text) => String::from_utf8_lossy(&text[..text.len().min(LONGEST_MESSAGE)]).into_owned(),
-                Err(_) => "an error whose value cannot be shown".into(),
-            };
+            let text = lua.message_of(Error::Thrown);
             Diagnostic { kind: Kind::Script, location, text }
         }
     };

@@ -206,6 +206,17 @@ impl Cells {
         areas
     }
 
+    /// Each cell that is not what it is in another.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (IVec2, Cell)> {
+        let is_packed_alike = self.packing == other.packing && self.tiles.starts_with(&other.tiles);
+        let places = self.chunks.keys().chain(other.chunks.keys().filter(|at| !self.chunks.contains_key(at)));
+        let changed = places.filter(move |at| !is_packed_alike || self.chunks.get(at) != other.chunks.get(at));
+        let (mut own, mut others) = (self.reader(), other.reader());
+        changed
+            .flat_map(|&at| chunk_rect(at).points())
+            .filter_map(move |at| Some((at, own(at))).filter(|it| it.1 != others(at)))
+    }
+
     pub fn ram_bytes(&self) -> usize {
         self.chunks.len() * (self.packing.chunk_bytes() + CHUNK_OVERHEAD) + self.tiles.len() * 4
     }

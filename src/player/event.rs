@@ -48,6 +48,7 @@ impl HostKey {
     pub const RIGHT: Self = Self::named("right");
     pub const ENTER: Self = Self::named("enter");
     pub const PAD_ENTER: Self = Self::named("pad_enter");
+    pub const TAB: Self = Self::named("tab");
     pub const SPACE: Self = Self::named("space");
     pub const ESCAPE: Self = Self::Game(Key::ESCAPE);
     pub const HOME: Self = Self::named("home");

@@ -15,7 +15,8 @@ const VALUE_MIDDLE: i32 = 36;
 
 const TOOL_KEYS: &str = "F2 golden frame    F3 overlay    F4 shapes    F5 pause    F6 step
 F7 rewind    F8 fast forward    F9 slow motion    F10 restart
-F11 GIF    F12 screenshot    Alt+Enter fullscreen";
+F11 GIF    F12 screenshot    Alt+Enter fullscreen
+Tab ask, while paused    Shift+F10 rerun or swap on a save";
 
 #[derive(Debug, PartialEq)]
 pub enum Choice {

@@ -8,6 +8,7 @@
 //! There is no window, clock or file here. A host passes in its events and its time, and carries out each [`Request`].
 
 mod devices;
+mod edits;
 mod error_screen;
 mod event;
 mod latch;
@@ -19,6 +20,7 @@ mod pads;
 pub mod pen;
 mod presses;
 mod progress;
+mod prompt;
 mod screen;
 mod settings;
 mod transport;
@@ -27,20 +29,20 @@ mod viewport;
 use std::time::Duration;
 
 pub use self::devices::Devices;
+use self::edits::Edits;
 pub use self::event::{Event, HostKey, PadEvent, Press};
 use self::menu::Menu;
 use self::overlay::Overlay;
 pub use self::pacer::Pacer;
 pub use self::pad_button::PadButton;
 pub use self::progress::Progress;
+use self::prompt::Prompt;
 use self::screen::Screen;
 pub use self::settings::Settings;
 use self::transport::{Motion, Transport};
 pub use self::viewport::Viewport;
 use crate::audio::FRAMES_PER_TICK;
-use crate::cart::Cartridge;
 use crate::console::TICKS_PER_SECOND;
-use crate::error::LoadError;
 use crate::input::{Button, Input, PLAYERS, Switch};
 use crate::replay::Deck;
 
@@ -59,6 +61,21 @@ pub trait Game {
     fn take_news(&mut self) -> Vec<String> {
         Vec::new()
     }
+    /// The deck has been given a new build: by a swap, or else for a rerun.
+    fn note_swap(&mut self, _is_swapped: bool) {}
+    /// Called on each frame, for a game that a debugger has a say in.
+    fn attend(&mut self) -> Verdict {
+        Verdict::Run
+    }
+}
+
+/// What a debugger wants of the player.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no debugger"))]
+pub enum Verdict {
+    Run,
+    Hold,
+    Quit,
 }
 
 /// Something that only the host can do.
@@ -110,10 +127,10 @@ pub struct Player<G> {
     overlay: Overlay,
     menu: Option<Menu>,
     screen: Screen,
-    /// Why the latest edit cannot be built.
-    broken_edit: Option<String>,
-    /// The tick that an edit has been unable to get back to.
-    lost_tick: Option<u64>,
+    prompt: Prompt,
+    edits: Edits,
+    /// By a debugger.
+    is_held: bool,
     /// For how many ticks a pad's start has been held.
     start_held: u32,
 }
@@ -135,8 +152,9 @@ impl<G: Game> Player<G> {
             transport,
             overlay: Overlay::default(),
             menu: None,
-            broken_edit: None,
-            lost_tick: None,
+            prompt: Prompt::default(),
+            edits: Edits::default(),
+            is_held: false,
             start_held: 0,
         };
         player.meet_console();
@@ -147,6 +165,9 @@ impl<G: Game> Player<G> {
         if matches!(event, Event::Motion(_)) && !self.wants_mouse() {
             return;
         }
+        if let (Event::Typed(character), true) = (event, self.prompt.is_open) {
+            return self.prompt.type_in(character);
+        }
         if let Some(press) = self.devices.hear(event) {
             self.press(press);
         }
@@ -155,6 +176,9 @@ impl<G: Game> Player<G> {
     /// Lets some sixtieths of a second pass, and makes the picture. `clock` gives the time since any fixed moment.
     pub fn step(&mut self, beats: u64, clock: &dyn Fn() -> Duration) {
         let start = clock();
+        let verdict = self.game.attend();
+        self.is_held = verdict != Verdict::Run;
+        self.requests.extend((verdict == Verdict::Quit).then_some(Request::Quit));
         for _ in 0..beats {
             self.beat(&|| clock() >= start + SEEKING_TIME);
         }
@@ -179,7 +203,7 @@ impl<G: Game> Player<G> {
     fn is_running(&mut self) -> bool {
         let deck = self.game.deck();
         let has_ended = deck.is_over() || self.transport.is_watching && deck.tick() >= deck.replay.end;
-        !has_ended && self.menu.is_none() && self.broken_edit.is_none() && !self.transport.is_paused
+        !has_ended && self.menu.is_none() && self.edits.problem.is_none() && !self.transport.is_paused && !self.is_held
     }
 
     /// What the host should be now.
@@ -214,21 +238,6 @@ impl<G: Game> Player<G> {
         self.requests.push(Request::Say(message.into()));
     }
 
-    /// Plays the same input to the same tick in a new build.
-    pub fn reload(&mut self, build: Result<Cartridge, LoadError>) {
-        self.broken_edit = build.as_ref().err().map(ToString::to_string);
-        let cartridge = match build {
-            Ok(cartridge) => cartridge,
-            Err(error) => return self.requests.push(Request::Say(format!("error: {error}"))),
-        };
-        let deck = self.game.deck();
-        let tick = self.lost_tick.or(self.transport.target).unwrap_or(deck.tick()).min(deck.replay.end);
-        deck.load(cartridge, deck.replay.clone());
-        self.transport.target = Some(tick);
-        self.lost_tick = Some(tick);
-        self.meet_console();
-    }
-
     /// To be called whenever the deck has another console.
     fn meet_console(&mut self) {
         let deck = self.game.deck();
@@ -244,7 +253,7 @@ impl<G: Game> Player<G> {
         self.game.restart();
         self.devices.latch.clear();
         self.transport = Transport::new(false);
-        self.lost_tick = None;
+        self.edits.settle();
         self.meet_console();
     }
 
@@ -258,8 +267,13 @@ impl<G: Game> Player<G> {
         }
         let mut input = self.devices.latch.next_input();
         self.open_menu_at_long_start(input);
-        if self.menu.is_some() || self.broken_edit.is_some() {
+        if self.menu.is_some() || self.edits.problem.is_some() || self.is_held {
             return;
+        }
+        if self.prompt.is_open {
+            // What is typed there is not for the game.
+            self.devices.latch.clear();
+            input = self.game.deck().console.view().input().continued();
         }
         if self.devices.is_dragging {
             self.seek_to_pointer();
@@ -290,15 +304,8 @@ impl<G: Game> Player<G> {
             return;
         }
         self.transport.target = None;
-        if self.lost_tick != Some(target) {
-            return;
-        }
-        match self.game.deck().fault() {
-            Some(fault) => self.requests.push(Request::Say(format!("error: {fault}"))),
-            None => {
-                self.lost_tick = None;
-                self.tell(&format!("rebuilt, and replayed to tick {target}"));
-            }
+        if self.edits.lost_tick == Some(target) {
+            self.finish_rerun(target);
         }
     }
 
@@ -308,8 +315,12 @@ impl<G: Game> Player<G> {
         if deck.fault().is_some() || has_ended || self.requests.contains(&Request::Quit) {
             return;
         }
-        self.lost_tick = None;
+        let before = deck.tick();
+        self.edits.settle();
         self.game.run_tick(if self.transport.is_watching { None } else { Some(input) });
+        if self.game.deck().tick() == before {
+            return;
+        }
         for news in self.game.take_news() {
             // The terminal needs it only once, however long it stays on the screen.
             if self.overlay.is_showing(&news) { self.notify(&news) } else { self.tell(&news) }

@@ -14,6 +14,7 @@ use crate::video::{Align, Color, Rect, TextStyle};
 
 const LOG_LINES: usize = 12;
 const NOTICE_TIME: Duration = Duration::from_secs(3);
+const TIME_PER_LETTER: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub struct Overlay {
@@ -46,7 +47,7 @@ impl Overlay {
         self.now = now;
         self.frames.push_back((now, times));
         self.frames.retain(|&(shown, _)| now - shown < Duration::from_secs(1));
-        self.notice.take_if(|&mut (_, since)| now - since >= NOTICE_TIME);
+        self.notice.take_if(|(notice, since)| now - *since >= NOTICE_TIME.max(TIME_PER_LETTER * notice.len() as u32));
     }
 
     pub fn is_showing(&self, message: &str) -> bool {

@@ -7,12 +7,19 @@ use crate::input::{Key, Switch};
 
 impl<G: Game> Player<G> {
     pub(super) fn press(&mut self, press: Press) {
-        let is_author = self.audience == Audience::Author;
+        // A page has no tools, and this leaves them out of it.
+        let is_author = self.audience == Audience::Author && cfg!(not(target_family = "wasm"));
         let holds_shift = HostKey::SHIFTS.iter().any(|shift| self.devices.held_keys.contains(shift));
         match press {
             Press::AltEnter => self.toggle_fullscreen(),
             Press::Key(HostKey::F(11)) if !is_author => self.toggle_fullscreen(),
             _ if self.menu.is_some() => self.press_in_menu(press),
+            Press::Key(HostKey::F(10)) if is_author && holds_shift => self.switch_way_of_reloading(),
+            Press::Key(HostKey::TAB | HostKey::ESCAPE) if self.prompt.is_open => self.close_prompt(),
+            Press::Key(HostKey::TAB) if is_author && self.stand_still() => self.prompt.is_open = true,
+            Press::Key(HostKey::Game(_)) | Press::Repeat(HostKey::Game(_)) if is_author && self.prompt.is_open => {
+                self.prompt.press(press).into_iter().for_each(|question| self.ask(question));
+            }
             Press::Key(HostKey::F(11)) => self.requests.push(Request::Gif),
             Press::Key(HostKey::F(12)) if holds_shift => self.requests.push(Request::Gif),
             Press::Key(HostKey::F(12)) => self.requests.push(Request::Screenshot),
@@ -55,10 +62,46 @@ impl<G: Game> Player<G> {
                 self.devices.latch.clear();
                 self.tell("you are playing. The replay's file is left as it is, and `dreamtick keep` keeps this one");
             }
+            Press::Key(HostKey::F(5)) if self.prompt.is_open => {
+                self.close_prompt();
+                self.transport.is_paused = false;
+            }
             Press::Key(key) => self.transport.press(key, false, tick),
             Press::Repeat(key) => self.transport.press(key, true, tick),
-            Press::Click => self.seek_to_pointer(),
+            Press::Click => self.click(),
             _ => {}
+        }
+    }
+
+    /// Returns whether the game is standing still, and can be asked about. After a fault, that is at the tick before.
+    fn stand_still(&mut self) -> bool {
+        let deck = self.game.deck();
+        if deck.fault().is_some() && deck.tick() > 1 {
+            self.transport.target = Some(deck.tick() - 1);
+            self.transport.is_paused = true;
+        }
+        self.transport.is_paused |= self.transport.is_watching;
+        self.transport.is_paused
+    }
+
+    fn close_prompt(&mut self) {
+        self.prompt.is_open = false;
+        self.devices.latch.clear();
+    }
+
+    fn ask(&mut self, question: String) {
+        let answer = self.prompt.ask(question, &mut self.game.deck().console);
+        self.requests.push(Request::Say(answer));
+    }
+
+    /// On the timeline, or else on an entity.
+    fn click(&mut self) {
+        let (pixel, pointer, page) = (self.pointer_in_game(), self.pointer_in_overlay(), self.screen.page());
+        let deck = self.game.deck();
+        let is_on_the_game = self.transport.is_paused && overlay::tick_at(pointer, page, deck).is_none();
+        match deck.console.view().entity_at(pixel).filter(|_| is_on_the_game) {
+            Some(id) => self.ask(format!("world.get({id})")),
+            None => self.seek_to_pointer(),
         }
     }
 

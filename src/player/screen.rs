@@ -9,8 +9,8 @@ use crate::video::{Frame, Rasterizer, Rect, SCREEN};
 /// The menus need this much room.
 const SMALLEST_PAGE: IVec2 = IVec2::new(480, 360);
 
-const LIVE_KEYS: &str = "F5 pause    F6 step    F7 rewind    F8 fast    F9 slow    F10 restart";
-const WATCHING_KEYS: &str = "Space pause    Arrows or mouse seek    F8 fast    F9 slow    Enter take over";
+const LIVE_KEYS: &str = "F5 pause    F6 step    F7 rewind    F8 fast    F9 slow    Tab ask";
+const WATCHING_KEYS: &str = "Space pause    Arrows seek    F8 fast    Tab ask    Enter take over";
 
 pub struct Screen {
     pub game_size: IVec2,
@@ -92,17 +92,17 @@ impl<G: Game> Player<G> {
 
     fn draw_page(&mut self) -> Pen {
         let mut pen = Pen::new(self.screen.page().size());
-        let state = self.transport.state(self.held_tools());
+        let state = self.is_held.then_some("Debugging").or(self.transport.state(self.held_tools()));
         let is_fullscreen = self.is_fullscreen();
         let deck = self.game.deck();
-        if let Some(problem) = &self.broken_edit {
+        if let Some(problem) = &self.edits.problem {
             let advice = "Nothing is lost. Mend it and save, and the play goes on.";
             error_screen::draw(&mut pen, "That cannot be built", [problem, ""], advice);
         } else if let Some(fault) = deck.fault() {
             let advice = match self.audience {
                 Audience::Author => {
-                    "Mend it and save, and your play is run again. F7 rewinds, and F10 restarts.\n\
-                     Escape closes. This is in the terminal too."
+                    "Mend it and save, and your play goes on. F7 rewinds, and F10 restarts.\n\
+                     Tab asks about the tick before. Escape closes. This is in the terminal too."
                 }
                 Audience::Owner => "Enter saves a replay, which shows this to the game's author.\nEscape closes.",
                 Audience::Visitor => {
@@ -118,10 +118,15 @@ impl<G: Game> Player<G> {
             let keys = if self.transport.is_watching { WATCHING_KEYS } else { LIVE_KEYS };
             overlay::draw_timeline(&mut pen, deck, state.unwrap_or(usual), keys);
         }
-        if self.broken_edit.is_none() && deck.fault().is_none() {
+        if self.edits.problem.is_none() && deck.fault().is_none() {
             self.overlay.draw_meters(&mut pen, &deck.console);
         }
-        self.overlay.draw_notice(&mut pen);
+        if self.prompt.is_open && cfg!(not(target_family = "wasm")) {
+            self.prompt.follow(&mut deck.console);
+            self.prompt.draw(&mut pen);
+        } else {
+            self.overlay.draw_notice(&mut pen);
+        }
         pen
     }
 }

@@ -35,13 +35,15 @@ pub struct Settings {
     pub pad: [PadButton; BUTTONS],
     /// By game, where the user has chosen otherwise than its author.
     pub fullscreen: BTreeMap<String, bool>,
+    /// Whether a save swaps code into the running game, and does not run the play again.
+    pub swaps: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let keys = USUAL_KEYS.map(|player| player.map(|names| names.split(' ').flat_map(Key::named).collect()));
         let pad = Button::NAMES.map(|(_, button)| PadButton::usual_for(button));
-        Self { volume: LOUDEST, scale: 0, keys, pad, fullscreen: BTreeMap::new() }
+        Self { volume: LOUDEST, scale: 0, keys, pad, fullscreen: BTreeMap::new(), swaps: false }
     }
 }
 
@@ -58,6 +60,8 @@ struct Stored {
     pad: BTreeMap<String, String>,
     #[serde(default)]
     fullscreen: BTreeMap<String, bool>,
+    #[serde(default)]
+    swap: bool,
 }
 
 impl Settings {
@@ -81,6 +85,7 @@ impl Settings {
             volume: stored.volume.unwrap_or(LOUDEST).min(LOUDEST),
             scale: stored.scale.unwrap_or(0).min(LARGEST_SCALE),
             fullscreen: stored.fullscreen,
+            swaps: stored.swap,
             ..Self::default()
         };
         let button = |name: &str| choose("button", name, &Button::NAMES);
@@ -125,13 +130,20 @@ impl Settings {
     /// The oldest that holds them, since games that an older release exported read the same file.
     fn version(&self) -> u32 {
         let usual = Self::default().pad;
-        if self.fullscreen.is_empty() && self.pad.iter().all(|button| usual.contains(button)) { 1 } else { 2 }
+        if self.fullscreen.is_empty() && !self.swaps && self.pad.iter().all(|button| usual.contains(button)) {
+            1
+        } else {
+            2
+        }
     }
 }
 
 impl fmt::Display for Settings {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "version = {}\nvolume = {}\nscale = {}", self.version(), self.volume, self.scale)?;
+        if self.swaps {
+            writeln!(out, "swap = true")?;
+        }
         for (player, buttons) in (1..).zip(&self.keys) {
             writeln!(out, "\n[keys.{player}]")?;
             for ((name, _), keys) in Button::NAMES.iter().zip(buttons) {
@@ -176,6 +188,7 @@ mod tests {
         settings.fullscreen.insert("me.my-game".into(), true);
         assert_eq!(Settings::parse(include_str!("../../tests/frozen/2/settings.toml")), Ok(settings.clone()));
         settings.fullscreen.insert("\"]\n\x7f\u{200b}é".into(), false);
+        settings.swaps = true;
         assert!(settings.to_string().starts_with("version = 2\n"));
         assert_eq!(Settings::parse(&settings.to_string()), Ok(settings));
     }

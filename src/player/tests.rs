@@ -3,6 +3,7 @@ use std::time::Duration;
 use glam::{IVec2, Vec2};
 
 use super::*;
+use crate::cart::Cartridge;
 use crate::replay::Replay;
 
 impl Game for Deck {

@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2};
 
 use super::{MAX_TICKS, Replay};
 use crate::cart::Cartridge;
-use crate::console::{Console, Fault, Snapshot};
+use crate::console::{Console, Fault, Snapshot, Swapped};
 use crate::input::Input;
 
 /// Going back one tick runs at most this many, near where the deck has lately been.
@@ -17,7 +17,7 @@ pub struct Deck {
     pub console: Console,
     pub cartridge: Cartridge,
     pub replay: Replay,
-    /// In order of tick. The first is from before tick 1, and is never dropped.
+    /// In order of tick. The first is from before tick 1, or from the latest swap, and is never dropped.
     snapshots: Vec<(u64, Snapshot)>,
     /// The most bytes that the others may take.
     budget: usize,
@@ -98,7 +98,7 @@ impl Deck {
 
     /// Winds to a tick, or to a fault before it. Returns `false` if `is_late` stopped it first: then call it again.
     pub fn seek(&mut self, target: u64, mut is_late: impl FnMut() -> bool) -> bool {
-        let target = target.min(self.replay.end);
+        let target = target.min(self.replay.end).max(self.snapshots[0].0);
         let (at, snapshot) = &self.snapshots[self.snapshots.partition_point(|&(at, _)| at <= target) - 1];
         if !(*at..=target).contains(&self.tick()) {
             self.console.restore(snapshot);
@@ -113,9 +113,32 @@ impl Deck {
         true
     }
 
-    /// Starts again from before tick 1.
-    pub fn load(&mut self, cartridge: Cartridge, replay: Replay) {
-        *self = Self::new(cartridge, replay, self.budget);
+    /// Starts again from before tick 1, and returns the deck as it was.
+    pub fn load(&mut self, cartridge: Cartridge, replay: Replay) -> Self {
+        std::mem::replace(self, Self::new(cartridge, replay, self.budget))
+    }
+
+    /// It takes little memory, and going back takes longer.
+    pub fn without_history(mut self) -> Self {
+        self.snapshots.truncate(1);
+        self
+    }
+
+    /// Goes on from here with another build, or from just before a fault. The ticks so far were another game's, so they can no
+    /// longer be wound back to.
+    pub fn swap(&mut self, cartridge: &Cartridge) -> Result<Swapped, String> {
+        if self.fault().is_some() {
+            self.seek(self.tick() - 1, || false);
+        }
+        let swapped = self.console.swap(cartridge)?;
+        self.cartridge = cartridge.clone();
+        self.snapshots = vec![(self.tick(), self.console.snapshot())];
+        Ok(swapped)
+    }
+
+    /// Whether its recording alone would not give this run.
+    pub fn has_swapped(&self) -> bool {
+        self.snapshots[0].0 > 0
     }
 }
 

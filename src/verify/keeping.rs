@@ -29,12 +29,25 @@ struct Legacy {
 /// Writes a play to `path` with its milestones. Of a test that is there already, the author's own lines stay.
 /// Also returns the milestones that the old test had, and the new play does not reach.
 pub fn keep(path: &Path, source: &Path, cartridge: &Cartridge) -> Result<(Case, Vec<Condition>), LoadError> {
-    let play = read_play(source, cartridge)?;
+    let legacy = if path.exists() { Legacy::read(path, cartridge)? } else { Legacy::of(source)? };
+    write(path, &read_play(source, cartridge)?, legacy, cartridge)
+}
+
+/// The same for a play that is in no file, where there is no test yet.
+pub fn keep_play(path: &Path, play: &Replay, cartridge: &Cartridge) -> Result<Case, LoadError> {
+    write(path, play, Legacy::default(), cartridge).map(|(case, _)| case)
+}
+
+fn write(
+    path: &Path,
+    play: &Replay,
+    legacy: Legacy,
+    cartridge: &Cartridge,
+) -> Result<(Case, Vec<Condition>), LoadError> {
     let mut replay = play.beginning();
     (1..=play.end).for_each(|tick| replay.push(play.input_at(tick)));
     play.marks().for_each(|tick| _ = replay.mark(tick));
 
-    let legacy = if path.exists() { Legacy::read(path, cartridge)? } else { Legacy::of(source)? };
     let (own_milestones, others): (Vec<_>, Vec<_>) =
         legacy.lines.into_iter().partition(|line| line.milestone.is_some());
     let own: Vec<Outcome> = own_milestones.iter().filter_map(|line| line.milestone.clone()).collect();

@@ -13,6 +13,7 @@ const MOST_FILES: usize = 200;
 const MOST_BYTES: u64 = 64 << 20;
 
 const UNSAVED: &str = "unsaved";
+const SWAPPED: &str = "swapped";
 
 fn prefix(canonical_game: &Path) -> String {
     format!("{:016x}", XxHash3_64::oneshot(canonical_game.as_os_str().as_encoded_bytes()))
@@ -39,8 +40,18 @@ pub fn mark_unsaved(play: &Path, problem: String) -> String {
 }
 
 pub fn mark_saved(play: &Path) -> Result<(), String> {
-    let mark = play.with_extension(UNSAVED);
-    fs::remove_file(&mark).or_else(|error| if mark.exists() { Err(disk::cannot_write(&mark, &error)) } else { Ok(()) })
+    unmark(&play.with_extension(UNSAVED))
+}
+
+/// Says whether code was swapped in while it was played.
+#[cfg(feature = "desktop")]
+pub fn mark_swapped(play: &Path, is_swapped: bool) -> Result<(), String> {
+    let mark = play.with_extension(SWAPPED);
+    if is_swapped { disk::write(&mark, b"") } else { unmark(&mark) }
+}
+
+fn unmark(mark: &Path) -> Result<(), String> {
+    fs::remove_file(mark).or_else(|error| if mark.exists() { Err(disk::cannot_write(mark, &error)) } else { Ok(()) })
 }
 
 /// Of one game, or of any. One that could not be saved whole is an error.
@@ -56,6 +67,10 @@ pub fn latest(game: Option<&Path>) -> Result<Option<PathBuf>, String> {
     };
     let play = newest.with_extension("replay");
     match (play.with_extension(UNSAVED).exists(), play.exists()) {
+        _ if play.with_extension(SWAPPED).exists() => {
+            Err("code was swapped in during the last play, so it would not replay, and cannot be kept. Play it again"
+                .into())
+        }
         (false, _) => Ok(Some(play)),
         (true, true) => Err(format!("only the start of the last play could be saved. It is {}", play.display())),
         (true, false) => Err("the last play could not be saved. Make room on the disk, and play it again".into()),

@@ -89,6 +89,35 @@ impl Builtin {
         if let Value::Text(name) = key { Self::named(entity, name) } else { None }
     }
 
+    /// In the order in which they are set.
+    pub fn all_of(entity: &Entity) -> impl Iterator<Item = Self> {
+        let in_space = space::fields::Field::ALL.iter().map(|&field| Self::InSpace(field));
+        let all = Field::ALL.iter().map(|&field| Self::Common(field)).chain(in_space);
+        all.filter(|&field| Self::named(entity, field.name()) == Some(field))
+    }
+
+    /// Whether a kind can be given it.
+    pub fn is_of_kinds(self) -> bool {
+        match self {
+            Self::Common(field) => field < Field::Id && field != Field::Parent,
+            Self::InSpace(field) => field < space::fields::Field::Angle,
+        }
+    }
+
+    /// Whether it can be set, and is read without work or allocation.
+    pub fn is_plain(self) -> bool {
+        self.is_of_kinds()
+            && !matches!(self.name(), b"shape" | b"group" | b"collides" | b"image" | b"model" | b"scroll")
+    }
+
+    pub fn get<'a, 'f: 'a>(self, lua: &Stack<'f>, state: &'a State, subject: Subject) -> Value<'a> {
+        get(lua, state, subject, self)
+    }
+
+    pub fn set(self, lua: &Stack, state: &mut State, subject: Subject, value: Value) -> Result<()> {
+        set(lua, state, subject, self, value)
+    }
+
     pub fn name(self) -> &'static [u8] {
         match self {
             Self::Common(field) => field.name(),

@@ -40,6 +40,17 @@ pub fn define(lua: &mut Lua, prepare: fn(&mut Entity)) -> Result<Reply> {
     lua.reply(table)
 }
 
+/// With no fields of its own yet.
+pub fn define_bare(lua: &mut Lua, name: &str, base: Option<KindId>, is_in_space: bool) -> Result<KindId> {
+    let (fuel, Machine { state, .. }) = lua.parts();
+    let kind = state.kinds.define(name, base, fuel)?;
+    if is_in_space {
+        state.kinds[kind].template.move_into_space();
+    }
+    let table = lua.new_table();
+    attach(lua, Subject::Kind(kind), table, None).map(|()| kind)
+}
+
 /// By kind, the fields that are numbers, strings or booleans.
 #[cfg(feature = "editor")]
 pub fn kind_fields(lua: &mut Lua) -> Vec<crate::value::Properties> {

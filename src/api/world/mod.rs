@@ -20,6 +20,8 @@ use self::camera::{camera, from_screen, shake, to_screen};
 use self::draw::{debug, draw, draw_sprite};
 pub use self::entities::play_own_sound;
 use self::entities::{animate, clear, freeze, hurt, is, play, remove, spawn};
+pub use self::fields::Builtin;
+pub use self::kinds::define_bare;
 use self::kinds::kind;
 #[cfg(feature = "editor")]
 pub use self::kinds::kind_fields;

@@ -135,6 +135,9 @@ end
 
 local scenes, scene, scene_name, next_scene = {}, {}, nil, nil
 
+-- For a swap.
+exports.scenes, exports.tasks = scenes, tasks
+
 function world.scene(name, hooks)
   if name == nil then return scene_name end
   expect(type(name) == "string" and type(hooks or {}) == "table", "world.scene: give a name, and perhaps a table")

@@ -75,6 +75,14 @@ impl Space {
         Ok(())
     }
 
+    /// Gives the area another model, and keeps what the game has placed.
+    pub(in crate::game) fn rebuild(&mut self, model: &Arc<Model>, objects: &[Object], fuel: &Fuel) -> Result<()> {
+        let placed = self.terrain.pieces()[self.bare_terrain.pieces().len()..].to_vec();
+        self.survey(model, fuel)?;
+        self.build(model, objects, fuel)?;
+        placed.into_iter().try_for_each(|piece| Arc::make_mut(&mut self.terrain).add(piece, &mut self.meshes, fuel))
+    }
+
     /// Makes the terrain. `objects` are one for each node, and know already whether they are spawned.
     pub(in crate::game) fn build(&mut self, model: &Arc<Model>, objects: &[Object], fuel: &Fuel) -> Result<Belongings> {
         let skeleton = at_rest(model, fuel)?;

@@ -63,3 +63,5 @@
 #include "shortcuts.c"
 #include "sandbox.c"
 #include "calls.c"
+#include "probe.c"
+#include "peek.c"

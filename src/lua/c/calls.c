@@ -1,9 +1,6 @@
 /* The C side of the wall between Lua and Rust. Lua's errors and the console's faults are long jumps, and every one
    of them starts and lands on this side: none passes over a Rust frame. */
 
-/* native.rs */
-void dreamtick_note_escape(lua_State *L, void *session);
-
 /* What dt_call returns after a fault. */
 #define DT_ESCAPED (-1)
 
@@ -24,7 +21,7 @@ void dreamtick_note_escape(lua_State *L, void *session);
 /* The first fault is the one that counts. With no fuel left, whatever C runs next escapes. */
 void dt_stop(DtMachine *machine, int fault) {
   if (machine->status.fault == DT_RUNNING) machine->status.fault = fault;
-  if (machine->status.fuel >= 0) machine->status.fuel = -1;
+  dt_set_fuel(machine, dt_fuel(machine) >= 0 ? -1 : dt_fuel(machine));
 }
 
 /* A coroutine that has only just begun, or that runs a C function, has no line to show for a fault. */
@@ -40,8 +37,23 @@ static void dt_escape(lua_State *L) {
   DtMachine *machine = dt_machine(L);
   dt_stop_for_fuel(machine, 0);
   machine->in_rust = 1;
-  dreamtick_note_escape(dt_thread_to_blame(L), machine->visit.session);
+  machine->visit.notify(dt_thread_to_blame(L), machine->visit.session, &(DtEvent){.kind = DT_EVENT_ESCAPE});
   dt_longjmp(*machine->escape, 1);
+}
+
+/* Notes who has spent the last slice, and hands out the next. Returns 0 if there is none. */
+static int dt_take_slice(lua_State *L) {
+  DtMachine *machine = dt_machine(L);
+  int64_t left = dt_fuel(machine);
+  if (machine->status.fault != DT_RUNNING) return 0;
+  machine->visit.notify(dt_thread_to_blame(L), machine->visit.session, &(DtEvent){.kind = DT_EVENT_SLICE});
+  machine->status.fuel = left < DT_SLICE ? left : DT_SLICE;
+  machine->status.reserve = left - machine->status.fuel;
+  return left >= 0;
+}
+
+static void dt_refuel(lua_State *L) {
+  if (!dt_take_slice(L)) dt_escape(L);
 }
 
 /* ---- From Rust to Lua ---- */
@@ -49,7 +61,7 @@ static void dt_escape(lua_State *L) {
 /* lua_pcall, which a fault can also end. */
 int dt_call(lua_State *L, int arguments, int results, int handler) {
   DtMachine *machine = dt_machine(L);
-  if (machine->status.fuel < 0) {
+  if (machine->status.fuel < 0 && !dt_take_slice(L)) {
     dt_stop_for_fuel(machine, 0);
     lua_pop(L, arguments + 1);
     return DT_ESCAPED;
@@ -146,7 +158,9 @@ void dt_enter(DtMachine *machine, const DtVisit *visit, void (*body)(void *), vo
   DtMachine *outer = dt_current;
   dt_current = machine;
   machine->visit = *visit;
-  machine->status.fuel = visit->fuel;
+  machine->status.fuel = DT_SLICE;
+  machine->status.reserve = visit->fuel - DT_SLICE;
+  machine->traced_call = NULL;
   machine->reclaim_work = 0;
   body(data);
   dt_current = outer;

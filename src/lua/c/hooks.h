@@ -4,11 +4,12 @@
 
 void dt_stop(DtMachine *machine, int fault);
 DT_NORETURN static void dt_escape(lua_State *L);
+DT_COLD static void dt_refuel(lua_State *L);
 
 /* Spends fuel at a point where Lua can be abandoned. */
 DT_INLINE void dt_burn(lua_State *L, int64_t work) {
   DtMachine *machine = dt_machine(L);
-  if (luai_unlikely((machine->status.fuel -= work) < 0) && !machine->in_rust) dt_escape(L);
+  if (luai_unlikely((machine->status.fuel -= work) < 0) && !machine->in_rust) dt_refuel(L);
 }
 
 /* Spends fuel anywhere else. The next instruction stops. */
@@ -34,6 +35,10 @@ static void dt_note_key(Table *table, const TValue *key);
 static void dt_note_refill(const Table *table);
 static lua_Unsigned dt_length(lua_State *L, Table *table);
 static int dt_next(lua_State *L);
+
+/* ---- probe.c ---- */
+
+static int dt_trace(lua_State *L, const Instruction *next);
 
 /* ---- shortcuts.c ---- */
 

@@ -29,12 +29,32 @@ enum { DT_RUNNING, DT_OUT_OF_CPU, DT_OUT_OF_RAM, DT_STOPPED_BY_HOST };
 
 /* What Rust reads directly: `Header` in ffi.rs. */
 typedef struct {
+  /* Fuel is handed out a slice at a time, so that a fault can say where it went, at no cost to a tick that has none. */
   int64_t fuel;
+  int64_t reserve;
   int fault;
   int syntax_error_line; /* of the latest chunk, or 0 */
   size_t used_at_fault;  /* of RAM, when it ran out */
   size_t weakly_held;    /* the part of that which only weak tables kept */
 } DtStatus;
+
+#define dt_fuel(machine) ((machine)->status.fuel + (machine)->status.reserve)
+#define dt_set_fuel(machine, units) ((machine)->status.fuel = (units), (machine)->status.reserve = 0)
+#define DT_SLICE 500000
+
+enum { DT_NO_PROBE, DT_PROBE_LINES, DT_PROBE_CALLS };
+enum { DT_EVENT_STEP, DT_EVENT_BUILTIN, DT_EVENT_RETURN, DT_EVENT_SLICE, DT_EVENT_ESCAPE };
+
+/* `RawEvent` in ffi.rs. */
+typedef struct {
+  int kind;
+  int line;
+  int begins_line;
+  int is_new_call;
+  const char *source;
+  size_t source_length;
+  const TValue *callee;
+} DtEvent;
 
 /* How C reaches Rust. It is set anew for each visit: `Visit` in ffi.rs. */
 typedef struct {
@@ -42,6 +62,8 @@ typedef struct {
   void *host;
   int (*run_native)(lua_State *L, void *session, const void *native);
   double *(*quick_number)(void *host, uint64_t table, int key);
+  void (*notify)(lua_State *L, void *session, const DtEvent *event);
+  int probe;
   int64_t fuel;
 } DtVisit;
 
@@ -61,6 +83,10 @@ typedef struct {
   int has_weak_tables;
   int is_letting_go; /* in the collection that is under way */
   const TString *mode_name;
+
+  /* probe.c and peek.c */
+  const CallInfo *traced_call;
+  int freezes;
 
   /* order.c */
   int builtin_count;
@@ -85,10 +111,12 @@ typedef struct {
 #ifdef _MSC_VER
 #define DT_THREAD_LOCAL __declspec(thread)
 #define DT_NORETURN __declspec(noreturn)
+#define DT_COLD __declspec(noinline)
 #define DT_INLINE static __forceinline
 #else
 #define DT_THREAD_LOCAL _Thread_local
 #define DT_NORETURN __attribute__((noreturn, cold))
+#define DT_COLD __attribute__((noinline, cold))
 #define DT_INLINE static inline __attribute__((always_inline))
 #endif
 

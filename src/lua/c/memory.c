@@ -60,7 +60,7 @@ static int64_t dt_collect(DtMachine *machine, int lets_go) {
 /* Has weak tables drop the entries that nothing else holds, if this edition's do. */
 void dt_let_go(lua_State *L) {
   DtMachine *machine = dt_machine(L);
-  if (machine->weak_tables_let_go && machine->has_weak_tables) dt_collect(machine, 1);
+  if (machine->weak_tables_let_go && machine->has_weak_tables && !machine->freezes) dt_collect(machine, 1);
 }
 
 /* The run is over, so it no longer matters what letting go would show. It tells the author where the RAM went. */
@@ -70,9 +70,9 @@ static void dt_stop_for_ram(DtMachine *machine, int can_collect) {
   machine->status.used_at_fault = used;
   if (!can_collect || !machine->has_weak_tables || machine->weak_tables_let_go) return;
   /* Tracing weak keys gives up when the fuel is gone. */
-  machine->status.fuel = machine->visit.fuel / 2;
+  dt_set_fuel(machine, machine->visit.fuel / 2);
   dt_collect(machine, 1);
-  machine->status.fuel = -1;
+  dt_set_fuel(machine, -1);
   machine->status.weakly_held = used - dreamtick_heap_used(machine->heap);
 }
 
@@ -87,9 +87,9 @@ static void dt_stop_for_fuel(DtMachine *machine, int can_collect) {
    the machine. */
 static int dt_reclaim(DtMachine *machine, int refusals) {
   if (machine->status.fault != DT_RUNNING) return 0;
-  int can_collect = machine->main && !G(machine->main)->gcstopem;
+  int can_collect = machine->main && !G(machine->main)->gcstopem && !machine->freezes;
   int can_let_go = machine->weak_tables_let_go && machine->has_weak_tables;
-  if (machine->status.fuel < 0) {
+  if (dt_fuel(machine) < 0) {
     dt_stop_for_fuel(machine, can_collect);
     return 0;
   }
@@ -100,7 +100,7 @@ static int dt_reclaim(DtMachine *machine, int refusals) {
   if (refusals == 1) machine->reclaim_work += dt_collect(machine, 0);
   if (can_let_go && (refusals == 2 || !dreamtick_heap_has_room(machine->heap, DT_NEARLY_FULL)))
     machine->reclaim_work += dt_collect(machine, 1);
-  if (machine->status.fuel < 0) dt_stop_for_fuel(machine, can_collect);
+  if (dt_fuel(machine) < 0) dt_stop_for_fuel(machine, can_collect);
   return machine->status.fault == DT_RUNNING;
 }
 

@@ -8,6 +8,7 @@ mod compass;
 mod novelty;
 mod shrink;
 
+use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -23,6 +24,7 @@ use super::moves::Moves;
 use super::state::{self, look_up};
 use crate::cart::Cartridge;
 use crate::console::{Console, Fault, PIXELS_PER_UNIT, View};
+use crate::debug::Hits;
 use crate::input::Input;
 use crate::random::Random;
 use crate::replay::{Condition, Replay};
@@ -30,6 +32,9 @@ use crate::wording::unknown;
 
 /// If nothing is known to be the player, the places of this many movers count.
 const MOST_MOVERS: usize = 16;
+
+/// An earlier play is mostly the start of a later one.
+const MOST_PIONEERS: usize = 100;
 
 pub struct Search<'a> {
     pub cartridge: &'a Cartridge,
@@ -62,6 +67,8 @@ pub struct Status {
     /// How many values and places have been reached.
     pub novelties: usize,
     pub nearest: Option<Approach>,
+    /// The latest of the plays that were the first of their thread to reach a line. Each is from tick 1.
+    pub pioneers: VecDeque<Vec<Input>>,
 }
 
 /// How near a play has come to the goals.
@@ -82,7 +89,11 @@ struct Explorer<'a> {
 
 impl Search<'_> {
     fn tick(&self, console: &mut Console, input: Input) -> Result<(), Ending> {
-        console.tick(input).map_err(Ending::Fault)?;
+        self.judge(console.tick(input), console)
+    }
+
+    fn judge(&self, ticked: Result<(), Fault>, console: &Console) -> Result<(), Ending> {
+        ticked.map_err(Ending::Fault)?;
         let holds =
             |goal: &Condition| look_up(console.view(), &goal.name).is_some_and(|value| goal.holds(Some(&value)));
         let is_there = !self.goals.is_empty() && console.ticks() > self.opening.end && self.goals.iter().all(holds);
@@ -101,10 +112,10 @@ impl Search<'_> {
     }
 
     fn look_for_an_ending(&self, seed: u64, budget: usize) -> Option<Find> {
-        let mut console = self.opening.console(self.cartridge);
+        let (mut console, mut hits) = (self.opening.console(self.cartridge), Hits::default());
         let opening: Vec<Input> = (1..=self.opening.end.max(1)).map(|tick| self.opening.input_at(tick)).collect();
         for (index, &input) in opening.iter().enumerate() {
-            if let Err(ending) = self.tick(&mut console, input) {
+            if let Err(ending) = self.judge(hits.tick(&mut console, input), &console) {
                 return Some(Find { ending, inputs: opening[..=index].into() });
             }
         }
@@ -128,13 +139,18 @@ impl Search<'_> {
                 }
                 inputs.push(input);
                 ticks += 1;
-                if let Err(ending) = self.tick(&mut console, input) {
+                let reached = hits.reached;
+                if let Err(ending) = self.judge(hits.tick(&mut console, input), &console) {
                     explorer.report(ticks);
                     return Some(Find { ending, inputs: [archive.steps_to(node), inputs].concat() });
                 }
                 let is_new;
                 (is_new, player) = explorer.note(console.view(), archive.count());
-                if is_new {
+                if hits.reached > reached {
+                    explorer.novelty.note_lines(hits.reached, archive.count());
+                    explorer.report_pioneer([&archive.steps_to(node)[..], &inputs].concat());
+                }
+                if is_new || hits.reached > reached {
                     node = archive.add(node, std::mem::take(&mut inputs), &console);
                 }
             }
@@ -144,9 +160,9 @@ impl Search<'_> {
         None
     }
 
-    pub fn to_replay(&self, find: &Find) -> Replay {
+    pub fn to_replay(&self, inputs: &[Input]) -> Replay {
         let mut replay = self.opening.beginning();
-        find.inputs.iter().for_each(|&input| replay.push(input));
+        inputs.iter().for_each(|&input| replay.push(input));
         replay
     }
 }
@@ -211,6 +227,13 @@ impl Explorer<'_> {
             let helm = helm.seen_from(view);
             helm.turn(input, if falls { heading.with_y(helm.read(*input).y) } else { heading });
         }
+    }
+
+    fn report_pioneer(&self, inputs: Vec<Input>) {
+        let pioneers = &mut self.search.status.lock().expect("no search panics").pioneers;
+        pioneers.retain(|other| !inputs.starts_with(other));
+        pioneers.push_back(inputs);
+        pioneers.drain(..pioneers.len().saturating_sub(MOST_PIONEERS));
     }
 
     fn report(&self, ticks: u64) {

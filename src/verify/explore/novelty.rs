@@ -82,6 +82,11 @@ impl Novelty {
         self.count > before
     }
 
+    /// The game has just run a line that it had not, and so many in all. `node` must be made for it.
+    pub fn note_lines(&mut self, count: usize, node: usize) {
+        self.add(("lines", ""), count as u64, node);
+    }
+
     /// Returns how many forms the family has.
     fn add(&mut self, subject: (&str, &str), form: u64, node: usize) -> usize {
         let index = *self.indices.entry(hash(subject)).or_insert(self.families.len());

@@ -1,10 +1,12 @@
 //! One page that needs no other file.
 
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Entry, escaped};
+use crate::debug::Coverage;
 use crate::verify::explain::{Pixels, Still};
 use crate::verify::timeline::Section;
 use crate::verify::{Check, Findings};
@@ -14,7 +16,7 @@ const PAGE: &str = include_str!("page.html");
 /// `why` lists more.
 const MOST_CHANGES: usize = 40;
 
-pub fn html<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
+pub fn html<'a>(entries: impl IntoIterator<Item = &'a Entry>, coverage: &[(PathBuf, Coverage)]) -> String {
     let (failed, passed): (Vec<&Entry>, Vec<&Entry>) = entries.into_iter().partition(|entry| entry.has_failed());
     let mut body = format!("<h1>{} passed, {} failed</h1>\n", passed.len(), failed.len());
     for entry in failed.iter().filter(|entry| entry.leader.is_none()) {
@@ -38,7 +40,44 @@ pub fn html<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
         body += "</section>\n";
     }
     passed.iter().for_each(|entry| _ = writeln!(body, "<p class=passed>{}</p>", escaped(&entry.name)));
+    coverage.iter().for_each(|(game, coverage)| unreached(&mut body, game, coverage));
     PAGE.replacen("<!-- results -->", &body, 1)
+}
+
+fn unreached(out: &mut String, game: &Path, coverage: &Coverage) {
+    let [reached, all] = coverage.totals();
+    _ = writeln!(
+        out,
+        "<section><h2>{}: the tests reach {reached} of {all} lines</h2>",
+        escaped(&game.to_string_lossy())
+    );
+    for (file, counts) in &coverage.files {
+        let missed: Vec<u32> = counts.iter().filter(|&(_, &count)| count == 0).map(|(&line, _)| line).collect();
+        if missed.is_empty() {
+            continue;
+        }
+        _ = write!(
+            out,
+            "<details open><summary>{}: none reaches {} of {}</summary><pre>",
+            escaped(file),
+            missed.len(),
+            counts.len()
+        );
+        // Each comes with the line before it, which is mostly its condition.
+        let shown: std::collections::BTreeSet<u32> =
+            missed.iter().flat_map(|&line| [line - 1, line]).filter(|&line| line > 0).collect();
+        for &line in &shown {
+            let text = format!("{line:>5}  {}", escaped(&coverage.scripts.line(file, line)));
+            let gap = if shown.contains(&(line + 1)) { "" } else { "\n" };
+            _ = if counts.get(&line) == Some(&0) {
+                writeln!(out, "<span class=is>{text}</span>{gap}")
+            } else {
+                writeln!(out, "{text}")
+            };
+        }
+        *out += "</pre></details>\n";
+    }
+    *out += "</section>\n";
 }
 
 fn failure(out: &mut String, findings: &Findings) {

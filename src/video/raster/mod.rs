@@ -101,6 +101,32 @@ impl Rasterizer {
         self.canvas.finish(list.screen());
     }
 
+    /// Does the work of a frame a part at a time, so that each can be timed, and leaves no picture to speak of. `part_of` takes a
+    /// command's index. `done` is told whose work has just been done, if it was anyone's.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn draw_in_parts<P: PartialEq>(
+        &mut self,
+        list: &DisplayList,
+        part_of: impl Fn(usize) -> P,
+        mut done: impl FnMut(Option<P>),
+    ) {
+        let mut transformer = self.transformer.take().unwrap_or_else(|| Box::new(Transformer::new()));
+        let (list, sources) = transformer.expand_telling(list, self.level, |mesh| done(Some(part_of(mesh))));
+        let source_of = |command: usize| sources.get(command).copied().unwrap_or(command);
+        let indices: Vec<usize> = (0..list.commands.len()).collect();
+        let runs: Vec<&[usize]> =
+            indices.chunk_by(|&one, &other| part_of(source_of(one)) == part_of(source_of(other))).collect();
+        self.art.prepare(list);
+        self.glyphs.begin_frame();
+        done(None);
+        for run in runs {
+            dispatch!(Level::new(), simd => self.draw_batch(simd, list, &list.commands[run[0]..][..run.len()]));
+            done(Some(part_of(source_of(run[0]))));
+        }
+        self.canvas.finish(list.screen());
+        self.transformer = Some(transformer);
+    }
+
     /// Starts from black with a picture on it. `place` is a whole multiple of that picture's size.
     #[cfg(any(feature = "desktop", target_family = "wasm"))]
     pub fn draw_over(&mut self, under: Frame, place: super::Rect, list: &DisplayList) -> Frame<'_> {

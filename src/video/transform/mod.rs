@@ -41,14 +41,29 @@ impl Transformer {
 
     /// A list that has no meshes, and is drawn in order. Without a `level` it is made the plain way.
     pub fn expand<'a>(&'a mut self, list: &'a DisplayList, level: Option<Level>) -> &'a DisplayList {
+        self.expand_telling(list, level, |_| {}).0
+    }
+
+    /// `tell` hears of each mesh's command when that is done. It also gives the commands that the new ones come from, unless they
+    /// are the same.
+    pub fn expand_telling<'a>(
+        &'a mut self,
+        list: &'a DisplayList,
+        level: Option<Level>,
+        mut tell: impl FnMut(usize),
+    ) -> (&'a DisplayList, &'a [usize]) {
         self.sources.clear();
         if list.scene.meshes.is_empty() && !list.shadings.iter().any(|shading| shading.is_sorted) {
-            return list;
+            return (list, &[]);
         }
         self.expanded.copy_tables_of(list);
         for (source, &command) in list.commands.iter().enumerate() {
             let command = match command.shape {
-                Shape::Mesh(index) => self.transform(list, command, index, level),
+                Shape::Mesh(index) => {
+                    let triangles = self.transform(list, command, index, level);
+                    tell(source);
+                    triangles
+                }
                 _ => Some(command),
             };
             if let Some(command) = command {
@@ -56,7 +71,7 @@ impl Transformer {
             }
         }
         self.release();
-        &self.expanded
+        (&self.expanded, &self.sources)
     }
 
     pub fn source_of(&self, command: usize) -> usize {

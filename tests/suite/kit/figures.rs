@@ -17,10 +17,7 @@ fn each_figure_covers_its_pixels() {
         ("gfx.ellipse(2, 1, 2, 0, 0xff0000)", "..... rrrrr ....."),
         ("gfx.ellipse(2, 1, 2, 0, 0xff0000, { angle = math.pi / 2 })", "..r.. ..r.. ..r.."),
         ("gfx.sprite('s', 1, 1, { source = { 1, 0, 2, 9 } })", "..... .gb.. ....."),
-        (
-            "gfx.camera(-160, -120, { zoom = 2 }) gfx.sprite('s', 0, 0)",
-            "rrggb rrggb .....",
-        ),
+        ("gfx.camera(-160, -120, { zoom = 2 }) gfx.sprite('s', 0, 0)", "rrggb rrggb ....."),
     ] {
         let game = game(&format!("function draw() {code} end")).with("sprites/s.png", art("rgb"));
         assert_eq!(corner(&game, 1, (5, 3)), wanted, "{code}");
