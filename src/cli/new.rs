@@ -36,7 +36,7 @@ const EDITOR_SETTINGS: &str = r#"{
 "#;
 
 /// What the commands write beside a game.
-const IGNORED: &str = "/tests/failures\n/report\n*.cart\n/*.gif\n/*.html\n/*.replay\n/*.zip\n";
+const IGNORED: &str = "/tests/failures\n/report\n*.cart\n/*.gif\n/*.html\n/*.replay\n/*.svg\n/*.zip\n/lcov.info\n";
 
 /// Make a small game to start from, with a passing test and set-up for editors
 #[derive(clap::Args)]
@@ -64,6 +64,9 @@ impl Arguments {
             ("cart.toml", settings.as_str()),
             (".luarc.json", EDITOR_SETTINGS),
             (".dreamtick/dreamtick.lua", DEFINITIONS),
+            (".vscode/launch.json", include_str!("vscode/launch.json")),
+            (".vscode/extensions/dreamtick/package.json", include_str!("vscode/manifest.json")),
+            (".vscode/extensions/dreamtick/extension.cjs", include_str!("vscode/extension.cjs")),
             (".gitignore", IGNORED),
         ];
         for (name, bytes) in GAME.iter().copied().chain(generated.map(|(name, text)| (name, text.as_bytes()))) {

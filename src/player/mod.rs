@@ -338,4 +338,6 @@ impl<G: Game> Player<G> {
 }
 
 #[cfg(test)]
+mod edit_tests;
+#[cfg(test)]
 mod tests;

@@ -14,6 +14,7 @@ mod export;
 mod frozen;
 mod gltf;
 mod host;
+mod inside;
 mod kit;
 mod layers;
 mod ldtk;

@@ -49,7 +49,7 @@ fn a_body_can_walk_each_path_and_there_is_one_wherever_cells_join() {
 
 const WALL: &str = "level.make('a', 9, 9, { tileset = 't', tiles = { { solid = true }, { cost = 9 }, { cost = 0, wet = 1 } } })
     local function wall(tile, last) for row = 0, last do level.set_cell('tiles', 4, row, tile) end end
-    local function show(options) local path = level.path(24, 24, 120, 24, options) print(path and #path > 1 and 'round' or path and 'straight') end";
+    local function show(options) local path = level.path(24, 24, 120, 24, options) print(path and path[(#path + 1) // 2].y > 40 and 'round' or path and 'straight') end";
 
 #[test]
 fn a_path_follows_costs_sizes_and_changed_cells() {
