@@ -117,6 +117,7 @@ fn a_swap_adds_functions_variables_hooks_kinds_scenes_and_modules() {
       function Hero:draw() drawn = twice(BONUS[1]) + gifts.give() + steps end
       world.scene('cave').enter = function() imp = world.spawn(Imp) end
       function update() if sys.tick() == 12 then world.go('cave') end end
+      function draw() world.draw() end
       function report";
     assert!(!author.save("main.lua", &[("function report", more)]).contains("Not"));
     assert_eq!(author.ask("drawn"), "40");
