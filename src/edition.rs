@@ -57,6 +57,11 @@ impl Edition {
         self >= Self::Two
     }
 
+    /// Otherwise a dialogue's choices run off the top of a screen that is too low for them.
+    pub fn choices_scroll(self) -> bool {
+        self >= Self::Two
+    }
+
     /// Otherwise the focus goes back to the first widget whenever that one's label changes.
     pub fn menus_keep_their_focus(self) -> bool {
         self >= Self::Two

@@ -1271,7 +1271,7 @@ function world.wait(ticks) end
 ---@field delay? integer In ticks.
 
 ---Moves fields of a table or an entity to new values, and takes them over from any earlier tween. `tint`, and a field
----whose name ends in `color`, changes as a colour does.
+---whose name ends in `color`, changes as a colour does, and `frame` by whole numbers.
 ---@param target table
 ---@param ticks integer
 ---@param values table<any, number>

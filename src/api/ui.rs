@@ -19,15 +19,15 @@ pub fn install(lua: &mut Lua) -> Result<()> {
     let check_sound = lua.new_function(&Native { name: "", run: check_sound });
     let can_wait = lua.get(lua.registry(registry::PRELUDE), "can_wait");
     let edition = lua.state().library.edition();
-    let [follows_unicode, keeps_focus] =
-        [edition.text_follows_unicode(), edition.menus_keep_their_focus()].map(Value::Bool);
+    let [follows_unicode, keeps_focus, choices_scroll] =
+        [edition.text_follows_unicode(), edition.menus_keep_their_focus(), edition.choices_scroll()].map(Value::Bool);
     let kit = lua.new_table();
     let [refuse, check_sound] = [refuse, check_sound].map(Value::Function);
     lua.call(chunk, &[Value::Table(kit), refuse, check_sound, keeps_focus])?;
     let field = lua.compile("=dreamtick", include_bytes!("ui/field.lua"))?;
     lua.call(field, &[Value::Table(kit), refuse])?;
     let dialogue = lua.compile("=dreamtick", include_bytes!("ui/dialogue.lua"))?;
-    let end_tick = lua.call(dialogue, &[Value::Table(kit), refuse, can_wait, follows_unicode])?;
+    let end_tick = lua.call(dialogue, &[Value::Table(kit), refuse, can_wait, follows_unicode, choices_scroll])?;
     lua.set(lua.registry(registry::PRELUDE), END_TICK, end_tick);
     lua.set(lua.registry(registry::PRELUDE), "skin", lua.get(kit, "skin"));
     Ok(())

@@ -151,7 +151,8 @@ fn a_level_that_makes_no_sense_is_damaged() {
         ("areas/0/layers/1/content/image/tileset", 99.into()),
         ("tilesets/0/image/frames/0/size/0", u16::MAX.into()),
         ("assets/images/own/frames", Cbor::Array(Vec::new())),
-        ("assets/sounds/own/samples", Cbor::Bytes(vec![0; 2])),
+        ("assets/sounds/own/samples", Cbor::Bytes(vec![0; 1 << 20])),
+        ("assets/sounds/own/adpcm", Cbor::Bytes(vec![0; 3])),
     ] {
         assert!(load(path, value).is_err_and(|error| error.to_string().contains("damaged")), "{path}");
     }

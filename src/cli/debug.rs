@@ -12,7 +12,9 @@ const SNAPSHOT_BYTES: usize = 256 << 20;
 ///
 /// An editor starts this itself. Its launch takes `cart`, and perhaps `replay`, `tick` and `headless`.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  dreamtick new my-game    writes the set-up for VS Code")]
+#[command(
+    after_help = "Example:\n  dreamtick debug    the command to give an editor. `dreamtick new` sets that up for VS Code"
+)]
 pub struct Arguments {}
 
 fn load(launch: &Launch) -> Result<Deck, String> {

@@ -71,8 +71,6 @@ pub struct Session<'a> {
     /// The first writes to the store of plays, and the second to the file of `--record`.
     recorders: [Option<Recorder>; 2],
     has_begun: bool,
-    #[cfg(feature = "desktop")]
-    has_told_of_swap: bool,
     /// Why the latest write of a recording failed. It is tried again now and then.
     unsaved: [Option<String>; 2],
     /// For a window to show.
@@ -93,8 +91,6 @@ impl<'a> Session<'a> {
             bot: options.bot.map(Bot::new),
             recorders: [None, options.record.clone().map(Recorder::new)],
             has_begun: false,
-            #[cfg(feature = "desktop")]
-            has_told_of_swap: false,
             unsaved: [None, None],
             news: None,
             wav: options.wav.as_deref().map(WavFile::begin).transpose()?,
@@ -208,9 +204,6 @@ impl<'a> Session<'a> {
         let marked = self.recorders[0].as_ref().map(|recorder| plays::mark_swapped(&recorder.path, is_swapped));
         if let Some(Err(problem)) = marked {
             self.tell(problem);
-        }
-        if is_swapped && !std::mem::replace(&mut self.has_told_of_swap, true) {
-            self.tell("this play has a swap in it, so it cannot be kept as a test".into());
         }
     }
 

@@ -139,6 +139,13 @@ impl Console {
         self.rasterizer.set_threads(threads);
     }
 
+    /// For benchmarks, which also time processors with less than this one. `None` if it has no such set.
+    #[doc(hidden)]
+    #[cfg(target_arch = "x86_64")]
+    pub fn held_to(self, instruction_set: &str) -> Option<Self> {
+        Some(Self { rasterizer: Rasterizer::held_to(instruction_set)?, is_drawn: false, ..self })
+    }
+
     /// The latest tick's sound: 800 pairs of left and right at 48 kHz. Like the frame, it is made on request.
     pub fn samples(&self) -> [[i16; 2]; FRAMES_PER_TICK] {
         let is_silent = self.fault.is_some() || self.machine.state.has_quit;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{BOOT_FUEL, Console, Fault};
 use crate::api::inspect::{Inspector, Room};
-use crate::api::swap::{self, Fresh, KindFields, Loaded, Swapped};
+use crate::api::swap::{self, Fresh, Loaded, Started, Swapped};
 use crate::cart::Cartridge;
 use crate::error::Result;
 use crate::game::Machine;
@@ -49,14 +49,14 @@ impl Console {
         let (loaded, running) = (Loaded::of(heap, &self.machine.state), &self.machine.state);
         let start = |cartridge: &Cartridge| {
             let mut console = Self::with_card(cartridge, running.seed, running.card.clone());
-            let kinds = console.run_for(BOOT_FUEL, |lua| swap::start_fresh(lua, &loaded))?;
-            std::result::Result::<(Self, KindFields), String>::Ok((console, kinds))
+            let started = console.run_for(BOOT_FUEL, |lua| swap::start_fresh(lua, &loaded))?;
+            std::result::Result::<(Self, Started), String>::Ok((console, started))
         };
         let builds = [start(&running.library.cartridge)?, start(cartridge)?];
-        let fresh = builds.each_ref().map(|(console, kinds)| Fresh {
+        let fresh = builds.each_ref().map(|(console, started)| Fresh {
             heap: console.vm.heap().expect("it has been started"),
             state: &console.machine.state,
-            kinds,
+            started,
         });
         let snapshot = self.snapshot();
         self.run_for(SWAP_FUEL, |lua| swap::swap(lua, cartridge, fresh)).inspect_err(|_| self.restore(&snapshot))

@@ -38,6 +38,10 @@ impl Scripts {
         String::from_utf8_lossy(lines.nth((number as usize).wrapping_sub(1)).unwrap_or_default()).into()
     }
 
+    pub fn has_text(&self, path: &str, text: &str) -> bool {
+        self.sources.get(path).is_some_and(|source| String::from_utf8_lossy(source).lines().eq(text.lines()))
+    }
+
     /// Those that can run.
     pub fn lines_of_code(&self, path: &str) -> BTreeSet<u32> {
         self.sources.get(path).map(|source| lua::lines_of_code(source)).unwrap_or_default()

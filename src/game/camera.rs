@@ -1,6 +1,6 @@
 //! The view of the world.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec2Swizzles};
 use twox_hash::XxHash3_64;
 
 use super::{Entity, Machine, Script, State};
@@ -88,7 +88,8 @@ impl Camera {
     /// An area that is smaller than the screen is centred on it.
     fn keep_inside(&mut self, bounds: Rect, screen: IVec2) {
         let [min, _, max, _] = bounds.corners();
-        let half = (screen.as_dvec2() / self.zoom).min(max - min) / 2.0;
+        let (size, turn) = (screen.as_dvec2() / self.zoom, DVec2::from_angle(self.angle).abs());
+        let half = DVec2::new(size.dot(turn), size.dot(turn.yx())).min(max - min) / 2.0;
         self.center = self.center.map(|center| center.max(min + half).min(max - half));
     }
 }

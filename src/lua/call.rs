@@ -156,6 +156,10 @@ impl<'f, H: Host> Lua<'f, H> {
             Error::Fault(diagnostic) => diagnostic.text,
             Error::OutOfFuel => "the CPU ran out".into(),
             Error::Thrown => match self.stringify(self.thrown()) {
+                Ok(text) if text.starts_with(b"table: 0x") && matches!(self.thrown(), Value::Table(_)) => {
+                    let freeze = self.freeze();
+                    H::glance(self, freeze.heap().peek(self, self.thrown()))
+                }
                 Ok(text) => String::from_utf8_lossy(&text[..text.len().min(LONGEST)]).into_owned(),
                 Err(_) => "an error whose value cannot be shown".into(),
             },

@@ -97,7 +97,8 @@ fn a_swap_changes_functions_constants_and_kinds_and_state_stays() {
     let said = author.save("main.lua", &edits);
     assert_eq!(
         said,
-        "swapped in 1 function, 6 values and the assets\nNot swapped: lives keeps the value that the game has given it"
+        "swapped in 1 function, 6 values and the assets\nNot swapped: lives keeps the value that the game has given it\n\
+         This play now has a swap in it, so it cannot be kept as a test"
     );
     assert_eq!(author.ask("sys.tick(), hero.x, clock, report()"), "11, 220.0, 1010, 220, 2");
     assert_eq!(
@@ -122,7 +123,44 @@ fn a_swap_adds_functions_variables_hooks_kinds_scenes_and_modules() {
     assert!(!author.save("main.lua", &[("function report", more)]).contains("Not"));
     assert_eq!(author.ask("drawn"), "40");
     author.wait(2);
-    assert_eq!(author.ask("imp.x, imp.health, imp:is('hero')"), "6.0, 9, true");
+    assert_eq!(author.ask("imp.x, imp.health, imp:is('hero')"), "12.0, 9, true");
+}
+
+#[test]
+fn a_change_goes_to_the_table_that_it_is_of() {
+    let modes = "local EASY, HARD = { hp = 1, speed = 1 }, { hp = 9, speed = 1 } mode = EASY local start = EASY
+      function init() mode = HARD end function keep() return EASY, HARD, start end";
+    let list = "Q, L = { { n = 1 }, { n = 2 } }, { 'a', 'b' } function init() Q[1].hp = 5 L[3] = 'game' end";
+    let keyed = "PRICE = { [world.kind('a')] = { gold = 1 } }";
+    let timer = "local function go()\n world.every(1, function() s = 'old' end)\n end function init() go() end";
+    for (main, edit, question, answer) in [
+        (modes, ("speed = 1", "speed = 2"), "EASY.speed, HARD.speed, mode == HARD", "2, 1, true"),
+        (modes, ("hp = 1", "hp = 2"), "EASY.hp, HARD.hp", "2, 9"),
+        (modes, ("start = EASY", "start = HARD"), "start == HARD, EASY.hp", "true, 1"),
+        (list, ("{ { n = 1", "{ { n = 0 }, { n = 1"), "Q", "{ { n = 0 }, { hp = 5, n = 1 }, { n = 2 } }"),
+        (list, (", 'b'", ""), "#L, L[2]", "3, \"b\""),
+        (keyed, ("= 1", "= 2"), "select(2, next(PRICE))", "{ gold = 2 }"),
+        (timer, ("'old' end)", "'new' end)\n world.every(1, function() end)"), "s", "\"new\""),
+    ] {
+        let mut author = Author::of(main);
+        author.save("main.lua", &[edit]);
+        assert_eq!(author.ask(question), answer, "{edit:?}");
+    }
+}
+
+#[test]
+fn a_module_that_is_loaded_late_is_swapped_too() {
+    let files: [(&str, &[u8]); 3] = [
+        ("main.lua", b"function init() hero = { x = 1 } a, b = require('a'), require('b') end"),
+        ("a.lua", b"local K = 1 return { get = function() return K end }"),
+        ("b.lua", b"local K = hero.x return { get = function() return K end }"),
+    ];
+    let mut author = Author::new(&files, true);
+    author.wait(3);
+    assert!(author.save("a.lua", &[("= 1", "= 2 oops()")]).contains("a.lua:1: attempt to call"));
+    author.save("a.lua", &[("oops()", "")]);
+    assert!(author.save("b.lua", &[("return K", "return -K")]).contains("b.lua needs the game to have begun"));
+    assert_eq!(author.ask("a.get(), b.get(), require('a') == a"), "2, -1, true");
 }
 
 #[test]
@@ -160,11 +198,8 @@ fn a_broken_edit_loses_nothing_and_a_fault_is_mended_in_place() {
     );
     assert!(author.save("main.lua", &[("= = 0", "= 0 + nil")]).contains("main.lua:4: attempt to perform arithmetic"));
     assert_eq!(author.ask("sys.tick(), hero.x"), "10, 20.0");
-    author.player.game.record(Input::NONE);
-    author.player.transport.is_paused = true;
     author.save("main.lua", &[("0 + nil", "0"), ("step() self", "stop() self")]);
-    assert!(author.player.game.advance().is_err());
-    author.player.transport.is_paused = false;
+    assert!(author.player.game.fault().is_some());
     author.save("main.lua", &[("stop()", "step()")]);
     assert_eq!(author.ask("sys.tick(), hero.x"), "11, 22.0");
 }
@@ -229,7 +264,8 @@ fn a_rerun_that_loses_the_place_offers_the_swap() {
     assert_eq!(author.save("main.lua", &[("= 1 ", "= 1.25 ")]), "rebuilt, and replayed to tick 100");
     assert!(author.save("main.lua", &[("1.25", "2")]).contains("no longer gets to where you were. Shift+F10"));
     author.press(&[SHIFT, HostKey::F(10)]);
-    assert_eq!(author.ask("hero.x, SPEED"), "125.0, 2");
+    author.wait(1);
+    assert_eq!(author.ask("sys.tick(), hero.x, SPEED"), "100, 125.75, 2");
     assert!(author.player.devices.settings.swaps && author.player.game.has_swapped());
 }
 

@@ -101,11 +101,19 @@ impl<G: Game> Player<G> {
     }
 
     fn swap(&mut self, cartridge: Cartridge) {
-        match self.game.deck().swap(&cartridge) {
+        let deck = self.game.deck();
+        let warning =
+            if deck.has_swapped() { "" } else { "\nThis play now has a swap in it, so it cannot be kept as a test" };
+        // A game that stands still runs its latest tick again, so that the change shows.
+        if self.transport.is_paused && deck.tick() > 1 {
+            let tick = *self.transport.target.get_or_insert(deck.tick());
+            deck.seek(tick - 1, || false);
+        }
+        match deck.swap(&cartridge) {
             Ok(swapped) => {
                 self.edits = Edits::default();
                 self.game.note_swap(true);
-                self.tell(&account_of(&swapped));
+                self.tell(&(account_of(&swapped) + warning));
             }
             Err(problem) => {
                 self.requests.push(Request::Say(format!("error: {problem}")));

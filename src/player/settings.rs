@@ -186,9 +186,9 @@ mod tests {
         settings.bind_pad(Button::A, PadButton::RightTrigger);
         settings.bind_pad(Button::B, PadButton::Other(21));
         settings.fullscreen.insert("me.my-game".into(), true);
+        settings.swaps = true;
         assert_eq!(Settings::parse(include_str!("../../tests/frozen/2/settings.toml")), Ok(settings.clone()));
         settings.fullscreen.insert("\"]\n\x7f\u{200b}é".into(), false);
-        settings.swaps = true;
         assert!(settings.to_string().starts_with("version = 2\n"));
         assert_eq!(Settings::parse(&settings.to_string()), Ok(settings));
     }

@@ -15,7 +15,7 @@ impl Game for Deck {
         if let Some(input) = input {
             self.record(input);
         }
-        self.advance().unwrap();
+        _ = self.advance();
     }
 
     fn mark_golden(&mut self) -> String {

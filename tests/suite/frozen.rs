@@ -23,11 +23,14 @@ fn a_version_2_cartridge_passes_the_same_replay_with_the_same_goldens() {
     assert_has(&game.command("test variants.cart", 0), &["1 passed"]);
 }
 
+/// `kit` has data files, a font from a picture, a sound in ADPCM and a level in space.
 #[test]
-fn a_version_2_cartridge_of_animated_models_keeps_its_goldens() {
-    let game = std::path::absolute("tests/frozen/2/models/models.cart").unwrap();
-    let output = Game::new("").dreamtick("test").arg(game).output().unwrap();
-    assert_has(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()), &["1 passed, 0 failed"]);
+fn version_2_cartridges_of_each_new_kind_of_asset_keep_their_goldens() {
+    for name in ["models", "kit"] {
+        let game = std::path::absolute(format!("tests/frozen/2/{name}/{name}.cart")).unwrap();
+        let output = Game::new("").dreamtick("test").arg(game).output().unwrap();
+        assert_has(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()), &["1 passed, 0 failed"]);
+    }
 }
 
 #[test]

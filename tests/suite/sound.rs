@@ -130,3 +130,18 @@ fn a_wav_plays_whatever_its_size_fields_say() {
     }
     assert_has(&described("a.wav", sized(36, 0), 1), &["in edition 1", "silent"]);
 }
+
+#[test]
+fn a_mask_of_speakers_that_does_not_fit_the_channels_is_passed_over() {
+    let extensible = |channels: u32, mask: u32| {
+        let format = [40, 0xFFFE | channels << 16, 48_000, 96_000 * channels, (2 * channels) | 16 << 16, 22 | 16 << 16];
+        let pcm = [mask, 1, 0x0010_0000, 0xAA00_0080, 0x719B_3800];
+        let [format, pcm] = [&format[..], &pcm].map(|words| words.iter().flat_map(|word| word.to_le_bytes()).collect());
+        let samples: Vec<u8> = [1000i16; 1600].iter().flat_map(|sample| sample.to_le_bytes()).collect();
+        let data = [&b"data"[..], &3200u32.to_le_bytes()].concat();
+        let file = [b"RIFF".into(), 3260u32.to_le_bytes().into(), b"WAVEfmt ".into(), format, pcm, data, samples];
+        Game::new("audio.play('level')").with("sounds/level.wav", file.concat())
+    };
+    assert_eq!(left(&extensible(2, 0x8000_0000), 1)[400], 1000.0);
+    assert_has(&extensible(257, 1).refusal(), &["level.wav", "257 channels"]);
+}

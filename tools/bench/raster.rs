@@ -1,6 +1,6 @@
 //! Times the rasterizer on the scenes of `scenes.md`.
 //!
-//!     cargo bench --bench raster -- [SCENE] [--count N] [--threads N] [--ppm DIR]
+//!     cargo bench --bench raster -- [SCENE] [--count N] [--threads N] [--level avx2] [--ppm DIR]
 //!
 //! Each scene is a real game, drawn from Lua. The time is that of `Console::frame`, from the display list to pixels,
 //! and is the least of many frames.
@@ -8,6 +8,7 @@
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod level;
 #[path = "../build/truetype.rs"]
 mod truetype;
 
@@ -173,7 +174,7 @@ fn main() {
     assert!(!scenes.is_empty(), "the scenes are {:?}", SCENES.map(|(name, ..)| name));
     for (name, number, scene) in scenes {
         let count = option("--count").map(|count| count.parse().expect("--count takes a number"));
-        let mut console = scene(&mut Random(0x9e37_79b9 + number), count).console();
+        let mut console = level::as_asked(scene(&mut Random(0x9e37_79b9 + number), count).console());
         console
             .set_threads(option("--threads").map_or(1, |threads| threads.parse().expect("--threads takes a number")));
         let (mut best, start) = (Duration::MAX, Instant::now());

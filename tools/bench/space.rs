@@ -1,6 +1,6 @@
 //! Times whole 3D frames: a tick and its frame, from the script through the vertices to the pixels.
 //!
-//!     cargo bench --bench space -- [SCENE] [--for-peer FILE]
+//!     cargo bench --bench space -- [SCENE] [--level avx2] [--for-peer FILE]
 //!
 //! Each time is the median of a second's frames, and the least of three such. `--for-peer` writes the scene for
 //! `space_peer.c`.
@@ -8,6 +8,7 @@
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod level;
 
 use std::f32::consts::TAU;
 use std::time::{Duration, Instant};
@@ -179,7 +180,8 @@ fn median_ms(console: &mut Console, draws: bool) -> f64 {
 
 /// The variants take turns, so that a busy moment does not fall on one alone.
 fn report(scene: &str, variants: &[(&str, Game, bool)]) {
-    let mut runs: Vec<_> = variants.iter().map(|(_, game, draws)| (game.console(), *draws, f64::MAX)).collect();
+    let mut runs: Vec<_> =
+        variants.iter().map(|(_, game, draws)| (level::as_asked(game.console()), *draws, f64::MAX)).collect();
     for _ in 0..3 {
         for (console, draws, least) in &mut runs {
             *least = median_ms(console, *draws).min(*least);
@@ -192,7 +194,7 @@ fn report(scene: &str, variants: &[(&str, Game, bool)]) {
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let is_wanted = |name: &str| arguments.first().is_none_or(|wanted| wanted == name);
+    let is_wanted = |name: &str| arguments.first().is_none_or(|first| first == name || first.starts_with("--"));
     assert!(
         ["floor", "valley", "around", "crowd"].into_iter().any(is_wanted),
         "the scenes are floor, valley, around and crowd"

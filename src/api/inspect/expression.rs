@@ -95,5 +95,9 @@ fn look_further(lua: &mut Lua) -> Result<Reply> {
 
 fn local_of(lua: &mut Lua) -> Result<Reply> {
     let wanted: &str = lua.arg(1)?;
+    let scripts = || lua.host().state.library.loaded().flat_map(|(_, assets)| assets.scripts.names());
+    if scripts().all(|script| script != wanted) {
+        return Err(Error::unknown("file", wanted, scripts()));
+    }
     reply_with_captured(lua, lua.arg(2)?, |file| file == wanted)
 }

@@ -93,6 +93,7 @@ impl<'h, 'f: 'h> Viewer<'h, 'f> {
         }
         room.effort -= entries.len();
         entries.sort_by(|one, other| one.0.order(other.0));
+        entries.sort_by_key(|&(key, _)| !matches!(key, Datum::Integer(1..)));
         entries.splice(..0, subject.into_iter().flat_map(|subject| self.telling_fields(subject)));
 
         let (mut items, mut listed) = (Vec::new(), 0);

@@ -42,7 +42,7 @@ fn written<'a, 'h>(files: &'a Files<'h>, code: Code, is_new: bool) -> Option<&'a
     if is_new { &file.new } else { &file.old }.as_ref()?.functions.get(&mark(code))
 }
 
-fn script<'a>(library: &'a Library, path: &str) -> Option<&'a [u8]> {
+pub fn script<'a>(library: &'a Library, path: &str) -> Option<&'a [u8]> {
     library.loaded().find_map(|(_, assets)| assets.scripts.get(path)).map(Vec::as_slice)
 }
 
@@ -65,7 +65,7 @@ pub struct Graft<'a, 'f, 'h> {
     pub files: Files<'h>,
     /// Of the running game, and of the new build.
     pub variables: Variables<'h>,
-    new_variables: Variables<'h>,
+    pub new_variables: Variables<'h>,
     /// From objects of the new build to those of the running game.
     pub counterparts: FxHashMap<Object<'h>, Object<'h>>,
     /// What takes the place of each function that has been looked at, if anything does.
@@ -207,13 +207,23 @@ impl<'a, 'f: 'h, 'h> Graft<'a, 'f, 'h> {
         self.successors.entry(code).or_insert_with(find).clone()
     }
 
+    /// A function of the old text that the game still holds, and that nothing in the new text is known to stand for.
+    fn name_if_orphaned(&self, code: Code<'h>) -> Option<String> {
+        let (path, file) = self.files.get_key_value(code.file()?).filter(|(_, file)| file.has_changed)?;
+        let is_orphaned = written(&self.files, code, false).is_some() && !file.successors.contains_key(&mark(code));
+        is_orphaned.then(|| format!("the function that was at {path}:{} has no match in the new text", code.lines()[0]))
+    }
+
     /// It has the new code, and the same variables.
     fn replacement(&mut self, value: Datum<'h>, swapped: &mut Swapped) -> Option<Object<'h>> {
         let function = value.object(Sort::Function)?;
         if let Some(&known) = self.replacements.get(&function) {
             return known;
         }
-        let [old, new] = self.successor(function.code()?)?;
+        let Some([old, new]) = self.successor(function.code()?) else {
+            swapped.left.extend(self.name_if_orphaned(function.code()?));
+            return None;
+        };
         let file = new.code.file()?;
         let mut cell_for = |name: &'h str, is_of_file: bool| {
             let own = function

@@ -13,8 +13,11 @@ use crate::value;
 
 type Fields = BTreeMap<Builtin, Option<value::Value>>;
 
-/// By the kind's name.
-pub struct KindFields(BTreeMap<String, Fields>);
+pub struct KindFields {
+    by_name: BTreeMap<String, Fields>,
+    /// For each entity, its kind's name and the fields in which it differs from that.
+    pub spawned: Vec<(String, Fields)>,
+}
 
 /// An image or a model is given as its name, which sets it as well.
 fn read(lua: &mut Lua, subject: Subject, field: Builtin) -> Result<Option<value::Value>> {
@@ -39,15 +42,21 @@ fn write(lua: &mut Lua, subject: Subject, field: Builtin, plain: &Option<value::
     })
 }
 
-fn fields_of(lua: &mut Lua, kind: KindId) -> Result<Fields> {
-    let fields: Vec<Builtin> =
-        Builtin::all_of(&lua.state().kinds[kind].template).filter(|it| it.is_of_kinds()).collect();
-    fields.into_iter().map(|field| Ok((field, read(lua, Subject::Kind(kind), field)?))).collect()
+fn fields_of(lua: &mut Lua, subject: Subject) -> Result<Fields> {
+    let fields: Vec<Builtin> = Builtin::all_of(lua.state().entity(subject)).filter(|it| it.is_of_kinds()).collect();
+    fields.into_iter().map(|field| Ok((field, read(lua, subject, field)?))).collect()
 }
 
 pub fn read_all(lua: &mut Lua) -> Result<KindFields> {
-    let names: Vec<String> = lua.state().kinds.all().iter().map(|kind| kind.name.to_string()).collect();
-    (0..).zip(names).map(|(kind, name)| Ok((name, fields_of(lua, kind)?))).collect::<Result<_>>().map(KindFields)
+    let kinds = (0..lua.state().kinds.all().len() as KindId).map(Subject::Kind);
+    let entities: Vec<Subject> = lua.state().world.iter().map(|(slot, _)| Subject::Entity(slot)).collect();
+    let mut named = |subject| Ok((lua.state().kind_name(subject).to_owned(), fields_of(lua, subject)?));
+    let by_name: BTreeMap<String, Fields> = kinds.map(&mut named).collect::<Result<_>>()?;
+    let mut spawned: Vec<(String, Fields)> = entities.into_iter().map(named).collect::<Result<_>>()?;
+    for (kind, fields) in &mut spawned {
+        fields.retain(|field, value| by_name[kind].get(field) != Some(value));
+    }
+    Ok(KindFields { by_name, spawned })
 }
 
 /// A changed field changes in the kind, and in each of its entities that still has the kind's old value.
@@ -65,11 +74,14 @@ pub fn swap(lua: &mut Lua, [old, new]: [Fresh; 2], swapped: &mut Swapped) -> Res
             swapped.left.insert(format!("the kind {name} still extends what it did"));
             continue;
         }
-        let before = old.kinds.0.get(name).cloned().map_or_else(|| fields_of(lua, kind), Ok)?;
+        let before =
+            old.started.kinds.by_name.get(name).cloned().map_or_else(|| fields_of(lua, Subject::Kind(kind)), Ok)?;
         let entities = lua.state().world.iter().filter(|(_, entity)| entity.actor.kind == kind);
         let subjects: Vec<Subject> =
             entities.map(|(slot, _)| Subject::Entity(slot)).chain([Subject::Kind(kind)]).collect();
-        for (&field, value) in new.kinds.0[name].iter().filter(|(field, value)| before.get(field) != Some(value)) {
+        for (&field, value) in
+            new.started.kinds.by_name[name].iter().filter(|(field, value)| before.get(field) != Some(value))
+        {
             swapped.values += 1;
             for &subject in &subjects {
                 let has_it = Builtin::named(lua.state().entity(subject), field.name()) == Some(field);

@@ -1,6 +1,6 @@
 //! Tells which function of a file's new text each function of its old text has become.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -50,6 +50,17 @@ impl<'h> Text<'h> {
         &line[..line[start..].find('(').map_or(line.len(), |length| start + length)]
     }
 
+    fn words(&self, code: Code) -> BTreeSet<&str> {
+        let [first, last] = code.lines().map(|line| line as usize);
+        let words = self
+            .lines
+            .iter()
+            .take(last)
+            .skip(first.saturating_sub(1))
+            .flat_map(|line| line.split(|it: char| !it.is_alphanumeric()));
+        words.filter(|word| !matches!(*word, "" | "local" | "function" | "end")).collect()
+    }
+
     /// From each function of this text to what it is in a newer one.
     pub fn successors(&self, newer: &Self) -> FxHashMap<Mark, Mark> {
         let (mut successors, mut waiting) = (FxHashMap::default(), vec![[self.body, newer.body]]);
@@ -66,12 +77,10 @@ type Likeness = for<'a> fn(&'a str, Code) -> Option<(&'a str, u64)>;
 
 /// Pairs the functions that are written directly inside two, by the surest likeness first.
 fn pair<'h>(texts: [&Text; 2], mut unpaired: [Vec<Code<'h>>; 2]) -> Vec<[Code<'h>; 2]> {
-    let likenesses: [Likeness; 4] = [
+    let likenesses: [Likeness; 3] = [
         |heading, code| Some((heading, code.hash())),
         |heading, _| Some((heading, 0)),
         |_, code| Some(("", code.hash())),
-        // Those that have no name go by their order.
-        |heading, _| heading.trim_end().ends_with("function").then_some(("", 0)),
     ];
     let mut pairs = Vec::new();
     for likeness in likenesses {
@@ -86,5 +95,26 @@ fn pair<'h>(texts: [&Text; 2], mut unpaired: [Vec<Code<'h>>; 2]) -> Vec<[Code<'h
         let paired: rustc_hash::FxHashSet<Code> = pairs.iter().flatten().copied().collect();
         unpaired.iter_mut().for_each(|codes| codes.retain(|code| !paired.contains(code)));
     }
+    pairs.extend(pair_by_words(texts, &unpaired));
     pairs
+}
+
+/// For those that have been both renamed and changed, or have new neighbours. Each must be the other's likeliest.
+fn pair_by_words<'h>(texts: [&Text; 2], unpaired: &[Vec<Code<'h>>; 2]) -> Vec<[Code<'h>; 2]> {
+    let words = [0, 1].map(|side| unpaired[side].iter().map(|&code| texts[side].words(code)).collect::<Vec<_>>());
+    let likeliest = |side: usize, index: usize| {
+        let own = &words[side][index];
+        let percents = words[1 - side]
+            .iter()
+            .map(|other| 200 * own.intersection(other).count() / (own.len() + other.len()).max(1));
+        percents
+            .enumerate()
+            .filter(|&(_, percent)| percent >= 50)
+            .max_by_key(|&(_, percent)| percent)
+            .map(|(index, _)| index)
+    };
+    let mutual = |old| {
+        likeliest(0, old).filter(|&new| likeliest(1, new) == Some(old)).map(|new| [unpaired[0][old], unpaired[1][new]])
+    };
+    (0..unpaired[0].len()).filter_map(mutual).collect()
 }

@@ -12,19 +12,20 @@
 mod graft;
 mod kinds;
 mod lineage;
+mod matching;
 mod merge;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use self::graft::Graft;
-pub use self::kinds::KindFields;
-use self::merge::{Merge, Three};
+use self::kinds::KindFields;
+use self::merge::{Three, merge};
 use super::{Lua, assets, base, registry};
 use crate::cart::Cartridge;
 use crate::error::Result;
 use crate::game::areas::{self, Destination};
 use crate::game::exchange::{self, Renumbering};
-use crate::game::{Entity, Library, Script, State};
+use crate::game::{Library, Script, State};
 use crate::lua::{Datum, Heap, Object, Sort};
 
 /// A build that has run no further than the bodies of its files.
@@ -32,7 +33,14 @@ use crate::lua::{Datum, Heap, Object, Sort};
 pub struct Fresh<'h> {
     pub heap: Heap<'h>,
     pub state: &'h State,
-    pub kinds: &'h KindFields,
+    pub started: &'h Started,
+}
+
+/// What has come of starting a build.
+pub struct Started {
+    kinds: KindFields,
+    /// The error of each module whose body has failed.
+    failures: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Default)]
@@ -66,23 +74,33 @@ impl Loaded {
 }
 
 /// Starts a build as far as the running game has loaded it, but for `init`.
-pub fn start_fresh(lua: &mut Lua, loaded: &Loaded) -> Result<KindFields> {
+pub fn start_fresh(lua: &mut Lua, loaded: &Loaded) -> Result<Started> {
     super::install(lua)?;
     base::require_module(lua, "main")?;
-    // One that needs the game to have begun fails here. Its functions are swapped all the same.
-    let require = |lua: &mut Lua, names: &[String]| {
-        names.iter().for_each(|name| lua.scope(|lua| _ = base::require_module(lua, name)))
+    let mut failures = BTreeMap::new();
+    let mut require = |lua: &mut Lua, names: &[String]| {
+        for name in names {
+            let failure = lua.scope(|lua| base::require_module(lua, name).err().map(|error| lua.message_of(error)));
+            let still_exists =
+                lua.state().library.loaded().any(|(_, assets)| assets.scripts.get(&format!("{name}.lua")).is_some());
+            failures.extend(failure.filter(|_| still_exists).map(|message| (format!("{name}.lua"), message)));
+        }
     };
     require(lua, &loaded.modules);
     if let Some((level, modules)) = &loaded.level {
         _ = areas::go_to(lua, Destination { level: Some(level), area: None });
         require(lua, modules);
     }
-    kinds::read_all(lua)
+    Ok(Started { kinds: kinds::read_all(lua)?, failures })
 }
 
 /// After an error, the console must be restored.
 pub fn swap(lua: &mut Lua, cartridge: &Cartridge, [old, new]: [Fresh; 2]) -> Result<Swapped> {
+    // One that fails in the old build too needs the game to have begun. Any other is a broken edit.
+    if let Some((_, message)) = new.started.failures.iter().find(|(path, _)| !old.started.failures.contains_key(*path))
+    {
+        return Err(message.as_str().into());
+    }
     let mut swapped = Swapped::default();
     let (fuel, machine) = lua.parts();
     let before: Library = exchange::exchange_assets(&mut machine.state, cartridge, &mut swapped.left, fuel)?;
@@ -96,12 +114,8 @@ pub fn swap(lua: &mut Lua, cartridge: &Cartridge, [old, new]: [Fresh; 2]) -> Res
     let freeze = lua.freeze();
     let heap = freeze.heap();
     let mut graft = Graft::new(lua, heap, &before, new)?;
-    let mut merge = Merge::new(&mut graft, old);
-    for (name, three) in roots(merge.graft.lua.state(), Three { old, new, live: heap }) {
-        merge.compare(three, &name);
-    }
-    merge.compare_variables();
-    merge.apply(&mut swapped);
+    let roots = roots(graft.lua.state(), Three { old, new, live: heap });
+    merge(&mut graft, old, roots, &mut swapped);
     graft.relink(&mut swapped)?;
     kinds::note_hooks(lua);
     name_effects([old, new], &mut swapped);
@@ -143,23 +157,24 @@ fn name_effects([old, new]: [Fresh; 2], swapped: &mut Swapped) {
         let due = |(_, task): (_, Datum)| task.object(Sort::Table).map(|task| format!("{:?}", task.field("due")));
         tasks.filter_map(due).collect::<Vec<_>>()
     };
-    let entities = |fresh: Fresh| {
-        let place =
-            |entity: &Entity| (entity.body.position, entity.actor.spatial.as_ref().map(|it| it.body.place.position));
-        fresh
-            .state
-            .world
-            .iter()
-            .map(|(_, it)| (fresh.state.kinds[it.actor.kind].name.clone(), place(it)))
-            .collect::<Vec<_>>()
-    };
     let init = |fresh: Fresh| {
         Some(fresh.heap.globals().object(Sort::Table)?.field("init").object(Sort::Function)?.code()?.hash())
     };
     let changes = [
         (timers(old) != timers(new), "the timers that the body of a file starts are running already"),
-        (entities(old) != entities(new), "the entities that the body of a file spawns are there already"),
+        (
+            old.started.kinds.spawned != new.started.kinds.spawned,
+            "the entities that the body of a file spawns are there already",
+        ),
         (init(old) != init(new), "init has run already"),
     ];
+    let [before, now] = [old, new].map(|fresh| &fresh.state.library);
+    for path in new.started.failures.keys().filter(|path| graft::script(before, path) != graft::script(now, path)) {
+        swapped.left.insert(format!("the body of {path} needs the game to have begun, so only its functions are new"));
+    }
+    let [before, now] = [before, now].map(|library| library.loaded().flat_map(|(_, assets)| assets.data.iter()));
+    if swapped.values == 0 && before.ne(now) {
+        swapped.left.insert("what a function has had from sys.data stays, until it asks again".into());
+    }
     swapped.left.extend(changes.into_iter().filter(|&(has_changed, _)| has_changed).map(|(_, clause)| clause.into()));
 }

@@ -1,5 +1,5 @@
 -- `ui.say`, and the end of each tick. All that it needs is captured now, so a game may reuse any global's name.
-local kit, refuse, can_wait, follows_unicode = ...
+local kit, refuse, can_wait, follows_unicode, choices_scroll = ...
 local gfx, input, ui, scene, wait, tick = gfx, input, ui, world.scene, world.wait, sys.tick
 local ipairs, select, tostring, type = ipairs, select, tostring, type
 local concat, floor, max, min, remove, unpack = table.concat, math.floor, math.max, math.min, table.remove, table.unpack
@@ -133,7 +133,8 @@ local function run_dialogue(dialogue)
     local widest = 0
     for _, choice in ipairs(dialogue.choices) do widest = max(widest, (gfx.measure(choice, style()))) end
     widest = widest + 6 * pad
-    dialogue.choice = ui.menu(dialogue.choices, left + width - widest, top - kit.menu_height(#dialogue.choices), widest)
+    local rows = min(#dialogue.choices, choices_scroll and max(1, (top - 2 * pad) // row_height()) or MOST_CHOICES)
+    dialogue.choice = ui.menu(dialogue.choices, left + width - widest, top - kit.menu_height(rows), widest, { rows = rows })
     dialogue.is_over = dialogue.choice ~= nil
   else
     local x, y = left + width - 3 * pad, top + height - 2.5 * pad + tick() // 20 % 2

@@ -67,9 +67,14 @@ local function mix_colors(from, to, share)
 end
 
 ---@param key any
----@return boolean
-local function is_color(key)
-  return key == "tint" or type(key) == "string" and find(key, "color$") ~= nil
+---@param start any
+---@param goal any
+---@param share number
+---@return number
+local function between(key, start, goal, share)
+  if key == "tint" or type(key) == "string" and find(key, "color$") then return mix_colors(start, goal, share) end
+  if key == "frame" then return floor(start + (goal - start) * (share < 0 and 0 or share > 1 and 1 or share) + 0.5) end
+  return start + (goal - start) * share
 end
 
 -- The latest tween of each field of each table. One that has been cancelled stays until its table is tweened again,
@@ -131,7 +136,7 @@ function world.tween(target, ticks, values, options)
     for key, goal in pairs(goals) do
       if owners[key] == task then
         local start = starts[key]
-        target[key] = task.done and goal or is_color(key) and mix_colors(start, goal, share) or start + (goal - start) * share
+        target[key] = task.done and goal or between(key, start, goal, share)
       end
     end
   end)

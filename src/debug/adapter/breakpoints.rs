@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Adapter;
+use crate::import;
 
 #[derive(Deserialize)]
 pub struct OnLines {
@@ -52,13 +53,20 @@ impl Adapter {
     /// One on a line that does nothing moves down to the next that does.
     pub(super) fn set_breakpoints(&mut self, OnLines { source, breakpoints }: OnLines) -> Result<Value, String> {
         let script = self.script_at(&source.path).unwrap_or_default();
-        let (code, mut lines) = (self.scripts.lines_of_code(&script), BTreeMap::new());
+        let on_disk = import::read_file(&source.path).ok().and_then(|bytes| import::decode_text(bytes).ok());
+        let (code, problem) = match on_disk {
+            Some((text, _)) if !script.is_empty() && !self.scripts.has_text(&script, &text) => {
+                (Default::default(), "This file has changed since the launch. Restart the debugger")
+            }
+            _ => (self.scripts.lines_of_code(&script), "The game has no code here, or after it"),
+        };
+        let mut lines = BTreeMap::new();
         let place = |OnLine { line, condition }| match code.range(line..).next() {
             Some(&line) => {
                 lines.insert(line, condition.filter(|condition| !condition.trim().is_empty()));
                 json!({ "verified": true, "line": line })
             }
-            None => json!({ "verified": false, "line": line, "message": "The game has no code here, or after it" }),
+            None => json!({ "verified": false, "line": line, "message": problem }),
         };
         let placed: Vec<Value> = breakpoints.into_iter().map(place).collect();
         self.breakpoints.lines.insert(script, lines);

@@ -53,7 +53,7 @@ impl State {
         let (id, is_isometric) = (self.next_id(layer, true)?, matches!(grid.projection, Projection::Isometric { .. }));
         let objects = Some(self.unlocked(layer)?)
             .filter(|layer| layer.tag == "objectgroup")
-            .ok_or("choose an object layer to place it on")?;
+            .ok_or("choose an object layer to place it on. Layer > New object layer makes one")?;
         let (index, object) = (objects.children.len(), objects.push(objects.fresh("object")));
         object.set_number("id", id);
         let (corner, size) = match newcomer {

@@ -230,7 +230,10 @@ impl Editor {
                 let points: Vec<DVec2> =
                     (1..=steps as u32).map(|step| last.lerp(at, f64::from(step) / steps) - origin).collect();
                 if let Some(terrain) = self.terrain.clone().filter(|_| self.tool == Tool::Terrain) {
-                    return self.stroke(|state| state.paint_terrain(&layer, &grid, &terrain, &points));
+                    // Corners that meet only across a tile do not join, so it goes by steps.
+                    let ends = [last - origin].into_iter().chain(points.iter().copied()).zip(&points);
+                    let stairs: Vec<DVec2> = ends.flat_map(|(from, &to)| [from.with_x(to.x), to]).collect();
+                    return self.stroke(|state| state.paint_terrain(&layer, &grid, &terrain, &stairs));
                 }
                 let mut cells: Vec<IVec2> = points.into_iter().map(|point| grid.cell_at(point)).collect();
                 cells.dedup();

@@ -107,7 +107,7 @@ impl Editor {
                 } else {
                     &object.name
                 };
-                let lift = if object.outline == Outline::Point { 14.0 } else { 0.0 };
+                let lift = if object.size.max_element() * view.zoom < 24.0 { 20.0 } else { 0.0 };
                 if !name.is_empty() {
                     draw_name(painter, view.to_window(object.center + origin) - egui::vec2(0.0, lift), name);
                 }

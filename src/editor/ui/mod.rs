@@ -235,7 +235,7 @@ impl Editor {
         Panel::top("menus").show(ui, |ui| self.show_menus(ui));
         Panel::left("project").default_size(230.0).size_range(180.0..=420.0).show(ui, |ui| self.show_tree(ui));
         Panel::right("side").default_size(290.0).size_range(240.0..=600.0).show(ui, |ui| {
-            Panel::bottom("palette").resizable(true).default_size(290.0).show(ui, |ui| self.show_palette(ui));
+            Panel::bottom("palette").resizable(true).default_size(370.0).show(ui, |ui| self.show_palette(ui));
             self.show_properties(ui, &selection);
         });
         Panel::bottom("log").resizable(true).default_size(84.0).show(ui, |ui| self.show_log(ui));

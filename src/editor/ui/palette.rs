@@ -74,13 +74,13 @@ impl Editor {
 
     fn show_tile_buttons(&mut self, ui: &mut Ui, can_be_edited: bool) {
         ui.horizontal(|ui| {
-            for (steps, name) in [(-1, "Smaller"), (1, "Larger")] {
+            for (steps, name) in [(-1, "Zoom out"), (1, "Zoom in")] {
                 if ui.button(name).on_hover_text("Or Ctrl and the wheel").clicked() {
                     self.palette.zoom_by(steps);
                 }
             }
             let tile = self.brush.repeated(IVec2::ZERO).tile;
-            if ui.add_enabled(can_be_edited && tile != 0, egui::Button::new("Shapes and animation")).clicked() {
+            if ui.add_enabled(can_be_edited && tile != 0, egui::Button::new("Edit tile")).clicked() {
                 self.dialog = Some(Dialog::Tile(TileForm::new(tile)));
             }
         });

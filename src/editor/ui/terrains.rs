@@ -36,8 +36,11 @@ impl Editor {
                 let names = ["None"].into_iter().chain(set.terrains.iter().map(|(name, _)| name.as_str()));
                 for (number, name) in (0..=u8::MAX).zip(names) {
                     let is_chosen = self.tool == Tool::Terrain && self.terrain == Some(terrain(number));
-                    let text = egui::RichText::new(name).color(color_of(set, number).unwrap_or(Color32::LIGHT_GRAY));
-                    if ui.selectable_label(is_chosen, text.background_color(Color32::from_black_alpha(160))).clicked() {
+                    if let Some(color) = color_of(set, number) {
+                        let (swatch, _) = ui.allocate_exact_size(egui::Vec2::splat(8.0), egui::Sense::hover());
+                        ui.painter().rect_filled(swatch.translate(egui::vec2(6.0, 0.0)), 2.0, color);
+                    }
+                    if ui.selectable_label(is_chosen, name).clicked() {
                         self.choose_terrain(terrain(number));
                     }
                 }

@@ -209,7 +209,7 @@ fn a_terrain_is_defined_on_the_tiles_and_painted_on_the_map() {
         text.contains(r#"<wangcolor name="moss""#) && text.contains(r#"tileid="4" wangid="0,1,0,1,0,1,0,1""#),
         "{text}"
     );
-    click(rig, "Larger");
+    click(rig, "Zoom in");
     assert!(rig.get_by_label("Tiles").rect().width() > 1.9 * tiles.width());
 }
 
@@ -240,7 +240,7 @@ fn points_polygons_and_paths_are_drawn_and_reshaped() {
 fn a_tile_is_given_shapes_and_an_animation() {
     let (_folder, root) = game();
     let (rig, left, tile) = (&mut rig(&root), PointerButton::Primary, "Shapes of the tile");
-    click(rig, "Shapes and animation");
+    click(rig, "Edit tile");
     drag_on(rig, tile, left, [(0.01, 0.01), (0.5, 0.25)]);
     drag_on(rig, tile, left, [(0.75, 0.01), (0.99, 0.25)]);
     drag_on(rig, tile, PointerButton::Secondary, [(0.9, 0.1); 2]);

@@ -87,6 +87,7 @@ fn read_recording(files: &Files, path: &Path, limit: Limit) -> Result<Sound> {
     let mut bytes = files.read(path)?;
     let sampler_loop = wav::sampler_loop(files, path, &bytes);
     wav::mend_sizes(files, path, &mut bytes);
+    wav::forget_speakers(&mut bytes).map_err(|problem| error_in(path, problem))?;
     let warn = |warning: &str| files.warn(path.display(), warning);
     let (mut sound, tags) = decode::decode(bytes, limit, &warn).map_err(|problem| error_in(path, problem))?;
 

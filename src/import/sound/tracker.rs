@@ -11,21 +11,18 @@ use crate::audio::{Layout, SAMPLE_RATE, Sound};
 
 pub const KINDS: [&str; 4] = ["mod", "xm", "s3m", "it"];
 
-/// Its loop is from the row that it goes back to. `kind` is one of [`KINDS`].
+/// A row can be held for some more rows' time. One that comes more often is a loop by itself.
+const MOST_REPEATS: usize = 32;
+
+/// Its loop is from the row that it goes back to. `kind` is one of [`KINDS`], though the file itself says which it is.
 pub fn render(bytes: &[u8], kind: &str, limit: Limit) -> Result<Sound, String> {
     let unreadable = |cause: String| {
         format!(
             "this is not a .{kind} module that can be read ({cause}). Save it again from OpenMPT, or export it as Ogg"
         )
     };
-    let load = match kind {
-        "mod" => Module::load_mod,
-        "xm" => Module::load_xm,
-        "s3m" => Module::load_s3m,
-        _ => Module::load_it,
-    };
     // The crate trusts some of a file's numbers.
-    let played = catch_unwind(|| load(bytes).map(|module| play(&module, limit.samples)));
+    let played = catch_unwind(|| Module::load(bytes).map(|module| play(&module, limit.samples)));
     let sound =
         played.map_err(|_| unreadable("it is damaged".into()))?.map_err(|error| unreadable(error.to_string()))?;
     match sound.samples.len() {
@@ -45,7 +42,7 @@ fn play(module: &Module, most_samples: usize) -> Sound {
     while let Some((left, right)) = player.sample(true).filter(|_| samples.len() <= most_samples) {
         let frame = (samples.len() / 2) as u32;
         let now = player.timeline_index();
-        if row.replace(now) != Some(now) || player.get_loop_count() > 1 {
+        if row.replace(now) != Some(now) || player.get_loop_count() > MOST_REPEATS {
             let first = *starts.entry(now).or_insert(frame);
             if first < frame && player.get_loop_count() > 0 {
                 loop_start = first;

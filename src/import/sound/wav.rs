@@ -1,4 +1,4 @@
-//! What the decoder leaves to us in a WAV: its `smpl` loop, and size fields that are wrong.
+//! What the decoder leaves to us in a WAV: its `smpl` loop, and fields that are wrong.
 
 use std::ops::Range;
 use std::path::Path;
@@ -9,6 +9,10 @@ use crate::import::files::Files;
 /// Of the file, and of each chunk: a name and a size.
 const HEADER: usize = 8;
 const FIRST_CHUNK: usize = 12;
+/// The decoder keeps a bit for each in a mask.
+const MAX_CHANNELS: u32 = 31;
+/// The format tag of a WAV that says which speaker each channel is for.
+const EXTENSIBLE: u32 = 0xFFFE;
 
 fn word(bytes: &[u8], at: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
@@ -54,6 +58,22 @@ pub fn mend_sizes(files: &Files, path: &Path, file: &mut [u8]) {
     for (field, size) in [(4, end - HEADER), (data.start - 4, end - data.start)] {
         file[field..field + 4].copy_from_slice(&(size as u32).to_le_bytes());
     }
+}
+
+/// Speakers mean nothing to the console, and the decoder misreads a mask of them that does not fit the channels.
+pub fn forget_speakers(file: &mut [u8]) -> Result<(), String> {
+    let Some(format) = find_chunk(file, b"fmt ") else { return Ok(()) };
+    let Some((tag, channels)) = word(file, format.start).map(|both| (both & 0xFFFF, both >> 16)) else { return Ok(()) };
+    if tag != EXTENSIBLE {
+        return Ok(());
+    }
+    if channels > MAX_CHANNELS {
+        return Err(format!("it says that it has {channels} channels. Export it as mono or stereo"));
+    }
+    if let Some(mask) = file.get_mut(format.start + 20..format.end.min(format.start + 24)) {
+        mask.fill(0);
+    }
+    Ok(())
 }
 
 /// The first loop of a `smpl` chunk, in frames.

@@ -59,6 +59,18 @@ impl Rasterizer {
         Self::with_level(Some(Level::new()))
     }
 
+    /// `None` if this processor has no instruction set of that name.
+    #[cfg(target_arch = "x86_64")]
+    pub fn held_to(instruction_set: &str) -> Option<Self> {
+        let level = match instruction_set {
+            "sse2" => Level::Sse2(Level::new().as_sse2()?),
+            "sse4.2" => Level::Sse4_2(Level::new().as_sse4_2()?),
+            "avx2" => Level::Avx2(Level::new().as_avx2()?),
+            _ => return None,
+        };
+        Some(Self::with_level(Some(level)))
+    }
+
     /// Draws with `reference/`, which is far slower.
     pub fn plain() -> Self {
         Self::with_level(None)

@@ -149,6 +149,9 @@ impl<'a> Typesetter<'a> {
             _ if character.width().unwrap_or(0) == 0 => glyph_in(own, character).filter(|_| is_accent(character)),
             _ => glyph_in(own, character)
                 .or_else(|| glyph_in(own, ' ').filter(|_| character.is_whitespace()))
+                .or_else(|| {
+                    glyph_in(Font::small(), character).filter(|_| own.bitmaps().is_some() && self.style.size < 12)
+                })
                 .or_else(|| glyph_in(Font::builtin(), character))
                 .or_else(|| glyph_in(Font::supplement(), character))
                 .or(Some((own, 0))),

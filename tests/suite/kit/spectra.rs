@@ -115,5 +115,9 @@ fn a_module_loops_where_it_jumps_back_and_tells_its_position() {
       function update() if sys.tick() % 45 == 1 then print(('%.2f'):format(audio.position())) end end";
     let module = std::fs::read("roms/showcase/music/march.mod").unwrap();
     assert_eq!(game(main).with("music/march.mod", &module).says(91), "0.00 12.00 8.64");
+    // The first row is held for two more rows' time.
+    let mut delayed = module.clone();
+    delayed[1084 + 14..][..2].copy_from_slice(&[0x0e, 0xe2]);
+    assert_has(&game("").with("music/march.xm", delayed).command("info .", 0), &["from 7.92 to 23.28 s"]);
     assert_has(&game("").with("music/march.xm", &module[..999]).refusal(), &["march.xm", "OpenMPT"]);
 }

@@ -10,6 +10,8 @@ fn a_tween_ends_on_its_goal_can_be_waited_for_and_gives_way_to_a_later_one() {
       world.after(2, function() world.tween(it, 1, { y = -1 }) end)
       function draw() print(it.x, it.y, ('%06x'):format(it.color)) end";
     assert_eq!(game(main).says(5), "2.0 1.0 bf0040 4.0 2.0 800080 6.0 -1 4000bf 8 -1 0000ff done 8 -1 0000ff");
+    let frames = "local it = { frame = 1 } world.tween(it, 4, { frame = 3 }, { ease = 'out_back' }) function draw() print(it.frame) end";
+    assert_eq!(game(frames).says(4), "3 3 3 3");
     let removed = "local e = world.spawn(world.kind('e')) world.tween(e, 4, { x = 8 }, { delay = 1 })
       function draw() print(e.x) if e.x > 0 then e:remove() end end";
     assert_eq!(game(removed).says(3), "0.0 2.0 2.0");
