@@ -5,12 +5,16 @@ use glam::DVec2;
 use super::gfx::{drawn, paint};
 use super::{Lua, Native};
 use crate::error::Result;
+use crate::fuel::Fuel;
 use crate::lua::{FromLua, Reply, Stack, Table, Value};
+use crate::video::DisplayList;
 
 pub const NATIVES: &[Native] = natives!("gfx.": polygon, polyline, ellipse);
 
 const MOST_POINTS: i64 = 4096;
 const WORK_PER_POINT: usize = 16;
+/// Each side of a figure is tried on each of its rows.
+const ROWS_TO_A_UNIT: usize = 6;
 
 /// With the disc at its bend.
 pub const WORK_PER_THICK_LINE: usize = 160;
@@ -41,18 +45,26 @@ fn points(lua: &mut Lua) -> Result<Vec<DVec2>> {
     (1..=count).map(|number| lua.scope(|lua| point(lua, number))).collect()
 }
 
+fn pay_for_stroke(fuel: &Fuel, list: &DisplayList, points: &[DVec2], width: f64) -> Result<()> {
+    let rows = list.rows_across(points, width.max(0.0) / 2.0);
+    fuel.spend(points.len(), WORK_PER_THICK_LINE + 4 * rows / ROWS_TO_A_UNIT)
+}
+
 fn polygon(lua: &mut Lua) -> Result<Reply> {
     let corners = points(lua)?;
     let (lua, machine) = lua.split();
-    let color = lua.arg(2)?;
+    let (color, list) = (lua.arg(2)?, &mut machine.output.list);
     match lua.options(3, |options| Ok((paint(options)?, options.finite("outline")?)))? {
         (paint, Some(width)) => {
-            lua.fuel().spend(corners.len(), WORK_PER_THICK_LINE)?;
-            machine.output.list.stroke(&corners, true, width.max(0.0), color, paint);
+            pay_for_stroke(lua.fuel(), list, &corners, width)?;
+            list.stroke(&corners, true, width.max(0.0), color, paint);
         }
-        (paint, None) => machine.output.list.polygon(&corners, color, paint),
+        (paint, None) => {
+            lua.fuel().spend(corners.len(), list.rows_across(&corners, 0.0) / ROWS_TO_A_UNIT)?;
+            list.polygon(&corners, color, paint);
+        }
     }
-    drawn(&machine.output.list)
+    drawn(list)
 }
 
 fn polyline(lua: &mut Lua) -> Result<Reply> {
@@ -60,7 +72,7 @@ fn polyline(lua: &mut Lua) -> Result<Reply> {
     let (lua, machine) = lua.split();
     let color = lua.arg(2)?;
     let (paint, width) = lua.options(3, |options| Ok((paint(options)?, options.finite("width")?.unwrap_or(1.0))))?;
-    lua.fuel().spend(points.len(), WORK_PER_THICK_LINE)?;
+    pay_for_stroke(lua.fuel(), &machine.output.list, &points, width)?;
     machine.output.list.stroke(&points, false, width.max(0.0), color, paint);
     drawn(&machine.output.list)
 }

@@ -57,9 +57,12 @@ impl MapView<'_> {
         match &layer.content {
             Content::Tiles(tiles) => {
                 let view = list.view();
-                let visited = self
-                    .for_each_tile(tiles, view, fuel, |at, cell| self.draw_cell(list, &tiles.grid, at, cell, paint));
-                fuel.charge(WORK_PER_TILE * (1 + tiles.loose.len()));
+                let zooming = if list.zoom.is_some() { WORK_PER_STRETCH } else { 0 };
+                let visited = self.for_each_tile(tiles, view, fuel, |at, cell| {
+                    fuel.charge(zooming);
+                    self.draw_cell(list, &tiles.grid, at, cell, paint);
+                });
+                fuel.charge((WORK_PER_TILE + zooming) * (1 + tiles.loose.len()));
                 for tile in &tiles.loose {
                     self.draw_loose(list, tile, layer.style);
                 }

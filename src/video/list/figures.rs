@@ -25,6 +25,13 @@ fn sides_of(corners: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
 }
 
 impl DisplayList {
+    /// How many rows of the screen a figure crosses, if it keeps within `margin` of its corners.
+    pub fn rows_across(&self, corners: &[DVec2], margin: f64) -> usize {
+        let reach = DVec2::splat(margin * self.zoom.map_or(1.0, |zoom| zoom.scale));
+        let ends = corners.iter().map(|&corner| self.place(corner)).flat_map(|at| [at - reach, at + reach]);
+        Rect::around(ends).intersection(self.clip).height() as usize
+    }
+
     /// Fills the pixels whose centres it winds round.
     pub fn polygon(&mut self, corners: &[DVec2], color: Color, paint: Paint) {
         self.fill(sides_of(corners), color, paint);
