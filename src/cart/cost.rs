@@ -94,10 +94,7 @@ fn font(font: &v2::Font) -> u64 {
         return frames(&bitmaps.frames) + entries(bitmaps.kerning.len());
     }
     let Ok(face) = ttf_parser::Face::parse(&font.file, 0) else { return 0 };
-    let mut characters = 0;
-    for subtable in face.tables().cmap.iter().flat_map(|cmap| cmap.subtables) {
-        subtable.codepoints(|_| characters += 1);
-    }
+    let Some(characters) = crate::video::mapped_characters(&face) else { return 0 };
     let bytes = font.file.len() as u64;
     let glyphs = u64::from(face.number_of_glyphs());
     let parsed_bytes = bytes * glyphs.min(characters + 1) / glyphs;

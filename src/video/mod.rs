@@ -53,7 +53,7 @@ pub use pose::Pose;
 pub use raster::Rasterizer;
 pub use scenery::{Billboard, SKY_TRIANGLES, Sky};
 pub use surface::{Corner, Cull, Finish, Lens, NEAREST, Optics, Surface};
-pub use text::{Align, Bitmaps, Font, Glyph, MAX_TEXT_SIZE, Mark, Markup, TextStyle};
+pub use text::{Align, Bitmaps, Font, Glyph, MAX_TEXT_SIZE, Mark, Markup, TextStyle, mapped_characters};
 pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture, TextureFormat};
 pub use triangle::Filter;
 pub use view::{Field, Frustum, Lamp, Sphere, View};

@@ -55,3 +55,14 @@ fn dialogue_without_spaces_is_shown_whole_three_lines_at_a_time() {
     }
     assert_eq!(printed, "420\t2\n");
 }
+
+#[test]
+fn a_font_that_maps_billions_of_characters_is_refused_at_once() {
+    let mut file = std::fs::read("tests/fonts/kerned.otf").unwrap();
+    let record = file.windows(4).position(|tag| tag == b"cmap").unwrap();
+    let table = [1, 4, 12, 12 << 16, 28, 0, 1, 32, u32::MAX - 1, 1].map(u32::to_be_bytes);
+    let place = [file.len() as u32, 40].map(u32::to_be_bytes);
+    file[record + 8..][..8].copy_from_slice(place.as_flattened());
+    file.extend(table.as_flattened());
+    assert_has(&Game::new("").with("fonts/huge.otf", file).refusal(), &["huge.otf", "more characters"]);
+}

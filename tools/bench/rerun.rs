@@ -35,7 +35,7 @@ fn main() {
 
 fn replays() {
     println!("| Game | Without frames, s | Cold, s | Again, s | Times without frames |\n|---|---|---|---|---|");
-    for name in ["glimmerwood", "saltlight", "sunspear"] {
+    for name in ["bellwether", "glimmerwood", "saltlight", "sunspear"] {
         let game = Game::bundled(name);
         let replay = game.read("tests/win.replay");
         let ticks = replay.lines().find_map(|line| line.strip_suffix(" end")).unwrap();

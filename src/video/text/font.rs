@@ -8,6 +8,7 @@ use rustc_hash::FxHasher;
 use twox_hash::XxHash3_64;
 
 use super::Bitmaps;
+use super::character_map::mapped_characters;
 use super::kerning::Kerning;
 use crate::video::Rect;
 use crate::video::color::{ONE, rescale};
@@ -29,6 +30,9 @@ enum Face {
 
 impl Font {
     pub fn new(file: Vec<u8>, default_size: u16) -> Result<Self, &'static str> {
+        if ttf_parser::Face::parse(&file, 0).is_ok_and(|face| mapped_characters(&face).is_none()) {
+            return Err("it maps more characters than there are");
+        }
         let settings = fontdue::FontSettings { scale: 96.0, load_substitutions: false, ..Default::default() };
         let outlines = Box::new(fontdue::Font::from_bytes(file.as_slice(), settings)?);
         let has_positioning = Kerning::new(&file).is_some();

@@ -1,6 +1,7 @@
 //! Fonts, and the placing of glyphs.
 
 mod bitmaps;
+mod character_map;
 mod font;
 mod kerning;
 mod layout;
@@ -8,6 +9,7 @@ mod markup;
 mod typesetter;
 
 pub use bitmaps::{Bitmaps, Glyph};
+pub use character_map::mapped_characters;
 pub use font::Font;
 pub use layout::{Align, TextStyle};
 pub use markup::{Mark, Markup};
