@@ -30,7 +30,11 @@ end
 const TICKS: usize = 600;
 
 fn measure(cells: u32, side: f32) {
-    let mut console = Game::new(WALKERS).in_edition_2().with("levels/hills.glb", hills(cells, side).glb()).console();
+    // Without normals it is shaded flat, and three vertices for each triangle do not fit in video RAM.
+    let mut level = hills(cells, side);
+    let normals = level.floats("VEC3", &[0.0, 1.0, 0.0].repeat((cells as usize + 1).pow(2)));
+    let level = level.with("/meshes/0/primitives/0/attributes/NORMAL", normals.into());
+    let mut console = Game::new(WALKERS).in_edition_2().with("levels/hills.glb", level.glb()).console();
     let mut timed_tick = || {
         let start = Instant::now();
         console.tick(Input::NONE).unwrap();
