@@ -1,4 +1,4 @@
-//! Queues the pixels of a triangle that pass its edges and the depth buffer. No branch depends on the picture.
+//! Queues the pixels of a triangle that pass its edges and the depth buffer.
 
 use std::ops::Range;
 
@@ -111,7 +111,7 @@ impl DepthTest {
         1 >> self.spare_bits
     }
 
-    /// Goes down each column of vectors of a small triangle.
+    /// Goes down each column of vectors of a small triangle. No branch depends on the picture.
     #[inline(always)]
     pub fn scan_small<S: Simd>(
         &self,
@@ -163,7 +163,14 @@ impl DepthTest {
         let (mut left_over, step) = (!(lanes(simd) - span.len() as i32), STEP as i32);
         let first = (y as u16 as usize) * STRIDE + span.start as u16 as usize;
         for vector in 0..span.len().div_ceil(STEP) {
-            count = append(self.pass(left_over, total, depths, first + vector * STEP), place, places, count);
+            let passed = self.pass(left_over, total, depths, first + vector * STEP);
+            // Along a row this branch is foreseen, so the next vector need not wait for this one's count.
+            if passed.simd_lt(0).all_true() {
+                (place + lanes(simd)).store_slice(&mut places[count % ROOM..][..STEP]);
+                count += STEP;
+            } else {
+                count = append(passed, place, places, count);
+            }
             (total, place, left_over) = (total + self.total.across.wrapping_mul(step), place + step, left_over - step);
         }
         count
