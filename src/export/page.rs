@@ -29,16 +29,21 @@ fn without_imports(source: &str) -> String {
     source.lines().filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
 }
 
-/// Five characters for four bytes, where base64 would make the page a fifteenth larger. They count up from `(`, with `~`
-/// in the place of `<`, so that none is markup. `takeEmbedded` in the page reads them.
-fn base85(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len() / 4 * 5 + 5);
-    for group in bytes.chunks(4) {
-        let word = group.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+/// ASCII that would not come through a page whole: markup, white space, and what ends a file or steers a terminal.
+const UNSAFE: &[u8] = b"<\t\n\x0b\x0c\r \x1a\x1b";
+
+/// Seven characters for six bytes, where base64 would make the page a seventh larger. The digits are the rest of ASCII,
+/// from 1. `takeEmbedded` in the page reads them.
+fn as_text(bytes: &[u8]) -> String {
+    let digits: Vec<u8> = (1..128).filter(|code| !UNSAFE.contains(code)).collect();
+    let base = digits.len() as u64;
+    let mut text = String::with_capacity(bytes.len() / 6 * 7 + 7);
+    for group in bytes.chunks(6) {
+        let mut number = group.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
         // The lowest digit comes first, so a short last group can leave out the digits that are 0.
-        for place in 0..=group.len() as u32 {
-            let character = char::from(b'(' + (word / 85_u32.pow(place) % 85) as u8);
-            text.push(if character == '<' { '~' } else { character });
+        for _ in 0..=group.len() {
+            text.push(digits[(number % base) as usize].into());
+            number /= base;
         }
     }
     text
@@ -57,8 +62,8 @@ fn html(game: &Game) -> Result<String, String> {
         key = escape(if manifest.key().is_empty() { &game.title } else { manifest.key() }),
         icon = BASE64_STANDARD.encode(icon::png(&icon::own_or_portrait(&game.cartridge).shrunk_to(ICON_SIDE))),
         style = include_str!("../web/page/style.css"),
-        module = base85(MODULE),
-        cartridge = base85(&game.bytes),
+        module = as_text(MODULE),
+        cartridge = as_text(&game.bytes),
         worklet = joined!("queue", "worklet"),
         old_browser = joined!("old-browser"),
         script = joined!(
