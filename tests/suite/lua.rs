@@ -73,7 +73,7 @@ fn objects_and_nans_are_shown_alike_everywhere() {
         print(tostring(b), tostring(a), tostring(b), ("%p|%12p"):format(print, a), 0/0, -(0/0), ("%5.1f"):format(0/0), ("%a"):format(0.75))
         print(string.pack("d", 0/0) == string.pack("d", -(0/0)), tonumber("0x.8p1"))"#;
     let wanted =
-        "table: 0x00000003 table: 0x00000002 table: 0x00000003 0x00000001| 0x00000002 nan nan nan 0x1.8p-1 true 1.0";
+        "table: 0x00000001 table: 0x00000002 table: 0x00000001 0x00000003| 0x00000002 nan nan nan 0x1.8p-1 true 1.0";
     assert_eq!(says(source), wanted);
 }
 
