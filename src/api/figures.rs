@@ -14,7 +14,7 @@ pub const NATIVES: &[Native] = natives!("gfx.": polygon, polyline, ellipse);
 const MOST_POINTS: i64 = 4096;
 const WORK_PER_POINT: usize = 16;
 /// Each side of a figure is tried on each of its rows.
-const ROWS_TO_A_UNIT: usize = 6;
+const ROWS_TO_A_UNIT: usize = 2;
 
 /// With the disc at its bend.
 pub const WORK_PER_THICK_LINE: usize = 160;
