@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, DVec4, IVec2};
 use super::color::{CHANNEL_MAX, ONE};
 use super::mapping::Mapping;
 use super::triangle::{NEARNESS_BITS, SUBPIXEL_BITS, Triangle, Vertex, pixels_around};
-use super::{Corner, Cull, Finish, Rect, Wrap, to_pixel};
+use super::{Corner, Finish, Rect, Wrap, to_pixel};
 
 /// Triangles are cut off this many pixels from the screen's top left, which keeps their sums within 32 bits.
 pub const GUARD: f64 = 2048.0;
@@ -95,23 +95,23 @@ impl Setup {
         tested
     }
 
-    /// `None` if a triangle is culled, or covers no pixel's centre.
+    /// `None` if a triangle covers no pixel's centre.
     #[inline(always)]
     pub fn facing(&self, points: [IVec2; 3]) -> Option<Facing> {
-        let area = (points[1] - points[0]).as_i64vec2().perp_dot((points[2] - points[0]).as_i64vec2());
-        if area == 0 || self.finish.cull == if area > 0 { Cull::Back } else { Cull::Front } {
-            return None;
-        }
+        let area = twice_area(points);
         let pixels @ Rect { left, top, right, bottom } = pixels_around(points);
         let (visible, extent) =
             (pixels.intersection(self.clip), [left as i16, top as i16, right as i16, bottom as i16]);
-        (!visible.is_empty()).then_some(Facing { is_anticlockwise: area < 0, extent, visible })
+        (area != 0 && !visible.is_empty()).then_some(Facing { is_anticlockwise: area < 0, extent, visible })
     }
 
     /// `corners` are inside the guard band, and are all or a part of `whole`.
     fn add_piece(&self, mut corners: [Corner; 3], whole: &[Corner; 3], out: &mut Triangles) {
         let lens = self.finish.optics.lens;
         let mut points = corners.map(|corner| snapped(lens.homogeneous(corner.position)));
+        if twice_area(points).signum() == self.finish.cull.sign() {
+            return;
+        }
         let Some(Facing { is_anticlockwise, extent, visible }) = self.facing(points) else { return };
         if is_anticlockwise {
             corners.swap(1, 2);
@@ -212,6 +212,12 @@ impl Setup {
             (2.0 * slopes.element_sum()).min(a.min(b).min(c) / 16.0) + a.max(b).max(c) / f64::from(1 << 18) + 2.0;
         nearness.map(|nearness| nearness + step * f64::from(self.finish.depth_bias))
     }
+}
+
+/// Positive for points that go clockwise on the screen. Those of a vertex that is out of range give any number.
+#[inline(always)]
+pub fn twice_area([a, b, c]: [IVec2; 3]) -> i64 {
+    b.wrapping_sub(a).as_i64vec2().perp_dot(c.wrapping_sub(a).as_i64vec2())
 }
 
 /// Without SSE 4.1, `f64::floor` is a call.

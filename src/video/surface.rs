@@ -52,6 +52,15 @@ pub enum Cull {
 
 impl Cull {
     pub const NAMES: [(&str, Self); 3] = [("none", Self::None), ("back", Self::Back), ("front", Self::Front)];
+
+    /// Of the area of a triangle that is culled, where clockwise is positive.
+    pub(super) fn sign(self) -> i64 {
+        match self {
+            Self::None => 0,
+            Self::Back => 1,
+            Self::Front => -1,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -152,17 +152,20 @@ impl View {
             divisor * bottom_right.y - rows.y_axis,
             rows.z_axis - DVec4::W * (self.optics.near / 2.0),
         ];
-        Frustum(planes.map(|plane| plane / plane.truncate().length()))
+        Frustum(planes)
     }
 }
 
-/// Planes whose normals point inwards.
+/// Planes whose normals point inwards, and have any length.
 pub struct Frustum([DVec4; 5]);
 
 impl Frustum {
-    /// A plane that is NaN, as of a model that is squashed flat, leaves nothing out.
+    /// It compares squares, which takes no root and no division. A plane that is NaN leaves nothing out.
     pub fn may_show(&self, sphere: Sphere) -> bool {
-        !self.0.iter().any(|plane| plane.dot(sphere.center.extend(1.0)) < -sphere.radius)
+        !self.0.iter().any(|plane| {
+            let height = plane.dot(sphere.center.extend(1.0));
+            height < 0.0 && height * height > (plane.truncate() * sphere.radius).length_squared()
+        })
     }
 }
 

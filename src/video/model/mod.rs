@@ -16,7 +16,7 @@ pub use self::rig::{Node, Playhead, Posture, Rig, Skeleton, Skin, Transform};
 use super::{Filter, Image, Sphere, Wrap};
 
 /// Triangles are culled this many at a time.
-const CLUSTER_TRIANGLES: usize = 64;
+pub const CLUSTER_TRIANGLES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ModelVertex {

@@ -1,4 +1,4 @@
-//! Painting and blending, 16 pixels at a time.
+//! Painting and blending, a vector of pixels at a time.
 
 use fearless_simd::{mask16x16, prelude::*, u16x16};
 
@@ -8,11 +8,16 @@ use crate::video::{Blend, Color, Paint};
 
 const ONE_BITS: u32 = ONE.ilog2();
 
+/// A vector of any width, with 16 bits for each pixel.
+pub trait Shorts<S: Simd>: SimdInt<S, Element = u16> {}
+
+impl<S: Simd, V: SimdInt<S, Element = u16>> Shorts<S> for V {}
+
 /// Premultiplied channels, and alpha out of [`ONE`].
 #[derive(Clone, Copy)]
-pub struct Ink<S: Simd> {
-    pub channels: [u16x16<S>; 3],
-    pub alpha: u16x16<S>,
+pub struct Ink<V> {
+    pub channels: [V; 3],
+    pub alpha: V,
 }
 
 /// Applies `f` to red, green and blue. `array::map` is not reliably inlined, and would lose the instruction set.
@@ -27,15 +32,15 @@ macro_rules! each_channel {
 }
 pub(super) use each_channel;
 
-impl<S: Simd> Ink<S> {
+impl<S: Simd, V: Shorts<S, S = S>> Ink<V> {
     #[inline(always)]
-    pub fn new(premultiplied: u16x16<S>, alpha: u16x16<S>) -> Self {
+    pub fn new(premultiplied: V, alpha: V) -> Self {
         Self { channels: unpack(premultiplied), alpha }
     }
 
     #[inline(always)]
     pub fn solid(simd: S, color: Color, paint: Paint) -> Self {
-        Self::new(u16x16::splat(simd, color.0), u16x16::splat(simd, ONE)).painted(paint)
+        Self::new(V::splat(simd, color.0), V::splat(simd, ONE)).painted(paint)
     }
 
     #[inline(always)]
@@ -51,20 +56,20 @@ impl<S: Simd> Ink<S> {
     }
 
     #[inline(always)]
-    pub fn times(self, factor: u16x16<S>) -> Self {
+    pub fn times(self, factor: V) -> Self {
         let channels = each_channel!(|index| rounded(self.channels[index] * factor));
         Self { channels, alpha: rounded(self.alpha * factor) }
     }
 
     #[inline(always)]
-    pub fn color(self) -> u16x16<S> {
+    pub fn color(self) -> V {
         pack(self.channels)
     }
 
     #[inline(always)]
-    pub fn blended(self, screen: u16x16<S>, blend: Blend) -> u16x16<S> {
+    pub fn blended(self, screen: V, blend: Blend) -> V {
         let (source, under) = (self.channels, unpack(screen));
-        let one = u16x16::splat(screen.token(), ONE);
+        let one = V::splat(screen.token(), ONE);
         let channels = match blend {
             Blend::Alpha => each_channel!(|index| source[index] + dimmed(under[index], one - self.alpha)),
             Blend::Add => each_channel!(|index| source[index] + under[index]),
@@ -81,28 +86,28 @@ impl<S: Simd> Ink<S> {
 }
 
 #[inline(always)]
-pub fn unpack<S: Simd>(colors: u16x16<S>) -> [u16x16<S>; 3] {
+pub fn unpack<S: Simd, V: Shorts<S>>(colors: V) -> [V; 3] {
     [colors >> 11, (colors >> 5) & 63, colors & 31]
 }
 
 #[inline(always)]
-pub fn pack<S: Simd>([red, green, blue]: [u16x16<S>; 3]) -> u16x16<S> {
+pub fn pack<S: Simd, V: Shorts<S>>([red, green, blue]: [V; 3]) -> V {
     (red << 11) | (green << 5) | blue
 }
 
 #[inline(always)]
-pub fn rounded<S: Simd>(product: u16x16<S>) -> u16x16<S> {
+pub fn rounded<S: Simd, V: Shorts<S>>(product: V) -> V {
     (product + ONE / 2) >> ONE_BITS
 }
 
 /// Halves round down, unlike in [`rounded`], so that the two parts of a blend cannot add up to more than white.
 #[inline(always)]
-fn dimmed<S: Simd>(channel: u16x16<S>, factor: u16x16<S>) -> u16x16<S> {
+fn dimmed<S: Simd, V: Shorts<S>>(channel: V, factor: V) -> V {
     (channel * factor + (ONE / 2 - 1)) >> ONE_BITS
 }
 
 #[inline(always)]
-fn as_factor<S: Simd>(channels: [u16x16<S>; 3], index: usize) -> u16x16<S> {
+fn as_factor<S: Simd, V: Shorts<S>>(channels: [V; 3], index: usize) -> V {
     (channels[index] * (ONE * 64 / CHANNEL_MAX[index]) + 32) >> 6
 }
 

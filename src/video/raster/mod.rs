@@ -1,4 +1,4 @@
-//! Draws a display list with SIMD, 16 pixels at a time.
+//! Draws a display list with SIMD.
 //!
 //! Each kernel is written once, generic over the instruction set, which is picked for each frame outside all loops.
 //! Commands are drawn back to front, except that a long run of opaque ones is drawn front to back through a one-bit

@@ -1,6 +1,6 @@
 //! Rectangles, circles and lines.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u16x16};
 
 use super::canvas::{Canvas, LANES, lanes_between, vectors_across};
 use super::cover::{Cover, block};
@@ -11,7 +11,7 @@ use crate::video::{Color, Paint};
 /// Fills runs of pixels with one colour.
 struct Brush<S: Simd> {
     simd: S,
-    ink: Ink<S>,
+    ink: Ink<u16x16<S>>,
     paint: Paint,
 }
 
@@ -64,7 +64,7 @@ pub fn fill_uncovered<S: Simd>(
     color: Color,
     paint: Paint,
 ) {
-    let color = Ink::solid(simd, color, paint).color();
+    let color = Ink::<u16x16<S>>::solid(simd, color, paint).color();
     for y in (usize::from(bounds.top)..bounds.bottom.into()).step_by(LANES) {
         for (x, lanes) in vectors_across(bounds, 0) {
             cover.claim(

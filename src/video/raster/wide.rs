@@ -35,7 +35,7 @@ pub fn highs<S: Simd>(wide: Wide<S>) -> u16x16<S> {
 }
 
 /// Lanes that are wanted one by one. On x86, reading them back from memory is quicker than taking each out of its vector.
-/// Give it at most 32 bytes of one vector: Intel's processors stall on a read from the upper half of a wider store.
+/// Intel's processors stall on a read from the upper half of a fresh store of 64 bytes, so store no such vector just before.
 #[inline(always)]
 pub fn from_memory<T>(lanes: &T) -> &T {
     if cfg!(target_arch = "x86_64") { std::hint::black_box(lanes) } else { lanes }
@@ -67,21 +67,6 @@ pub fn gather<S: Simd>(words: &[u32], indices: Wide<S>) -> Wide<S> {
         }};
     }
     eight!(first).combine(eight!(second)).cast_signed()
-}
-
-/// The word at each index, and the one after it. An index past the end reads the last two. There must be two.
-#[inline(always)]
-pub fn gather_pairs<S: Simd>(words: &[u32], indices: Wide<S>, pairs: &mut [[u32; 2]; 16]) {
-    let last = u32::try_from(words.len().checked_sub(2).expect("a texture has two words")).unwrap_or(u32::MAX);
-    let (first, second) = indices.cast_unsigned().min(last).split();
-    for (pairs, half) in pairs.as_chunks_mut::<8>().0.iter_mut().zip([first, second]) {
-        for (pair, &index) in pairs.iter_mut().zip(from_memory(&half.to_array())) {
-            #[expect(unsafe_code, reason = "a check of each lane is a large part of texturing")]
-            // SAFETY: each index has been brought within 0..=last, so both words are inside `words`.
-            let both = unsafe { words.as_ptr().add(index as usize).cast::<[u32; 2]>().read() };
-            *pair = both;
-        }
-    }
 }
 
 #[cfg(target_arch = "x86_64")]

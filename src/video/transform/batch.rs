@@ -6,7 +6,8 @@ use glam::DVec2;
 use super::plain::{self, Job};
 use super::project::{self, LANES, Outside, Projected};
 use crate::video::Wrap;
-use crate::video::setup::{Facing, Texels, Triangles};
+use crate::video::model::CLUSTER_TRIANGLES;
+use crate::video::setup::{Facing, Texels, Triangles, twice_area};
 use crate::video::triangle::{Triangle, Vertex};
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ pub struct Texturing {
 type Textured = (Texels, [bool; 2]);
 
 /// `None` for a triangle that needs a mapping.
-#[inline(always)]
+#[inline(never)]
 fn textured(job: &Job, [a, b, c]: [u32; 3]) -> Option<Textured> {
     let uv = [job.uv(&job.vertices[a as usize]), job.uv(&job.vertices[b as usize]), job.uv(&job.vertices[c as usize])];
     let wrap = job.setup.wrap_of(uv);
@@ -79,6 +80,38 @@ pub fn transform<S: Simd>(simd: S, job: &Job, space: &mut Workspace, out: &mut T
 }
 
 #[inline(always)]
+fn corners(projected: &[Projected], [a, b, c]: [u32; 3]) -> [&Projected; 3] {
+    [&projected[a as usize], &projected[b as usize], &projected[c as usize]]
+}
+
+/// Whether its vertices cannot hold it, so that it goes the plain way.
+#[inline(always)]
+fn is_out_of_range([a, b, c]: [&Projected; 3]) -> bool {
+    (a.outside | b.outside | c.outside).intersects(Outside::RANGE)
+}
+
+/// Writes down the numbers of a cluster's triangles that may show. Half face away, so this has no branch to guess wrong.
+#[inline(always)]
+fn sift<'a>(
+    job: &Job,
+    triangles: &[[u32; 3]],
+    projected: &[Projected],
+    numbers: &'a mut [u8; CLUSTER_TRIANGLES],
+) -> &'a [u8] {
+    let culled_sign = job.setup.finish.cull.sign() * if job.is_mirrored { -1 } else { 1 };
+    let mut count = 0;
+    for (number, &triangle) in triangles.iter().enumerate() {
+        let corners @ [a, b, c] = corners(projected, triangle);
+        let is_in_view = !(a.outside & b.outside & c.outside).intersects(Outside::VIEW);
+        let faces_away = twice_area([a.vertex.at, b.vertex.at, c.vertex.at]).wrapping_mul(culled_sign) > 0;
+        numbers[count % CLUSTER_TRIANGLES] = number as u8;
+        count += usize::from(is_in_view & (!faces_away | is_out_of_range(corners)));
+    }
+    &numbers[..count]
+}
+
+/// It needs no vectors, and on its own it has the registers to itself.
+#[inline(never)]
 fn assemble(
     job: &Job,
     triangles: &[[u32; 3]],
@@ -86,29 +119,20 @@ fn assemble(
     projected: &[Projected],
     out: &mut Triangles,
 ) {
-    let setup = job.setup;
-    for (number, &triangle) in triangles.iter().enumerate() {
-        let indices @ [first, second, third] = job.wound(triangle);
-        let (a, b, c) = (&projected[first], &projected[second], &projected[third]);
-        if (a.outside & b.outside & c.outside).intersects(Outside::VIEW) {
+    for &number in sift(job, triangles, projected, &mut [0; CLUSTER_TRIANGLES]) {
+        let triangle = triangles[usize::from(number)];
+        let corners @ [a, b, c] = corners(projected, triangle);
+        let textured = kept.get(usize::from(number)).copied().unwrap_or_else(|| textured(job, triangle));
+        let Some((Texels { uv, fraction_bits }, repeats)) = textured.filter(|_| !is_out_of_range(corners)) else {
+            job.add(job.wound(triangle), out);
             continue;
-        }
-        if (a.outside | b.outside | c.outside).intersects(Outside::RANGE) {
-            job.add(indices, out);
-            continue;
-        }
-        let Some(Facing { is_anticlockwise, extent, visible }) = setup.facing([a.vertex.at, b.vertex.at, c.vertex.at])
+        };
+        let Some(Facing { is_anticlockwise, extent, visible }) =
+            job.setup.facing([a.vertex.at, b.vertex.at, c.vertex.at])
         else {
             continue;
         };
-        let Some((Texels { uv, fraction_bits }, repeats)) =
-            kept.get(number).copied().unwrap_or_else(|| textured(job, triangle))
-        else {
-            job.add(indices, out);
-            continue;
-        };
-        let (b, c) = if is_anticlockwise { (c, b) } else { (b, c) };
-        let (of_b, of_c) = if is_anticlockwise != job.is_mirrored { (uv[2], uv[1]) } else { (uv[1], uv[2]) };
+        let (b, c, of_b, of_c) = if is_anticlockwise { (c, b, uv[2], uv[1]) } else { (b, c, uv[1], uv[2]) };
         let vertices =
             [Vertex { uv: uv[0], ..a.vertex }, Vertex { uv: of_b, ..b.vertex }, Vertex { uv: of_c, ..c.vertex }];
         out.push(Triangle { vertices, extent, repeats, fraction_bits, mapping: None }, visible);

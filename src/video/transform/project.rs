@@ -1,7 +1,7 @@
-//! Lights and projects vertices four at a time. Each step is the plain one's, in the same order, so the bits are the same.
+//! Lights and projects vertices eight at a time. Each step is the plain one's, in the same order, so the bits are the same.
 
 use bitflags::bitflags;
-use fearless_simd::{f64x4, i64x4, mask64x4, prelude::*};
+use fearless_simd::{f64x8, i64x8, mask64x8, prelude::*};
 use glam::{DAffine3, DMat3, DVec3, IVec2};
 
 use super::plain::Job;
@@ -10,7 +10,7 @@ use crate::video::setup::{GUARD, THICKEST_FOG};
 use crate::video::triangle::{NEARNESS_BITS, SUBPIXEL_BITS, Vertex};
 use crate::video::{Lamp, Lens, ModelVertex, NEAREST};
 
-pub const LANES: usize = 4;
+pub const LANES: usize = 8;
 
 bitflags! {
     #[derive(Clone, Copy, Default)]
@@ -27,7 +27,9 @@ bitflags! {
     }
 }
 
+/// Aligned so that finding one by its index takes only a shift.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct Projected {
     /// Without its `uv`, which differs from triangle to triangle.
     pub vertex: Vertex,
@@ -36,44 +38,31 @@ pub struct Projected {
 
 #[derive(Clone, Copy)]
 struct Vectors<S: Simd> {
-    x: f64x4<S>,
-    y: f64x4<S>,
-    z: f64x4<S>,
+    x: f64x8<S>,
+    y: f64x8<S>,
+    z: f64x8<S>,
 }
 
-/// One number from each of four vertices. `array::map` is not reliably inlined, and would lose the instruction set.
+/// One number from each vertex of a group. `array::map` is not reliably inlined, and would lose the instruction set.
 macro_rules! lanes {
-    ($simd:expr, $four:expr, |$vertex:ident| $number:expr) => {
-        f64x4::load_array(
+    ($simd:expr, $group:expr, |$vertex:ident| $number:expr) => {
+        f64x8::from_fn(
             $simd,
-            [
-                {
-                    let $vertex = $four[0];
-                    f64::from($number)
-                },
-                {
-                    let $vertex = $four[1];
-                    f64::from($number)
-                },
-                {
-                    let $vertex = $four[2];
-                    f64::from($number)
-                },
-                {
-                    let $vertex = $four[3];
-                    f64::from($number)
-                },
-            ],
+            #[inline(always)]
+            |lane| {
+                let $vertex = &$group[lane];
+                f64::from($number)
+            },
         )
     };
 }
 
 macro_rules! vectors {
-    ($simd:expr, $four:expr, $field:ident) => {
+    ($simd:expr, $group:expr, $field:ident) => {
         Vectors {
-            x: lanes!($simd, $four, |vertex| vertex.$field.x),
-            y: lanes!($simd, $four, |vertex| vertex.$field.y),
-            z: lanes!($simd, $four, |vertex| vertex.$field.z),
+            x: lanes!($simd, $group, |vertex| vertex.$field.x),
+            y: lanes!($simd, $group, |vertex| vertex.$field.y),
+            z: lanes!($simd, $group, |vertex| vertex.$field.z),
         }
     };
 }
@@ -81,7 +70,7 @@ macro_rules! vectors {
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
     fn splat(simd: S, vector: DVec3) -> Self {
-        Self { x: f64x4::splat(simd, vector.x), y: f64x4::splat(simd, vector.y), z: f64x4::splat(simd, vector.z) }
+        Self { x: f64x8::splat(simd, vector.x), y: f64x8::splat(simd, vector.y), z: f64x8::splat(simd, vector.z) }
     }
 
     #[inline(always)]
@@ -97,47 +86,54 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
-    fn dot(self, other: Self) -> f64x4<S> {
+    fn dot(self, other: Self) -> f64x8<S> {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
     #[inline(always)]
-    fn plus(self, color: DVec3, share: f64x4<S>) -> Self {
+    fn plus(self, color: DVec3, share: f64x8<S>) -> Self {
         Self { x: self.x + share * color.x, y: self.y + share * color.y, z: self.z + share * color.z }
     }
 }
 
 /// Of whole numbers that fit 32 bits. Adding this much leaves them in the low bits.
 #[inline(always)]
-fn integers<S: Simd>(whole: f64x4<S>) -> [i64; LANES] {
-    (whole + (3_u64 << 51) as f64).bitcast::<i64x4<S>>().to_array()
+fn integers<S: Simd>(whole: f64x8<S>) -> [i64; LANES] {
+    (whole + (3_u64 << 51) as f64).bitcast::<i64x8<S>>().to_array()
 }
 
 /// NaN becomes 0.
 #[inline(always)]
-fn positive_part<S: Simd>(numbers: f64x4<S>) -> f64x4<S> {
-    numbers.simd_gt(0.0).select(numbers, f64x4::splat(numbers.token(), 0.0))
+fn positive_part<S: Simd>(numbers: f64x8<S>) -> f64x8<S> {
+    numbers.simd_gt(0.0).select(numbers, f64x8::splat(numbers.token(), 0.0))
 }
 
-/// Fills `out` from the start of `vertices`, whose last stands in for any that are missing.
+/// Fills `out` from the start of `vertices`, and pads the last group.
 #[inline(never)]
 pub fn project<S: Simd>(simd: S, job: &Job, vertices: &[ModelVertex], out: &mut [[Projected; LANES]]) {
     simd.vectorize(
         #[inline(always)]
         || {
             for (chunk, out) in vertices.chunks(LANES).zip(out) {
-                let last = chunk.len() - 1;
-                let four = [&chunk[0], &chunk[last.min(1)], &chunk[last.min(2)], &chunk[last]];
-                project_four(simd, job, four, out);
+                let mut padded;
+                let group = match chunk.first_chunk() {
+                    Some(group) => group,
+                    None => {
+                        padded = [chunk[0]; LANES];
+                        padded[..chunk.len()].copy_from_slice(chunk);
+                        &padded
+                    }
+                };
+                project_group(simd, job, group, out);
             }
         },
     );
 }
 
 #[inline(always)]
-fn project_four<S: Simd>(simd: S, job: &Job, four: [&ModelVertex; LANES], out: &mut [Projected; LANES]) {
-    let (view, splat) = (job.view, |number: f64| f64x4::splat(simd, number));
-    let point = vectors!(simd, four, position).transformed(job.mesh.to_world);
+fn project_group<S: Simd>(simd: S, job: &Job, group: &[ModelVertex; LANES], out: &mut [Projected; LANES]) {
+    let (view, splat) = (job.view, |number: f64| f64x8::splat(simd, number));
+    let point = vectors!(simd, group, position).transformed(job.mesh.to_world);
     let Vectors { x, y, z } = point.transformed(view.to_screen);
 
     let most = f64::from(1 << NEARNESS_BITS);
@@ -167,21 +163,21 @@ fn project_four<S: Simd>(simd: S, job: &Job, four: [&ModelVertex; LANES], out: &
     let fog = integers((fog * f64::from(ONE)).trunc());
 
     let light = if job.mesh.is_lit {
-        light_on(job, point, vectors!(simd, four, normal))
+        light_on(job, point, vectors!(simd, group, normal))
     } else {
         Vectors::splat(simd, DVec3::ONE)
     };
     let is_rounded = job.setup.rounds_colors();
     let red =
-        factor(lanes!(simd, four, |vertex| (vertex.color >> 16) as u8) / 255.0 * light.x, is_rounded, CHANNEL_MAX[0]);
+        factor(lanes!(simd, group, |vertex| (vertex.color >> 16) as u8) / 255.0 * light.x, is_rounded, CHANNEL_MAX[0]);
     let green =
-        factor(lanes!(simd, four, |vertex| (vertex.color >> 8) as u8) / 255.0 * light.y, is_rounded, CHANNEL_MAX[1]);
-    let blue = factor(lanes!(simd, four, |vertex| vertex.color as u8) / 255.0 * light.z, is_rounded, CHANNEL_MAX[2]);
+        factor(lanes!(simd, group, |vertex| (vertex.color >> 8) as u8) / 255.0 * light.y, is_rounded, CHANNEL_MAX[1]);
+    let blue = factor(lanes!(simd, group, |vertex| vertex.color as u8) / 255.0 * light.z, is_rounded, CHANNEL_MAX[2]);
     let colors = integers(red + green * 256.0 + blue * 65536.0);
 
     let outside = outside.to_array();
     for lane in 0..LANES {
-        let alpha = ((!four[lane].color >> 24) * u32::from(ONE) + 127) / 255;
+        let alpha = ((!group[lane].color >> 24) * u32::from(ONE) + 127) / 255;
         let vertex = Vertex {
             at: IVec2::new(across[lane] as i32, down[lane] as i32),
             nearness: nearness[lane] as u32,
@@ -194,14 +190,14 @@ fn project_four<S: Simd>(simd: S, job: &Job, four: [&ModelVertex; LANES], out: &
 }
 
 #[inline(always)]
-fn flag<S: Simd>(holds: mask64x4<S>, flag: Outside) -> i64x4<S> {
+fn flag<S: Simd>(holds: mask64x8<S>, flag: Outside) -> i64x8<S> {
     holds.to_vector() & i64::from(flag.bits())
 }
 
 #[inline(always)]
 fn light_on<S: Simd>(job: &Job, point: Vectors<S>, normal: Vectors<S>) -> Vectors<S> {
     let (simd, view) = (point.x.token(), job.view);
-    let (zero, one) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 1.0));
+    let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
     let normal = normal.turned(job.for_normals);
     let scale = one / normal.dot(normal).sqrt();
     let has_length = scale.simd_gt(0.0) & scale.simd_lt(f64::INFINITY);
@@ -224,7 +220,7 @@ fn light_on<S: Simd>(job: &Job, point: Vectors<S>, normal: Vectors<S>) -> Vector
 
 /// From a share to a factor out of [`ONE`], perhaps by way of the screen's colours, of which there are `most` past black.
 #[inline(always)]
-fn factor<S: Simd>(share: f64x4<S>, is_rounded: bool, most: u16) -> f64x4<S> {
+fn factor<S: Simd>(share: f64x8<S>, is_rounded: bool, most: u16) -> f64x8<S> {
     let share = if is_rounded { (share * f64::from(most) + 0.5).floor() / f64::from(most) } else { share };
     (share * f64::from(ONE) + 0.5).floor()
 }

@@ -4,21 +4,24 @@
 //! 2. `interpolate` works out the texel, the light and the fog of each.
 //! 3. `shade` reads the texture, and draws. It waits until many triangles have been through the first two.
 //!
-//! Most triangles of a mesh have a dozen pixels. Drawn in blocks, those would leave three lanes in four idle.
+//! Each takes vectors as wide as the processor has. Most triangles of a mesh have a dozen pixels, and drawn in blocks
+//! those would leave three lanes in four idle.
 
 mod interpolate;
+mod pixels;
 mod quads;
 mod sampler;
 mod scan;
 mod shade;
+mod words;
 
 use bytemuck::Zeroable;
-use fearless_simd::{i32x8, i32x16, prelude::*};
+use fearless_simd::prelude::*;
 use glam::IVec2;
 
-use self::interpolate::{Interpolator, Ints};
+use self::interpolate::Interpolator;
 pub use self::quads::Quads;
-use self::sampler::Addresser;
+use self::sampler::{Addresser, Fetched};
 use self::scan::{DepthTest, Edges};
 use super::canvas::{Canvas, LANES, STRIDE};
 use super::forms::Opacity;
@@ -26,9 +29,6 @@ use crate::video::command::Bounds;
 use crate::video::mapping::{Footprint, Mapping};
 use crate::video::triangle::{Plane, Planes, SMALL_SIDE, Shading, Slopes, Triangle};
 use crate::video::{Paint, Rect, SCREEN};
-
-/// The first two stages take this many pixels at a time.
-const STEP: usize = 8;
 
 /// The queue is shaded once it has this many pixels, while they are still in the cache.
 const BATCH: usize = 512;
@@ -38,7 +38,7 @@ const ROOM: usize = 2048;
 const _: () = assert!(BATCH + (SMALL_SIDE * SMALL_SIDE) as usize <= ROOM && BATCH + STRIDE <= ROOM);
 
 /// With the lanes past the last pixel. It is no multiple of a page, so the queue's arrays do not vie for the cache.
-const CAPACITY: usize = ROOM + 5 * LANES;
+const CAPACITY: usize = ROOM + 7 * LANES;
 
 /// Pixels on their way to the screen, in the order of drawing.
 #[derive(Zeroable)]
@@ -46,7 +46,7 @@ const CAPACITY: usize = ROOM + 5 * LANES;
 struct Queue {
     /// x, with y in the high half.
     places: [i32; CAPACITY],
-    /// Of the second and third vertices.
+    /// Of the second and third vertices. The first stage leaves a large triangle's [`Planes::parts`] here.
     weights: [[i32; CAPACITY]; 2],
     /// Of the texture's quads.
     indices: [i32; CAPACITY],
@@ -54,10 +54,14 @@ struct Queue {
     fractions: [i32; CAPACITY],
     /// From the low byte: red, green, blue and alpha.
     factors: [i32; CAPACITY],
-    /// Only for pixels whose alpha decides whether they hide what is behind.
+    /// For pixels whose alpha decides whether they hide what is behind. The first stage leaves a large triangle's
+    /// [`Planes::total`] here.
     nearness: [i32; CAPACITY],
-    /// The colours of each pixel's quad, and their alphas.
-    quads: [[[u32; 2]; CAPACITY]; 2],
+    quads: Fetched,
+    /// Into the canvas.
+    offsets: [i32; CAPACITY],
+    /// In the low half: the screen's, and then what takes its place.
+    colors: [i32; CAPACITY],
 }
 
 /// What triangles need beside the canvas. It is empty until the first, since most games draw none.
@@ -154,7 +158,7 @@ impl<S: Simd> Pipeline<'_, S> {
         if self.scanned > self.interpolated {
             let planes = Planes { total, parts: slopes.parts(), spare_bits: slopes.spare_bits };
             let level = self.footprint(triangle, &planes).map_or(0, |footprint| footprint.level(triangle.pixels()));
-            self.interpolate::<i32x8<S>>(triangle, &planes, level);
+            self.interpolate::<false>(triangle, &planes, level);
         }
     }
 
@@ -174,23 +178,23 @@ impl<S: Simd> Pipeline<'_, S> {
                             .as_ref()
                             .map_or((0, span.end), |footprint| stretch(footprint, triangle, y, &span));
                         if next_level != level || self.scanned >= BATCH {
-                            self.interpolate::<i32x16<S>>(triangle, &planes, std::mem::replace(&mut level, next_level));
+                            self.interpolate::<true>(triangle, &planes, std::mem::replace(&mut level, next_level));
                         }
                         if self.scanned >= BATCH {
                             self.shade();
                         }
                         self.scanned = test.scan_row(
                             self.simd,
-                            y,
-                            span.start..end,
+                            planes.parts,
+                            (y, span.start..end),
                             self.depths,
-                            &mut self.queue.places,
+                            self.queue,
                             self.scanned,
                         );
                         span.start = end;
                     }
                 }
-                self.interpolate::<i32x16<S>>(triangle, &planes, level);
+                self.interpolate::<true>(triangle, &planes, level);
             },
         );
     }
@@ -206,7 +210,7 @@ impl<S: Simd> Pipeline<'_, S> {
     }
 
     #[inline(always)]
-    fn interpolate<I: Ints<S>>(&mut self, triangle: &Triangle, planes: &Planes, level: u32) {
+    fn interpolate<const LARGE: bool>(&mut self, triangle: &Triangle, planes: &Planes, level: u32) {
         let pixels = std::mem::replace(&mut self.interpolated, self.scanned)..self.scanned;
         if let Some(texture) = self.run.texture
             && self.addresser.is_none_or(|addresser| addresser.key != (triangle.repeats, level))
@@ -215,7 +219,7 @@ impl<S: Simd> Pipeline<'_, S> {
         }
         let mapping = triangle.mapping.map(|index| &self.run.mappings[index as usize]);
         Interpolator { triangle, planes, mapping, addresser: self.addresser.as_ref() }
-            .interpolate::<S, I>(self.simd, self.queue, pixels);
+            .interpolate::<S, LARGE>(self.simd, self.queue, pixels);
     }
 
     #[inline(always)]

@@ -1,15 +1,15 @@
 //! Finds and filters the texels of a triangle.
 
-use fearless_simd::{prelude::*, u16x16};
+use std::ops::Range;
 
-use super::interpolate::Ints;
-use super::{CAPACITY, Quads, Queue};
+use fearless_simd::prelude::*;
+
+use super::words::Words;
+use super::{CAPACITY, Quads};
 use crate::video::Filter;
 use crate::video::color::ONE;
-use crate::video::raster::canvas::LANES;
 use crate::video::raster::forms::Opacity;
-use crate::video::raster::ink::{Ink, each_channel, unpack};
-use crate::video::raster::wide::{Wide, gather_pairs, highs, lows};
+use crate::video::raster::ink::{Ink, Shorts, each_channel, unpack};
 use crate::video::triangle::SUBTEXEL_BITS;
 
 const WHOLE: i32 = 1 << SUBTEXEL_BITS;
@@ -62,7 +62,7 @@ impl Addresser {
 
     /// From sixteenths of the texture's own texels to the index of a quad, and the fractions across and down it.
     #[inline(always)]
-    pub fn address<S: Simd, I: Ints<S>>(&self, [u, v]: [I; 2]) -> (I, I) {
+    pub fn address<S: Simd>(&self, [u, v]: [S::i32s; 2]) -> (S::i32s, S::i32s) {
         let [across, down] = &self.axes;
         let u = (((u >> self.level) & across.mask) + self.offset).max(across.least).min(across.most);
         let v = (((v >> self.level) & down.mask) + self.offset).max(down.least).min(down.most);
@@ -76,70 +76,91 @@ impl Addresser {
 impl Axis {
     /// Wraps what no mask can.
     #[inline(always)]
-    pub fn divided<S: Simd, I: Ints<S>>(&self, subtexels: I) -> I {
+    pub fn divided<S: Simd>(&self, subtexels: S::i32s) -> S::i32s {
         if !self.divides {
             return subtexels;
         }
         // Exact: the half keeps the quotient further from a whole number than rounding can move it.
-        let repeats = ((subtexels >> SUBTEXEL_BITS).floats() + 0.5) * (1.0 / self.size as f32);
-        subtexels - I::truncated(repeats) * (self.size * WHOLE)
+        let repeats = ((subtexels >> SUBTEXEL_BITS).to_float::<S::f32s>() + 0.5) * (1.0 / self.size as f32);
+        subtexels - S::i32s::truncate_from(repeats) * (self.size * WHOLE)
     }
 }
 
-/// Reads the quad of each of the queue's first pixels. In a loop of its own it needs no vector, and nothing waits for it.
-#[inline(always)]
-pub fn fetch<S: Simd>(simd: S, texture: &Quads, queue: &mut Queue, vectors: usize) {
-    for (words, quads) in
-        [&texture.colors, &texture.alphas].into_iter().zip(&mut queue.quads).filter(|(words, _)| !words.is_empty())
-    {
-        for (indices, quads) in queue.indices.as_chunks().0[..vectors].iter().zip(quads.as_chunks_mut().0) {
-            gather_pairs(words, Wide::load_array_ref(simd, indices), quads);
+/// The colours of each pixel's quad, and their alphas. A quad is its left column and its right one.
+pub type Fetched = [[[i32; 2]; CAPACITY]; 2];
+
+/// Reads the quads of pixels in the queue.
+pub struct Fetcher<'a> {
+    colors: &'a [u32],
+    /// As many as the colours, or none.
+    alphas: &'a [u32],
+    /// None is past the last word but one.
+    indices: &'a [u32],
+}
+
+impl<'a> Fetcher<'a> {
+    /// The lanes past the last pixel hold any number, so each index is first brought within the texture.
+    #[inline(always)]
+    pub fn new(texture: &'a Quads, indices: &'a mut [i32]) -> Self {
+        let (colors, alphas, indices) = (&texture.colors, &texture.alphas, bytemuck::cast_slice_mut::<_, u32>(indices));
+        assert!(colors.len() >= 2 && (alphas.is_empty() || alphas.len() == colors.len()));
+        let last = u32::try_from(colors.len() - 2).unwrap_or(u32::MAX);
+        for index in indices.iter_mut() {
+            *index = last.min(*index);
+        }
+        Self { colors, alphas, indices }
+    }
+
+    #[inline(always)]
+    pub fn fetch<const SOLID: bool>(&self, pixels: Range<usize>, quads: &mut Fetched) {
+        let Some(indices) = self.indices.get(pixels.clone()) else { return };
+        let planes = if SOLID || self.alphas.is_empty() { 1 } else { 2 };
+        for (words, quads) in [self.colors, self.alphas].into_iter().zip(quads).take(planes) {
+            for (quad, &index) in quads[pixels.clone()].iter_mut().zip(indices) {
+                #[expect(unsafe_code, reason = "a check of each lane is a large part of texturing")]
+                // SAFETY: `new` has brought each index to at most two short of the length of `words`.
+                let columns = unsafe { words.as_ptr().add(index as usize).cast::<[i32; 2]>().read() };
+                *quad = columns;
+            }
         }
     }
 }
 
-/// The left columns of a vector's quads, and the right ones.
-#[inline(always)]
-fn columns<S: Simd>(simd: S, quads: &[[u32; 2]; CAPACITY], vector: usize) -> [Wide<S>; 2] {
-    let (first, second) = bytemuck::cast_slice::<_, i32>(&quads.as_chunks::<LANES>().0[vector]).split_at(LANES);
-    let (first, second) = (Wide::from_slice(simd, first), Wide::from_slice(simd, second));
-    [first.unzip_low(second), first.unzip_high(second)]
-}
-
+/// For the vector that starts at the pixel `first`.
 #[inline(always)]
 pub fn sample<S: Simd, const SOLID: bool>(
     texture: &Quads,
     filter: Filter,
-    queue: &Queue,
-    vector: usize,
-    fractions: u16x16<S>,
-) -> Ink<S> {
+    [colors, alphas]: &Fetched,
+    first: usize,
+    fractions: S::u16s,
+) -> Ink<S::u16s> {
     let simd = fractions.token();
-    let [left, right] = columns(simd, &queue.quads[0], vector);
-    let opaque = u16x16::splat(simd, ONE);
+    let [left, right] = Words::unzip(simd, &colors[first..]);
+    let opaque = S::u16s::splat(simd, ONE);
     let is_opaque = SOLID || texture.opacity == Opacity::Opaque;
     if filter == Filter::Nearest {
-        let alpha = if is_opaque { opaque } else { lows(columns(simd, &queue.quads[1], vector)[0]) };
-        return Ink::new(lows(left), alpha);
+        let alpha = if is_opaque { opaque } else { Words::unzip(simd, &alphas[first..])[0].lows() };
+        return Ink::new(left.lows(), alpha);
     }
     let (across, down) = (fractions & 0xff, fractions >> 8);
     let both = across * down;
     let (top_right, bottom_left) = ((across << SUBTEXEL_BITS) - both, (down << SUBTEXEL_BITS) - both);
     let weights =
-        [u16x16::splat(simd, (WHOLE * WHOLE) as u16) - top_right - bottom_left - both, top_right, bottom_left, both];
+        [S::u16s::splat(simd, (WHOLE * WHOLE) as u16) - top_right - bottom_left - both, top_right, bottom_left, both];
 
-    let colors = [unpack(lows(left)), unpack(lows(right)), unpack(highs(left)), unpack(highs(right))];
+    let colors = [unpack(left.lows()), unpack(right.lows()), unpack(left.highs()), unpack(right.highs())];
     let channels =
         each_channel!(|index| mean([colors[0][index], colors[1][index], colors[2][index], colors[3][index]], weights));
     if is_opaque {
         return Ink { channels, alpha: opaque };
     }
-    let [left, right] = columns(simd, &queue.quads[1], vector);
-    Ink { channels, alpha: mean([lows(left), lows(right), highs(left), highs(right)], weights) }
+    let [left, right] = Words::unzip(simd, &alphas[first..]);
+    Ink { channels, alpha: mean([left.lows(), right.lows(), left.highs(), right.highs()], weights) }
 }
 
 #[inline(always)]
-fn mean<S: Simd>([a, b, c, d]: [u16x16<S>; 4], weights: [u16x16<S>; 4]) -> u16x16<S> {
+fn mean<S: Simd, V: Shorts<S>>([a, b, c, d]: [V; 4], weights: [V; 4]) -> V {
     (a * weights[0] + b * weights[1] + c * weights[2] + d * weights[3] + (WHOLE * WHOLE / 2) as u16)
         >> (2 * SUBTEXEL_BITS)
 }

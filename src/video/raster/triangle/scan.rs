@@ -2,28 +2,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::{i32x4, i32x8, prelude::*};
+use fearless_simd::{i32x4, prelude::*};
 use glam::IVec2;
 
-use super::{CAPACITY, ROOM, STEP};
+use super::{CAPACITY, Queue, ROOM};
 use crate::video::Rect;
 use crate::video::raster::canvas::{STRIDE, where_positive};
 use crate::video::raster::wide::from_memory;
 use crate::video::triangle::{Plane, SUBPIXEL_BITS, Triangle};
 
-/// For each set of lanes, their numbers in order.
-static LANES_OF: [[i32; STEP]; 1 << STEP] = {
-    let (mut table, mut set) = ([[0; STEP]; 1 << STEP], 0);
-    while set < table.len() {
-        let (mut left, mut place) = (set, 0);
-        while left != 0 {
-            table[set][place] = left.trailing_zeros() as i32;
-            (left, place) = (left & (left - 1), place + 1);
-        }
-        set += 1;
-    }
-    table
-};
+/// What the queue holds as a pixel's place.
+const PLACE: Plane = Plane { origin: 0, across: 1, down: 1 << 16 };
 
 /// What becomes of the depth buffer.
 #[derive(Clone, Copy)]
@@ -50,17 +39,16 @@ fn edge(from: IVec2, to: IVec2) -> Plane {
 }
 
 #[inline(always)]
-fn lanes<S: Simd>(simd: S) -> i32x8<S> {
-    i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7])
+fn lanes<S: Simd>(simd: S) -> S::i32s {
+    S::i32s::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15][..S::i32s::LEN])
 }
 
 /// Queues the lanes that have passed after the first `count`, and returns how many there then are.
 #[inline(always)]
-fn append<S: Simd>(passed: i32x8<S>, first_place: i32x8<S>, places: &mut [i32; CAPACITY], count: usize) -> usize {
-    let set = passed.simd_lt(0).to_bitmask() as u8;
-    (i32x8::load_array_ref(passed.token(), &LANES_OF[usize::from(set)]) + first_place)
-        .store_slice(&mut places[count % ROOM..][..STEP]);
-    count + set.count_ones() as usize
+fn append<S: Simd>(passed: S::i32s, place: S::i32s, places: &mut [i32; CAPACITY], count: usize) -> usize {
+    let passed = passed.simd_lt(0);
+    place.compress(passed).store_slice(&mut places[count % ROOM..][..S::i32s::LEN]);
+    count + passed.to_bitmask().count_ones() as usize
 }
 
 impl Edges {
@@ -91,12 +79,12 @@ fn small_edges<S: Simd>(simd: S, Triangle { vertices: [a, b, c], .. }: &Triangle
 impl DepthTest {
     /// Takes lanes that are negative where they are outside, and gives them negative where they pass.
     #[inline(always)]
-    fn pass<S: Simd>(&self, outside: i32x8<S>, total: i32x8<S>, depths: &mut [i32], pixel: usize) -> i32x8<S> {
+    fn pass<S: Simd>(&self, outside: S::i32s, total: S::i32s, depths: &mut [i32], pixel: usize) -> S::i32s {
         if !self.reads {
             return !outside;
         }
-        let depths = &mut depths[pixel..pixel + STEP];
-        let stored = i32x8::from_slice(total.token(), depths);
+        let depths = &mut depths[pixel..pixel + S::i32s::LEN];
+        let stored = S::i32s::from_slice(total.token(), depths);
         // Nothing in the buffer is below 0, so a lane that is negative neither passes nor is written.
         let nearness = (total >> self.spare_bits).max(self.least()) | (outside >> 31);
         if self.writes {
@@ -130,11 +118,11 @@ impl DepthTest {
             let mut sides = [x * across[0] + origins[0], x * across[1] + origins[1], x * across[2] + origins[2]];
             let mut total = x * self.total.across + corner;
             let past_the_end = !(x - area.width());
-            let mut place = i32x8::splat(simd, (area.left + left) | area.top << 16);
+            let mut place = x + (area.left | area.top << 16);
             let mut pixel = (area.top as u16 as usize) * STRIDE + (area.left + left) as u16 as usize;
             for _ in 0..area.height() {
-                count = append(
-                    self.pass(sides[0] | sides[1] | sides[2] | past_the_end, total, depths, pixel),
+                count = append::<S>(
+                    self.pass::<S>(sides[0] | sides[1] | sides[2] | past_the_end, total, depths, pixel),
                     place,
                     places,
                     count,
@@ -142,36 +130,50 @@ impl DepthTest {
                 sides = [sides[0] + down[0], sides[1] + down[1], sides[2] + down[2]];
                 (total, place, pixel) = (total + self.total.down, place + (1 << 16), pixel + STRIDE);
             }
-            left += STEP as i32;
+            left += S::i32s::LEN as i32;
         }
         count
     }
 
-    /// Goes along a span that is all inside the edges.
+    /// Goes along a span that is all inside the edges. It queues the value of each plane too, which here takes no multiplying.
     #[inline(always)]
     pub fn scan_row<S: Simd>(
         &self,
         simd: S,
-        y: i32,
-        span: Range<i32>,
+        parts: [Plane; 2],
+        (y, span): (i32, Range<i32>),
         depths: &mut [i32],
-        places: &mut [i32; CAPACITY],
+        queue: &mut Queue,
         mut count: usize,
     ) -> usize {
-        let (mut total, mut place) =
-            (lanes(simd) * self.total.across + self.total.at(span.start, y), i32x8::splat(simd, span.start | y << 16));
-        let (mut left_over, step) = (!(lanes(simd) - span.len() as i32), STEP as i32);
+        let width = S::i32s::LEN;
+        let planes = [PLACE, self.total, parts[0], parts[1]];
+        let mut values = [S::i32s::splat(simd, 0); 4];
+        for (value, plane) in values.iter_mut().zip(planes) {
+            *value = lanes(simd) * plane.across + plane.at(span.start, y);
+        }
+        let mut left_over = !(lanes(simd) - span.len() as i32);
         let first = (y as u16 as usize) * STRIDE + span.start as u16 as usize;
-        for vector in 0..span.len().div_ceil(STEP) {
-            let passed = self.pass(left_over, total, depths, first + vector * STEP);
+        let Queue { places, nearness, weights: [of_b, of_c], .. } = queue;
+        let mut lists = [places, nearness, of_b, of_c];
+        for vector in 0..span.len().div_ceil(width) {
+            let passed = self.pass::<S>(left_over, values[1], depths, first + vector * width).simd_lt(0);
             // Along a row this branch is foreseen, so the next vector need not wait for this one's count.
-            if passed.simd_lt(0).all_true() {
-                (place + lanes(simd)).store_slice(&mut places[count % ROOM..][..STEP]);
-                count += STEP;
-            } else {
-                count = append(passed, place, places, count);
+            if passed.all_true() {
+                for (value, list) in values.iter().zip(&mut lists) {
+                    value.store_slice(&mut list[count % ROOM..][..width]);
+                }
+                count += width;
+            } else if passed.any_true() {
+                for (value, list) in values.iter().zip(&mut lists) {
+                    value.compress(passed).store_slice(&mut list[count % ROOM..][..width]);
+                }
+                count += passed.to_bitmask().count_ones() as usize;
             }
-            (total, place, left_over) = (total + self.total.across.wrapping_mul(step), place + step, left_over - step);
+            for (value, plane) in values.iter_mut().zip(planes) {
+                *value += plane.across.wrapping_mul(width as i32);
+            }
+            left_over -= width as i32;
         }
         count
     }
