@@ -86,7 +86,8 @@ pub fn write_png(path: &Path, frame: Frame) -> Result<(), String> {
     write(path, &png(frame))
 }
 
-/// Removes the files of a folder that were changed longest ago, until the rest are within both limits. The newest stays.
+/// Removes the files of a folder that were changed longest ago, until the rest are within both limits.
+/// The newest stays.
 pub fn prune(folder: &Path, most_files: usize, most_bytes: u64) {
     let mut bytes = 0;
     for (index, (path, size)) in newest_first(folder).into_iter().enumerate() {
@@ -147,8 +148,8 @@ pub fn unused_name(path: &Path, why: &str) -> PathBuf {
     names.find(|name| !name.exists()).expect("there is no end of names")
 }
 
-/// An empty file to lock in place of `path`, since a [`Replacement`] would leave a lock on the old file behind. It is in
-/// a folder beside that of `path`.
+/// An empty file to lock in place of `path`, since a [`Replacement`] would leave a lock on the old file behind.
+/// It is in a folder beside that of `path`.
 #[cfg(feature = "desktop")]
 pub fn lock_beside(path: &Path) -> io::Result<File> {
     let folder = path.parent().unwrap_or(path).with_added_extension("locks");

@@ -111,7 +111,8 @@ impl Edition {
         self >= Self::Two
     }
 
-    /// Otherwise a name in OBJ ends at ` #`, a line names one library, pictures have no options, and no colour is converted.
+    /// Otherwise a name in OBJ ends at ` #`, a line names one library, pictures have no options, and no colour is
+    /// converted.
     pub fn reads_materials_as_written(self) -> bool {
         self >= Self::Two
     }

@@ -44,14 +44,16 @@ mod web;
 mod export;
 #[cfg(not(target_family = "wasm"))]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
-mod import;
-#[cfg(not(target_family = "wasm"))]
-#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
 mod verify;
 
 #[cfg(not(target_family = "wasm"))]
 #[expect(clippy::disallowed_methods, reason = "times drawing, and speaks to an editor")]
 mod debug;
+
+#[cfg(not(target_family = "wasm"))]
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reads files")]
+mod import;
+
 #[cfg(not(target_family = "wasm"))]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "writes files")]
 mod disk;
@@ -61,11 +63,12 @@ mod player;
 
 mod console;
 mod replay;
-mod space;
 
 mod api;
 
 mod game;
+
+mod space;
 
 mod lua;
 

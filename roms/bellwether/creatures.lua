@@ -7,6 +7,7 @@ function Foe:spawn()
   self.home_x, self.home_y, self.home_z = self.x, self.y, self.z
 end
 
+---@param other Body
 function Foe:collide(other)
   if other:is(Ram) and other:meet(self) then
     fx.emit_3d(self.x, self.y + 0.4, self.z, { count = 24, image = "glow", size = 0.6, speed = 0.1, drag = 0.08, life = 25 })

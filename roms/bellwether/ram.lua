@@ -87,6 +87,7 @@ function Ram:fly()
   if self.vy < -0.08 and self.animation ~= "flip" then self.animation = "fall" end
 end
 
+---@param animation string
 function Ram:animation_end(animation)
   if animation == "flip" then self.animation = "fall" end
 end

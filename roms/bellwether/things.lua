@@ -15,6 +15,7 @@ local Clover = space.kind("clover", {
   model = "clover", scale = 1.2, shape = { radius = 0.6 }, spin = 0.06, shadow = 0.35, terrain = "ignore",
 })
 
+---@param other Body
 function Clover:collide(other)
   if not other:is(Ram) then return end
   quest.add_clover()
@@ -35,6 +36,7 @@ function Bell:update()
   if (sys.tick() + 31 * self.id) % 170 == 0 then self:play("tinkle", { range = 34 }) end
 end
 
+---@param other Body
 function Bell:collide(other)
   if not other:is(Ram) then return end
   quest.bells = quest.bells + 1
@@ -47,6 +49,7 @@ end
 
 local GreatBell = space.kind("great_bell", { model = "bell", scale = 3, shape = { radius = 2, y = -3 }, terrain = "ignore", shadow = false })
 
+---@param other Body
 function GreatBell:collide(other)
   if not other:is(Ram) then return end
   if quest.bells < quest.ALL_BELLS then
@@ -89,6 +92,7 @@ function Sails:update() self.roll = sys.tick() / 70 end
 
 local Toadstool = space.kind("toadstool", { solid = true })
 
+---@param other Body
 function Toadstool:collide(other)
   if not other:is(Ram) or other.y < self.y + 0.7 then return end
   other:spring(0.46)
@@ -97,6 +101,7 @@ end
 
 local Sign = space.kind("sign", { shape = { radius = 3.2 }, terrain = "ignore" })
 
+---@param other Body
 function Sign:collide(other)
   if other:is(Ram) then quest.tell(self.text) end
 end

@@ -109,7 +109,8 @@ pub fn boot(lua: &mut Lua) -> Result<()> {
 
 /// Runs one tick, once the machine has begun it.
 pub fn tick(lua: &mut Lua) -> Result<()> {
-    /// Letting go takes a whole collection, so it is done only once a second. Games can see when, so this never changes.
+    /// Letting go takes a whole collection, so it is done only once a second.
+    /// Games can see when, so this never changes.
     const TICKS_BETWEEN_LETTING_GO: u64 = 60;
     if lua.state().tick.is_multiple_of(TICKS_BETWEEN_LETTING_GO) {
         lua.let_weak_tables_go();

@@ -1,6 +1,7 @@
 //! The chip's one effect: an echo or a reverb. Both are delay lines that feed back.
 //!
-//! No line is shorter than a tick. What comes out in a tick is therefore known before it, and listening changes nothing.
+//! No line is shorter than a tick.
+//! What comes out in a tick is therefore known before it, and listening changes nothing.
 
 use std::sync::Arc;
 

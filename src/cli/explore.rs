@@ -22,8 +22,8 @@ const NEWS_PERIOD: Duration = Duration::from_secs(10);
 
 /// Let the console play a game by itself, looking for a fault or for a goal
 ///
-/// It favours play that reaches new watched values, places and lines of code, and shrinks what it finds to a short replay. The
-/// exit status is 1 for a fault, or for a goal that is not reached.
+/// It favours play that reaches new watched values, places and lines of code, and shrinks what it finds to a short
+/// replay. The exit status is 1 for a fault, or for a goal that is not reached.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  dreamtick explore my-game --seconds 60 -o found.replay\n  dreamtick explore my-game --goal 'hero.x >= 600' --goal 'hero.y <= 40'"
@@ -37,7 +37,8 @@ pub struct Arguments {
     /// The replay to write, if anything is found [default: it becomes the last play]
     #[arg(short, long, value_name = "FILE.replay", value_parser = file_of_kind("replay"))]
     output: Option<PathBuf>,
-    /// Look for this too, such as 'score >= 30' or 'level.area == "cave"'. If it is given more than once, all must hold together
+    /// Look for this too, such as 'score >= 30' or 'level.area == "cave"'.
+    /// If it is given more than once, all must hold together
     #[arg(long, value_name = "CONDITION")]
     goal: Vec<Condition>,
     /// Begin where this replay or scripted test ends

@@ -184,7 +184,7 @@ fn play_or_none(path: Option<&Path>, cartridge: &Cartridge) -> Result<Replay, Lo
 pub fn main() -> ExitCode {
     let outcome =
         export::run_own_game().unwrap_or_else(|| Call::parse().command.map_or_else(window::shelf, Command::run));
-    match outcome.map_err(Failure::report) {
+    match outcome.and_then(|()| output::check_printed().map_err(Failure::Unusable)).map_err(Failure::report) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Game(_)) => ExitCode::from(1),
         Err(Failure::Unusable(_)) => ExitCode::from(2),

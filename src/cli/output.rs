@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -9,6 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::import::Observer;
 use crate::wording::printable;
+
+static PRINTING_ERROR: OnceLock<io::Error> = OnceLock::new();
 
 /// A message, on stderr.
 pub fn say(message: &str) {
@@ -21,9 +24,20 @@ pub fn warn(message: &str) {
 
 /// A result, or what a game has printed, on stdout.
 pub fn print(text: &str) {
-    if !text.is_empty() {
-        _ = io::stdout().write_all(printable(text).as_bytes());
+    if text.is_empty() {
+        return;
     }
+    let written = io::stdout().write_all(printable(text).as_bytes()).and_then(|()| io::stdout().flush());
+    if let Err(error) = written
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        PRINTING_ERROR.get_or_init(|| error);
+    }
+}
+
+/// Whether all that was printed has been written. A command goes on without its output, and fails at its end.
+pub fn check_printed() -> Result<(), String> {
+    PRINTING_ERROR.get().map_or(Ok(()), |error| Err(format!("the standard output could not be written: {error}")))
 }
 
 /// A bar that shows only on a terminal, and only once the work has taken a while.
@@ -78,8 +92,8 @@ impl Observer for Progress {
 }
 
 /// What an author makes by hand, or keeps.
-const PRECIOUS: &str =
-    "lua toml replay cart tmx tmj tsx tsj tx json ldtk aseprite ase png wav ogg tune obj mtl ttf otf";
+const PRECIOUS: &str = "lua toml replay cart tmx tmj tsx tsj tx tj world tiled-project json ldtk ldtkl aseprite ase png \
+    wav ogg mp3 flac mod xm s3m it tune obj mtl glb gltf ttf otf fnt";
 
 /// Parses the name of a file to write. It refuses one that exists and is plainly of another kind, as after a slip.
 pub fn file_of_kind(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {

@@ -8,7 +8,8 @@ use crate::verify::{files_under, is_script, plays};
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// A source folder, a .cart file with a tests folder beside it, or one .replay or .test.lua in a game's tests folder
+    /// A source folder, a .cart file with a tests folder beside it, or one .replay or .test.lua in a game's tests
+    /// folder
     #[arg(default_value = ".")]
     cart: Vec<PathBuf>,
     /// Only the tests whose path under tests/ has this text in it. It can be given more than once

@@ -24,7 +24,8 @@ pub struct Arguments {
     /// Accept what the replays show as what is expected
     #[arg(long)]
     update: bool,
-    /// Also test the console: draw every frame, restore and rerun every tick, and rerun with another collector, heap and rasterizer
+    /// Also test the console: draw every frame, restore and rerun every tick, and rerun with another collector, heap
+    /// and rasterizer
     #[arg(long, conflicts_with = "update")]
     heavy: bool,
     /// Write the results as JUnit XML
@@ -34,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
     /// Write which lines the tests reach, as LCOV. The report then shows those that none does
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_of_kind("info"))]
     coverage: Option<PathBuf>,
     /// Run only the Ith of every N tests
     #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1", hide_default_value = true)]

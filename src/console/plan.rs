@@ -1,6 +1,7 @@
 //! The world as the searches of `explore` and `mend` see it: flat, and in pixels.
 //!
-//! An entity in space is seen from above, as in a game whose player walks about a map. Its x and z are the plan's x and y.
+//! An entity in space is seen from above, as in a game whose player walks about a map.
+//! Its x and z are the plan's x and y.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 

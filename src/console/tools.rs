@@ -15,7 +15,8 @@ use crate::lua::{Event, Interest, Lua, Probe};
 const SWAP_FUEL: u64 = 10 * BOOT_FUEL;
 
 impl Console {
-    /// As [`Self::tick`], with a listener that is told of each step. Unless that changes something, the run is the same.
+    /// As [`Self::tick`], with a listener that is told of each step.
+    /// Unless that changes something, the run is the same.
     pub(crate) fn tick_probed(
         &mut self,
         input: Input,

@@ -1,8 +1,8 @@
 //! Stops a play at a line, going forwards or backwards.
 //!
-//! It never holds a tick still. A stop is a moment: a tick, and the count of the game's steps in it so far. The deck waits before
-//! that tick, and each question runs the tick again as far as the moment, and then takes it back. So nothing that is asked can
-//! change the play, and going backwards is only a search of earlier ticks.
+//! It never holds a tick still. A stop is a moment: a tick, and the count of the game's steps in it so far. The deck
+//! waits before that tick, and each question runs the tick again as far as the moment, and then takes it back. So
+//! nothing that is asked can change the play, and going backwards is only a search of earlier ticks.
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};

@@ -1,6 +1,7 @@
 //! Tools that see inside a running game: the profiler, coverage and the debugger.
 //!
-//! Each follows a tick through [`Console::tick_probed`](crate::console::Console::tick_probed), which changes nothing of it.
+//! Each follows a tick through [`Console::tick_probed`](crate::console::Console::tick_probed), which changes nothing of
+//! it.
 
 pub mod adapter;
 mod coverage;

@@ -1,8 +1,8 @@
 //! Images that a game draws on.
 //!
-//! While one is the target, the screen's display list waits aside, and drawing goes to a list of the canvas's own. That is
-//! turned into pixels, and paid for, when the target changes. A canvas is then a new image, so what has been recorded with
-//! the old one still shows that.
+//! While one is the target, the screen's display list waits aside, and drawing goes to a list of the canvas's own. That
+//! is turned into pixels, and paid for, when the target changes. A canvas is then a new image, so what has been
+//! recorded with the old one still shows that.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

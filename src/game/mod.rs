@@ -12,7 +12,8 @@
 //! spawn, remove or load anything. So a rule holds an [`EntityRef`](crate::physics::EntityRef) across the call, never
 //! a borrow, and looks again afterwards.
 //!
-//! Left out: movement and contacts, which are `physics` and `space`; scenes, timers and dialogue, which are written in Lua.
+//! Left out: movement and contacts, which are `physics` and `space`; scenes, timers and dialogue, which are written in
+//! Lua.
 
 mod actor;
 mod aging;

@@ -279,7 +279,8 @@ impl LevelBuilder {
         Ok(level)
     }
 
-    /// For each tileset, the first that has the same art. Maps often embed one tileset, or show one picture, many times.
+    /// For each tileset, the first that has the same art.
+    /// Maps often embed one tileset, or show one picture, many times.
     fn originals(&self) -> Vec<usize> {
         let mut firsts = HashMap::new();
         let original = |(index, tileset): (usize, &TilesetSource)| {

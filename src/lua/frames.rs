@@ -45,7 +45,8 @@ impl<H: Host> Lua<'_, H> {
         assert!(thread.sort() == Sort::Coroutine && self.holds(thread.pointer), "it is a thread of this VM");
         let mut at = RawCall { thread: thread.pointer.cast_mut().cast(), ..RawCall::default() };
         let next = move || {
-            // SAFETY: `at` is a call of a live thread, and its function keeps the names alive. Nothing is collected for `'h`.
+            // SAFETY: `at` is a call of a live thread, and its function keeps the names alive.
+            // Nothing is collected for `'h`.
             unsafe {
                 let Datum::Object(function) = (ffi::dt_outer_call(&mut at) != 0).then(|| Datum::of(at.function))?
                 else {

@@ -1,8 +1,8 @@
-//! Lua's objects as they lie in RAM, for tools. Looking allocates nothing and runs no Lua, so it leaves no trace, and it
-//! works after a fault.
+//! Lua's objects as they lie in RAM, for tools.
+//! Looking allocates nothing and runs no Lua, so it leaves no trace, and it works after a fault.
 //!
-//! Every `unsafe` block here passes `c/peek.c` an object of the kind that it takes. `'h` keeps that object alive: it borrows
-//! either a VM that is not running, or a [`Freeze`].
+//! Every `unsafe` block here passes `c/peek.c` an object of the kind that it takes.
+//! `'h` keeps that object alive: it borrows either a VM that is not running, or a [`Freeze`].
 
 use std::cmp::Ordering;
 use std::ffi::{CStr, c_int, c_void};

@@ -78,8 +78,8 @@ impl<H: Host> Lua<'_, H> {
 }
 
 /// # Safety
-/// Only `c/` calls this, with the visit's session, and with Rust on top of the stack. `state` is a thread whose calls can be
-/// read, and for an event of a probe, the running one.
+/// Only `c/` calls this, with the visit's session, and with Rust on top of the stack.
+/// `state` is a thread whose calls can be read, and for an event of a probe, the running one.
 pub(super) unsafe extern "C" fn notify<H: Host>(state: *mut lua_State, session: *mut c_void, event: &RawEvent) {
     // SAFETY: the caller's promise.
     let mut lua = unsafe { Lua::<H>::new(state, session.cast()) };

@@ -420,7 +420,8 @@ impl<'f> Stack<'f> {
         }
     }
 
-    /// Sets how much of main RAM is taken outside Lua. It is a fault if that and Lua's live objects do not fit together.
+    /// Sets how much of main RAM is taken outside Lua.
+    /// It is a fault if that and Lua's live objects do not fit together.
     #[inline]
     pub fn reserve(&self, bytes: usize) -> error::Result<()> {
         self.ram.reserve(bytes);

@@ -1,4 +1,5 @@
-//! Says where in the cartridge Lua is, and why a limit was passed. It only reads, so it works after RAM or CPU has run out.
+//! Says where in the cartridge Lua is, and why a limit was passed.
+//! It only reads, so it works after RAM or CPU has run out.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,6 +1,7 @@
 //! Indexes of where the entities are, for the questions that a game asks between steps.
 //!
-//! One is made for each sort of entity that is asked about often in a tick. The world notes which entities may have changed.
+//! One is made for each sort of entity that is asked about often in a tick.
+//! The world notes which entities may have changed.
 //! One that has left its place in an index is a stray, and is looked at by every search until the index is made again.
 
 use std::sync::{Mutex, PoisonError};
@@ -162,7 +163,8 @@ impl<T> World<T> {
         Some(search(index))
     }
 
-    /// The entities of a sort, by id. With `near`, it may leave out those whose shapes and positions are all outside that.
+    /// The entities of a sort, by id.
+    /// With `near`, it may leave out those whose shapes and positions are all outside that.
     pub fn select(&self, sort: &Sort<T>, near: Option<&Aabb>, fuel: &Fuel) -> impl Iterator<Item = (Slot, &Entity<T>)> {
         let listed = self.with_index(sort, fuel, |index| {
             let mut found = index.strays.clone();

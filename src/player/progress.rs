@@ -23,8 +23,8 @@ impl Progress {
         Self { stored: real.clone(), latest: real, is_left_behind: false, ticks_to_wait: 0 }
     }
 
-    /// Takes the console's card from before and after a tick that was played, and not replayed. Returns whether the play
-    /// has just been left behind.
+    /// Takes the console's card from before and after a tick that was played, and not replayed.
+    /// Returns whether the play has just been left behind.
     pub fn note_tick(&mut self, before: &MemoryCard, after: &MemoryCard) -> bool {
         self.ticks_to_wait = self.ticks_to_wait.saturating_sub(1);
         if self.is_left_behind {

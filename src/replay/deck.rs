@@ -124,8 +124,8 @@ impl Deck {
         self
     }
 
-    /// Goes on from here with another build, or from just before a fault. The ticks so far were another game's, so they can no
-    /// longer be wound back to.
+    /// Goes on from here with another build, or from just before a fault.
+    /// The ticks so far were another game's, so they can no longer be wound back to.
     pub fn swap(&mut self, cartridge: &Cartridge) -> Result<Swapped, String> {
         if self.fault().is_some() {
             self.seek(self.tick() - 1, || false);

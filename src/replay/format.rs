@@ -225,7 +225,8 @@ impl Replay {
         tick == self.end || self.goldens.contains(&tick)
     }
 
-    /// The oldest version that holds the ticks after one. That is what is written, so a file changes no more than it must.
+    /// The oldest version that holds the ticks after one.
+    /// That is what is written, so a file changes no more than it must.
     pub fn version_after(&self, tick: u64) -> u32 {
         let later = &self.changes[self.changes.partition_point(|&(from, _)| from <= tick)..];
         let of_header = if self.script.is_some() || self.has_milestones() { 2 } else { 1 };

@@ -90,7 +90,8 @@ impl<'a> Mover<'a> {
         self.trail.turns.push(Waypoint { time: self.time, position: self.position });
     }
 
-    /// Notes a contact as being at this time. Each thing is told of once as a floor, once as a wall and once as a ceiling.
+    /// Notes a contact as being at this time.
+    /// Each thing is told of once as a floor, once as a wall and once as a ceiling.
     pub fn bump(&mut self, strike: Strike) -> Strike {
         let side =
             |strike: &Strike| (strike.source, strike.contact.normal.y >= GROUND, strike.contact.normal.y <= -GROUND);

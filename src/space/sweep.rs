@@ -73,8 +73,8 @@ fn approach(
     Some(now)
 }
 
-/// When the gap closes, if that is by `latest` and the whole move would sink deeper than the slop. `separation` is given
-/// how far the figure has moved.
+/// When the gap closes, if that is by `latest` and the whole move would sink deeper than the slop.
+/// `separation` is given how far the figure has moved.
 #[inline]
 fn sweep(start: Separation, by: DVec3, latest: f64, separation: impl Fn(DVec3) -> Separation) -> Option<Contact> {
     let touch = approach(Moment { time: 0.0, separation: start }, by, 0.0, latest + PRECISION, &separation)?;

@@ -51,7 +51,8 @@ pub(super) fn is_wedge(normals: &[DVec3]) -> bool {
 impl Obstacles<'_> {
     /// Whether a contact is with the rise between two floors that are at most `step` apart.
     ///
-    /// A capsule's round foot meets the edge of a stair at any angle, so the normal alone cannot tell a stair from a cliff.
+    /// A capsule's round foot meets the edge of a stair at any angle, so the normal alone cannot tell a stair from a
+    /// cliff.
     pub(super) fn is_on_stair(&self, contact: &Contact, step: f64) -> bool {
         let Some(outwards) = contact.normal.with_y(0.0).try_normalize() else { return false };
         if step == 0.0 || contact.normal.y <= 0.0 {

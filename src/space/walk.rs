@@ -97,8 +97,8 @@ impl Mover<'_> {
             if normal.y < 0.0 && !std::mem::replace(&mut stoops, true) && climb(ground, velocity) < 0.0 {
                 continue;
             }
-            // A body that is climbing goes along the line in which the wall meets its slope. That is how a ceiling, too,
-            // can be a wall.
+            // A body that is climbing goes along the line in which the wall meets its slope.
+            // That is how a ceiling, too, can be a wall.
             let across = if rise != 0.0 { normal - ground * (normal.y / ground.y) } else { normal };
             let Some(wall) = across.with_y(0.0).try_normalize() else { return DVec3::ZERO };
             walls.add(wall, std::mem::take(&mut since_wall));

@@ -29,7 +29,8 @@ pub const MOST_REPEATS: f32 = (1 << 22) as f32;
 
 /// For a triangle that spans more texels or fog than a vertex's 16 bits hold.
 ///
-/// Each is a plane, `x * across + y * down + origin` at the pixel x, y. A pixel's value is its plane's over the `divisor`'s.
+/// Each is a plane, `x * across + y * down + origin` at the pixel x, y.
+/// A pixel's value is its plane's over the `divisor`'s.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mapping {
     /// In widths and heights of the texture.

@@ -1,7 +1,8 @@
 //! The pixels of a canvas.
 //!
-//! The kernels know no alpha in what they draw on. So a canvas is two opaque planes, as it looks over black and over white,
-//! and each is drawn on as the screen is. Where they agree it is opaque, and how far they differ is how much shows through.
+//! The kernels know no alpha in what they draw on. So a canvas is two opaque planes, as it looks over black and over
+//! white, and each is drawn on as the screen is. Where they agree it is opaque, and how far they differ is how much
+//! shows through.
 
 use glam::IVec2;
 

@@ -21,7 +21,8 @@ pub struct Sky {
 }
 
 impl Sky {
-    /// It covers the clip rectangle. An image goes once round, with its middle towards -z, and from straight up to straight down.
+    /// It covers the clip rectangle.
+    /// An image goes once round, with its middle towards -z, and from straight up to straight down.
     pub fn draw(&self, list: &mut DisplayList, view: &View, surface: Surface) {
         let size = surface.texture_size().unwrap_or_default();
         let optics = Optics { dithers: view.optics.dithers, ..Optics::FLAT };

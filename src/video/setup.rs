@@ -141,7 +141,8 @@ impl Setup {
         out.mappings.extend(mapping);
     }
 
-    /// Without a texture or a dither, a colour is first rounded to the screen's, so that it matches a rectangle of that colour.
+    /// Without a texture or a dither, a colour is first rounded to the screen's, so that it matches a rectangle of that
+    /// colour.
     pub fn rounds_colors(&self) -> bool {
         self.texture_size.is_none() && !self.finish.optics.dithers
     }
@@ -193,14 +194,16 @@ impl Setup {
         let nearest = piece.iter().min_by(|a, b| a.position.z.total_cmp(&b.position.z))?.uv / size;
         let along = |axis: usize| {
             let sizes = DVec3::from(corners.map(|corner| corner.uv[axis] / size[axis]));
-            // A float is finest near 0, so that is put near the eye. Two repeats are also a whole one of a mirrored texture.
+            // A float is finest near 0, so that is put near the eye.
+            // Two repeats are also a whole one of a mirrored texture.
             if wrap[axis] == Wrap::Clamp { sizes } else { sizes - floor(nearest[axis] / 2.0) * 2.0 }
         };
         let positions = corners.map(|corner| self.finish.optics.lens.homogeneous(corner.position));
         Mapping::new(positions, [along(0), along(1)], corners.map(|corner| corner.fog).into(), wrap)
     }
 
-    /// Each step of bias is more than snapping the corners can move a plane's depth: an eighth of a pixel along its slope.
+    /// Each step of bias is more than snapping the corners can move a plane's depth: an eighth of a pixel along its
+    /// slope.
     fn biased(&self, nearness: [f64; 3], points: [IVec2; 3]) -> [f64; 3] {
         if self.finish.depth_bias == 0 {
             return nearness;

@@ -161,7 +161,8 @@ pub struct Slopes {
     pub spare_bits: u32,
     /// Of each vertex, shifted left by those.
     nearness: [i64; 3],
-    /// The weights of the second and third vertices, times the area: at the anchor, for a step across, and for a step down.
+    /// The weights of the second and third vertices, times the area: at the anchor, for a step across, and for a step
+    /// down.
     weights: [[i64; 2]; 3],
     /// Rounding errors grow with the distance from here, which does not depend on the clip.
     anchor: IVec2,

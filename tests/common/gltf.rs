@@ -30,7 +30,8 @@ impl Gltf {
         gltf
     }
 
-    /// A scene of these nodes. Mesh 0 is a cube from -1 to 1, and a node that is another's child is left out of the scene.
+    /// A scene of these nodes.
+    /// Mesh 0 is a cube from -1 to 1, and a node that is another's child is left out of the scene.
     pub fn of_cubes(nodes: Value) -> Self {
         let mut gltf = Self::empty();
         let corner = |bits: u8| [0, 1, 2].map(|axis| if bits >> axis & 1 == 0 { -1.0 } else { 1.0 });
@@ -126,8 +127,8 @@ impl Gltf {
     }
 }
 
-/// An upright tube, 2 long and 0.25 in radius, skinned to a chain of nodes from `joint_0` up. It has `2 * rings * sides`
-/// triangles. In the clip "curl" the joints turn about z, by a quarter of a turn in all.
+/// An upright tube, 2 long and 0.25 in radius, skinned to a chain of nodes from `joint_0` up.
+/// It has `2 * rings * sides` triangles. In the clip "curl" the joints turn about z, by a quarter of a turn in all.
 pub fn worm(joints: u32, rings: u32, sides: u32) -> Gltf {
     let (mut gltf, step) = (Gltf::empty(), 2.0 / joints as f32);
     let (mut positions, mut normals, mut uvs, mut bones, mut weights) = (vec![], vec![], vec![], vec![], vec![]);

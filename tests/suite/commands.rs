@@ -96,6 +96,23 @@ fn a_new_game_passes_its_test_and_nothing_is_overwritten() {
 }
 
 #[test]
+fn a_slip_of_an_argument_writes_over_nothing() {
+    let game = Game::new("").with("tests/one.replay", "mine").with("kept/one.glb", "mine");
+    assert_has(&game.command("test --coverage tests/one.replay", 2), &["write over a .replay"]);
+    assert_has(&game.command("profile . --flame kept/one.glb", 2), &["write over a .glb"]);
+    assert_eq!([game.read("tests/one.replay"), game.read("kept/one.glb")], ["mine"; 2]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_result_that_cannot_be_written_is_an_error() {
+    let game = Game::new("");
+    let output = game.dreamtick("info .").stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert_has(&String::from_utf8_lossy(&output.stderr), &["standard output could not be written"]);
+}
+
+#[test]
 fn an_exported_game_is_one_executable() {
     let game =
         Game::new("function update() print(gfx.image('s').width, sys.tick()) end").with("sprites/s.png", art("rr"));

@@ -1,7 +1,7 @@
 //! Expressions that a tool asks about.
 //!
-//! A name is a local of the chosen call, or an upvalue of its function, or a global, or else a variable that any of the game's
-//! functions has captured. The last is how the `local`s at the top of a file are reached.
+//! A name is a local of the chosen call, or an upvalue of its function, or a global, or else a variable that any of the
+//! game's functions has captured. The last is how the `local`s at the top of a file are reached.
 
 use std::collections::BTreeSet;
 

@@ -15,7 +15,8 @@ use crate::lua::{self, Datum, Depth, Frame, Heap, Object, Sort, Value};
 /// Endless recursion has thousands.
 const MOST_CALLS: usize = 200;
 
-/// Reading leaves no trace. A method that takes an expression, a branch or a spot may, so restore the console afterwards.
+/// Reading leaves no trace.
+/// A method that takes an expression, a branch or a spot may, so restore the console afterwards.
 pub struct Inspector<'a, 'f>(pub(super) &'a mut Lua<'f>);
 
 /// One of the calls that are under way.

@@ -184,7 +184,8 @@ impl<'f> Inspector<'_, 'f> {
         Ok(children.into_iter().map(variable).collect())
     }
 
-    /// What a spot holds, as text that differs whenever the value does. `None` while its table or function does not exist.
+    /// What a spot holds, as text that differs whenever the value does.
+    /// `None` while its table or function does not exist.
     /// `number` tells the spots of one tick apart.
     pub fn read(&mut self, spot: &Spot, number: usize) -> Option<String> {
         self.0.scope(|lua| {

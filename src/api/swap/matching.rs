@@ -1,7 +1,7 @@
 //! Tells which object of one heap is which of another.
 //!
-//! Two objects may be one if the same variable or field leads to each. A variable can be pointed at another table, by the game or
-//! by an edit, so there may be several such. Those that agree most in their fields are paired first.
+//! Two objects may be one if the same variable or field leads to each. A variable can be pointed at another table, by
+//! the game or by an edit, so there may be several such. Those that agree most in their fields are paired first.
 
 use std::collections::{BTreeMap, VecDeque};
 

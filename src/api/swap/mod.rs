@@ -1,7 +1,7 @@
 //! Swaps a new build into a game that is running.
 //!
-//! It is a three-way merge. Both builds are started afresh, as far as the end of `main.lua`. Where those two differ is what the
-//! author has changed, and that is changed in the running game too, unless the game has changed it itself.
+//! It is a three-way merge. Both builds are started afresh, as far as the end of `main.lua`. Where those two differ is
+//! what the author has changed, and that is changed in the running game too, unless the game has changed it itself.
 //!
 //! ```text
 //! old build, fresh ─┐

@@ -13,7 +13,7 @@ use crate::lua::{Options, Reply, Stack, Table, Value};
 use crate::physics::{Body, Convex, EntityId, Slot, Sort};
 
 /// A region of no size would overlap nothing, so it is taken to be this large.
-const SMALLEST_REGION: f64 = 0.001;
+pub(super) const SMALLEST_REGION: f64 = 0.001;
 
 /// Which entities a query is about: a kind, or a table of options.
 pub struct Filter {

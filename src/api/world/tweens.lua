@@ -67,12 +67,18 @@ local function mix_colors(from, to, share)
 end
 
 ---@param key any
+---@return boolean
+local function is_color(key)
+  return key == "tint" or type(key) == "string" and find(key, "color$") ~= nil
+end
+
+---@param key any
 ---@param start any
 ---@param goal any
 ---@param share number
 ---@return number
 local function between(key, start, goal, share)
-  if key == "tint" or type(key) == "string" and find(key, "color$") then return mix_colors(start, goal, share) end
+  if is_color(key) then return mix_colors(start, goal, share) end
   if key == "frame" then return floor(start + (goal - start) * (share < 0 and 0 or share > 1 and 1 or share) + 0.5) end
   return start + (goal - start) * share
 end
@@ -93,12 +99,15 @@ end
 ---@param target table
 ---@param goals table
 ---@return table? starts
----@return any key The one that is not a number, if there is such a one.
+---@return string? problem
 local function starts_of(target, goals)
   local starts = {}
   for key, goal in pairs(goals) do
-    if type(goal) ~= "number" or type(target[key]) ~= "number" then return nil, key end
-    starts[key] = target[key]
+    local start = target[key]
+    local needed = (type(goal) ~= "number" or type(start) ~= "number") and "numbers"
+      or not (tointeger(start) and tointeger(goal)) and is_color(key) and "colours, such as 0xff8000"
+    if needed then return nil, 'the field "' .. tostring(key) .. '" and its goal must both be ' .. needed end
+    starts[key] = start
   end
   return starts
 end
@@ -109,6 +118,9 @@ function world.tween(target, ticks, values, options)
   if type(target) ~= "table" or type(ticks) ~= "number" or not tointeger(ticks) or ticks < 1 or type(values) ~= "table" then
     error("world.tween: give a table, a whole number of ticks, 1 or more, and then values as in { x = 9 }", 2)
   end
+  if options ~= nil and type(options) ~= "table" then
+    error('world.tween: argument 4 must be a table, as in { ease = "out_quad" }', 2)
+  end
   for key in pairs(options or OPTIONS) do
     if not OPTIONS[key] then error('world.tween: there is no option "' .. tostring(key) .. '"; they are ease and delay', 2) end
   end
@@ -116,8 +128,8 @@ function world.tween(target, ticks, values, options)
   if type(delay) ~= "number" then error("world.tween: the delay must be a number of ticks", 2) end
   local goals = {}
   for key, goal in pairs(values) do goals[key] = goal end
-  local starts, wrong = starts_of(target, goals)
-  if not starts then error('world.tween: the field "' .. tostring(wrong) .. '" and its goal must both be numbers', 2) end
+  local starts, problem = starts_of(target, goals)
+  if not starts then error("world.tween: " .. problem, 2) end
 
   local elapsed, task = -floor(delay), nil
   local function begin()
@@ -132,6 +144,7 @@ function world.tween(target, ticks, values, options)
     if elapsed == 0 then begin() end
     if elapsed <= 0 then return end
     local share, owners = curve(elapsed / ticks), latest[target] or {}
+    if type(share) ~= "number" then error("world.tween: its function for `ease` must return a number", 0) end
     task.done = elapsed >= ticks
     for key, goal in pairs(goals) do
       if owners[key] == task then

@@ -82,7 +82,8 @@ pub struct Channel {
     pub values: Records<f32>,
 }
 
-/// An enum that is stored by the names of its variants, which are today those of the one that runs. The first is the default.
+/// An enum that is stored by the names of its variants, which are today those of the one that runs.
+/// The first is the default.
 macro_rules! stored_enum {
     ($name:ident: $first:ident, $($other:ident),+) => {
         #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

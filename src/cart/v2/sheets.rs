@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::video::Frames;
 
-/// The frames of each image that has its own, numbered in the order of storing: sprites by name, the parts of models, and
-/// tilesets. A level's go on from those of the shared assets.
+/// The frames of each image that has its own, numbered in the order of storing: sprites by name, the parts of models,
+/// and tilesets. A level's go on from those of the shared assets.
 #[derive(Clone, Default)]
 pub struct Sheets {
     all: Vec<Frames>,

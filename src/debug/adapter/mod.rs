@@ -1,7 +1,7 @@
 //! The debugger, as editors speak to it: the Debug Adapter Protocol.
 //!
-//! A host calls [`Adapter::attend`] often, and [`Adapter::run_tick`] for each tick that it wants run, so the same adapter serves a
-//! window and a play without one.
+//! A host calls [`Adapter::attend`] often, and [`Adapter::run_tick`] for each tick that it wants run, so the same
+//! adapter serves a window and a play without one.
 
 mod breakpoints;
 mod views;
@@ -126,8 +126,8 @@ impl Adapter {
         matches!(self.motion, Motion::Forwards(_))
     }
 
-    /// Answers the requests that have come, and goes some way backwards if it is doing so. While the game is stopped, it
-    /// `waits` for a request.
+    /// Answers the requests that have come, and goes some way backwards if it is doing so.
+    /// While the game is stopped, it `waits` for a request.
     pub fn attend(&mut self, deck: &mut Deck, waits: bool) {
         while let Some(request) =
             self.wire.receive(waits && matches!(self.motion, Motion::Configuring | Motion::Stopped(_)))

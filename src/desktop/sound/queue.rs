@@ -2,7 +2,8 @@
 //!
 //! A device takes a period at once, whose length it does not tell and may change. So the queue measures the device's
 //! lead: how many frames it has taken and cannot have played yet. The greatest lead is the period, and the lead plus
-//! the frames that wait is the latency, which does not jump as a period is taken. That is held a little over the period.
+//! the frames that wait is the latency, which does not jump as a period is taken.
+//! That is held a little over the period.
 
 use std::collections::VecDeque;
 use std::time::Duration;

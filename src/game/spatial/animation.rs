@@ -69,8 +69,8 @@ impl Animator {
         self.loops
     }
 
-    /// A clip that is under way takes it up only if it has not been shown, so that the one which is about to be replaced
-    /// fades out as it was.
+    /// A clip that is under way takes it up only if it has not been shown, so that the one which is about to be
+    /// replaced fades out as it was.
     pub fn set_loops(&mut self, loops: bool) {
         self.loops = loops;
         if let Some(now) = self.now.as_mut().filter(|now| now.ticks == 0.0) {

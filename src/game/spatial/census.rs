@@ -1,7 +1,7 @@
 //! An index of where the entities in space are, for rays and overlaps.
 //!
-//! It is taken when it is first needed after a step. An entity that the game moves after that is a stray, and each search
-//! looks at it wherever it is.
+//! It is taken when it is first needed after a step.
+//! An entity that the game moves after that is a stray, and each search looks at it wherever it is.
 
 use crate::fuel::Fuel;
 use crate::game::{Entity, State};

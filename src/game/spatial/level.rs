@@ -1,5 +1,5 @@
-//! An area that is a model. Its nodes are its objects: those that are named for kinds become entities, with their meshes,
-//! and all other meshes become terrain.
+//! An area that is a model. Its nodes are its objects: those that are named for kinds become entities, with their
+//! meshes, and all other meshes become terrain.
 
 use std::sync::Arc;
 

@@ -188,8 +188,8 @@ impl Lattice {
         is_clear(ground, &self.body(from), to - from, fuel)
     }
 
-    /// The nearest point that a body at a place can go straight to. Failing that, one that can be seen from there: a body
-    /// may be sent to a target that is smaller than it is, and nearer to a wall than it can get.
+    /// The nearest point that a body at a place can go straight to. Failing that, one that can be seen from there: a
+    /// body may be sent to a target that is smaller than it is, and nearer to a wall than it can get.
     pub fn entrance(&mut self, ground: Ground, place: DVec2, fuel: &Fuel) -> Option<IVec2> {
         let area = ground.map.area;
         if !Aabb::from(area.bounds).meets(&Aabb::around(place, DVec2::ZERO)) {
@@ -210,7 +210,8 @@ impl Lattice {
         })
     }
 
-    /// Whether the line between two points crosses only squares of the lattice that are wholly open, and all of one cost.
+    /// Whether the line between two points crosses only squares of the lattice that are wholly open, and all of one
+    /// cost.
     pub fn sees(&mut self, ground: Ground, [from, to]: [IVec2; 2], fuel: &Fuel) -> bool {
         let whole = to - from;
         let sign = IVec2::select(whole.cmplt(IVec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);

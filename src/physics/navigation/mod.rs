@@ -88,7 +88,8 @@ impl Navigator {
         }
     }
 
-    /// The points to go through after `from`, of which the last is `to`. `None` if there is no way that costs at most `range`.
+    /// The points to go through after `from`, of which the last is `to`.
+    /// `None` if there is no way that costs at most `range`.
     pub fn path(
         &mut self,
         ground: Ground,
@@ -138,7 +139,8 @@ fn straighten(
     if lattice.sees(ground, [way[0], way[way.len() - 1]], fuel) && lattice.is_clear(ground, [from, to], fuel) {
         return vec![to];
     }
-    // The ends are off the lattice, so these need the terrain itself. A body that asks on every tick must not be sent back.
+    // The ends are off the lattice, so these need the terrain itself.
+    // A body that asks on every tick must not be sent back.
     let mut leads_on = |end: DVec2, [near, next]: [IVec2; 2]| {
         lattice.cost(ground, next, fuel) <= lattice.cost(ground, near, fuel)
             && lattice.is_clear(ground, [end, lattice.place(next)], fuel)

@@ -93,7 +93,8 @@ impl Findings {
         ![Check::Fault, Check::Outcome, Check::Test, Check::Machine].into_iter().any(|check| self.has(check))
     }
 
-    /// What has changed in this failure, and not in another of the same cause. Accepting both at a stroke would hide it.
+    /// What has changed in this failure, and not in another of the same cause.
+    /// Accepting both at a stroke would hide it.
     pub fn beyond(&self, other: &Self) -> Option<String> {
         const LISTED: usize = 4;
         let is_news = |change: &&Change| other.changes.iter().all(|known| known.subject() != change.subject());

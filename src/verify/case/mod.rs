@@ -156,8 +156,9 @@ impl Case {
 
         let mut sound = None;
         if !is_accepted {
-            let text = "nothing is expected of it yet. `dreamtick test --update` accepts what it shows";
-            findings.add(Check::Replay, end, text.into());
+            let when = if findings.has(Check::Fault) { "Once the fault is mended, " } else { "" };
+            let text = format!("nothing is expected of it yet. {when}`dreamtick test --update` accepts what it shows");
+            findings.add(Check::Replay, end, text);
         } else if !checks.is_empty() {
             if expected.ticks != end {
                 findings.add(

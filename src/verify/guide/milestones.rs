@@ -19,7 +19,8 @@ const LASTING: u64 = 30;
 /// Changes that are this close came of one event.
 const TOGETHER: u64 = 2;
 
-/// A number that counts up from 0 or 1, this often or less, is a counter, and each step is a milestone. Any other is a tally.
+/// A number that counts up from 0 or 1, this often or less, is a counter, and each step is a milestone.
+/// Any other is a tally.
 const MOST_STEPS: usize = 8;
 
 /// The share of a tally's gain that a milestone asks for.

@@ -1,7 +1,7 @@
 //! The best plays so far at each stretch of the course, and which to go on from.
 //!
-//! The one with the highest score is tried first, and each try lowers its stretch. So the search backs away from a place
-//! where it is stuck, further and further, until it gets by.
+//! The one with the highest score is tried first, and each try lowers its stretch.
+//! So the search backs away from a place where it is stuck, further and further, until it gets by.
 
 use std::collections::BTreeMap;
 

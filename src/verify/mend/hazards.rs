@@ -86,8 +86,8 @@ impl Hazards {
         self.0.contains(&entity.actor.kind)
     }
 
-    /// The direction that is most like the `wanted` one, and keeps a player `margin` pixels clear of every hazard. It is
-    /// taken to move within `field`, and they to keep their velocities.
+    /// The direction that is most like the `wanted` one, and keeps a player `margin` pixels clear of every hazard.
+    /// It is taken to move within `field`, and they to keep their velocities.
     pub fn dodge(&self, view: View, player: Player, wanted: IVec2, margin: f64, field: Aabb) -> IVec2 {
         let threats = approaching(view, player, FORESIGHT, margin).filter(|(entity, _)| self.include(entity));
         let threats: Vec<(DVec2, Aabb)> = threats.map(|(entity, reach)| (entity.plan().velocity, reach)).collect();

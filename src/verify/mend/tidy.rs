@@ -1,4 +1,5 @@
-//! Cuts out of a repair the waits in menus that it does not need. The search takes the first wait that works, however long.
+//! Cuts out of a repair the waits in menus that it does not need.
+//! The search takes the first wait that works, however long.
 
 use std::ops::Range;
 

@@ -30,7 +30,8 @@ impl DisplayList {
         self.triangles(*surface).add(corners);
     }
 
-    /// Readies the depth buffer for a surface, and returns the index of its shading. `None` if the list holds too many images.
+    /// Readies the depth buffer for a surface, and returns the index of its shading.
+    /// `None` if the list holds too many images.
     pub(super) fn begin_surface(&mut self, surface: &Surface) -> Option<u32> {
         let texture: Option<TextureId> = match surface.image {
             Some((image, frame)) => Some(self.hold(image, frame)?),

@@ -6,7 +6,7 @@ use super::canvas::LANES;
 use crate::video::color::{CHANNEL_MAX, ONE};
 use crate::video::{Blend, Color, Paint};
 
-const ONE_BITS: u32 = ONE.ilog2();
+pub const ONE_BITS: u32 = ONE.ilog2();
 
 /// A vector of any width, with 16 bits for each pixel.
 pub trait Shorts<S: Simd>: SimdInt<S, Element = u16> {}

@@ -36,7 +36,8 @@ use super::command::{Bounds, Command, Shape};
 use super::transform::Transformer;
 use super::{Color, DisplayList, Frame, Paint, reference};
 
-/// A run is drawn front to back once it covers the screen this many times. Below that the mask costs more than it saves.
+/// A run is drawn front to back once it covers the screen this many times.
+/// Below that the mask costs more than it saves.
 const MASKED_OVERDRAW: usize = 4;
 
 /// Holds the frame, and caches that never change what it shows.
@@ -113,8 +114,8 @@ impl Rasterizer {
         self.canvas.finish(list.screen());
     }
 
-    /// Does the work of a frame a part at a time, so that each can be timed, and leaves no picture to speak of. `part_of` takes a
-    /// command's index. `done` is told whose work has just been done, if it was anyone's.
+    /// Does the work of a frame a part at a time, so that each can be timed, and leaves no picture to speak of.
+    /// `part_of` takes a command's index. `done` is told whose work has just been done, if it was anyone's.
     #[cfg(not(target_family = "wasm"))]
     pub fn draw_in_parts<P: PartialEq>(
         &mut self,

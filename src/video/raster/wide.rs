@@ -34,8 +34,10 @@ pub fn highs<S: Simd>(wide: Wide<S>) -> u16x16<S> {
     ((first >> 16) | (second & 0xffff_0000)).bitcast()
 }
 
-/// Lanes that are wanted one by one. On x86, reading them back from memory is quicker than taking each out of its vector.
-/// Intel's processors stall on a read from the upper half of a fresh store of 64 bytes, so store no such vector just before.
+/// Lanes that are wanted one by one.
+/// On x86, reading them back from memory is quicker than taking each out of its vector.
+/// Intel's processors stall on a read from the upper half of a fresh store of 64 bytes, so store no such vector just
+/// before.
 #[inline(always)]
 pub fn from_memory<T>(lanes: &T) -> &T {
     if cfg!(target_arch = "x86_64") { std::hint::black_box(lanes) } else { lanes }

@@ -180,7 +180,8 @@ fn mapped(mapping: &Mapping, plane: Vec3, at: IVec2) -> f32 {
     (value(plane) / value(mapping.divisor).max(LEAST_DIVISOR)).clamp(-MOST_REPEATS, MOST_REPEATS)
 }
 
-/// A texel that is kept gets back the brightness that premultiplying took, by a parabola that is close to one over its alpha.
+/// A texel that is kept gets back the brightness that premultiplying took, by a parabola that is close to one over its
+/// alpha.
 fn cut_out(texel: Ink) -> Ink {
     let lack = ONE - texel.alpha;
     if lack > ONE / 2 {

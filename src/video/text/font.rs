@@ -67,7 +67,8 @@ impl Font {
         &FONT
     }
 
-    /// The built-in font's Latin Extended-A, Greek and Cyrillic. They are kept apart since edition 1 does not have them.
+    /// The built-in font's Latin Extended-A, Greek and Cyrillic.
+    /// They are kept apart since edition 1 does not have them.
     pub(super) fn supplement() -> &'static Arc<Self> {
         static FONT: LazyLock<Arc<Font>> = LazyLock::new(|| {
             let file = include_bytes!(concat!(env!("OUT_DIR"), "/supplement.ttf"));

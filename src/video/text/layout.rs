@@ -56,7 +56,8 @@ impl TextStyle {
         }
     }
 
-    /// Calls `place` with each mark and each visible glyph, and its pixels from the text's position, and returns the text's size.
+    /// Calls `place` with each mark and each visible glyph, and its pixels from the text's position, and returns the
+    /// text's size.
     pub fn lay_out<'a>(&'a self, text: &str, mut place: impl FnMut(PlacedGlyph<'a>)) -> IVec2 {
         let (ascent, natural_height) = self.font.line_metrics(self.size);
         let typesetter = Typesetter::new(self);

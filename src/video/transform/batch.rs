@@ -1,4 +1,5 @@
-//! A mesh's triangles, quickly: clusters out of view are skipped, and each vertex is projected once, with its neighbours.
+//! A mesh's triangles, quickly: clusters out of view are skipped, and each vertex is projected once, with its
+//! neighbours.
 
 use fearless_simd::Simd;
 use glam::DVec2;
@@ -90,7 +91,8 @@ fn is_out_of_range([a, b, c]: [&Projected; 3]) -> bool {
     (a.outside | b.outside | c.outside).intersects(Outside::RANGE)
 }
 
-/// Writes down the numbers of a cluster's triangles that may show. Half face away, so this has no branch to guess wrong.
+/// Writes down the numbers of a cluster's triangles that may show.
+/// Half face away, so this has no branch to guess wrong.
 #[inline(always)]
 fn sift<'a>(
     job: &Job,
@@ -98,6 +100,7 @@ fn sift<'a>(
     projected: &[Projected],
     numbers: &'a mut [u8; CLUSTER_TRIANGLES],
 ) -> &'a [u8] {
+    const { assert!(CLUSTER_TRIANGLES <= 256, "a number is a byte") };
     let culled_sign = job.setup.finish.cull.sign() * if job.is_mirrored { -1 } else { 1 };
     let mut count = 0;
     for (number, &triangle) in triangles.iter().enumerate() {

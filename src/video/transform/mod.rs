@@ -44,8 +44,8 @@ impl Transformer {
         self.expand_telling(list, level, |_| {}).0
     }
 
-    /// `tell` hears of each mesh's command when that is done. It also gives the commands that the new ones come from, unless they
-    /// are the same.
+    /// `tell` hears of each mesh's command when that is done.
+    /// It also gives the commands that the new ones come from, unless they are the same.
     pub fn expand_telling<'a>(
         &'a mut self,
         list: &'a DisplayList,

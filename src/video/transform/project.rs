@@ -1,4 +1,5 @@
-//! Lights and projects vertices eight at a time. Each step is the plain one's, in the same order, so the bits are the same.
+//! Lights and projects vertices eight at a time.
+//! Each step is the plain one's, in the same order, so the bits are the same.
 
 use bitflags::bitflags;
 use fearless_simd::{f64x8, i64x8, mask64x8, prelude::*};
@@ -218,7 +219,8 @@ fn light_on<S: Simd>(job: &Job, point: Vectors<S>, normal: Vectors<S>) -> Vector
     Vectors { x: light.x.min(one), y: light.y.min(one), z: light.z.min(one) }
 }
 
-/// From a share to a factor out of [`ONE`], perhaps by way of the screen's colours, of which there are `most` past black.
+/// From a share to a factor out of [`ONE`], perhaps by way of the screen's colours, of which there are `most` past
+/// black.
 #[inline(always)]
 fn factor<S: Simd>(share: f64x8<S>, is_rounded: bool, most: u16) -> f64x8<S> {
     let share = if is_rounded { (share * f64::from(most) + 0.5).floor() / f64::from(most) } else { share };

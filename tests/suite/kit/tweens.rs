@@ -16,6 +16,9 @@ fn a_tween_ends_on_its_goal_can_be_waited_for_and_gives_way_to_a_later_one() {
       function draw() print(e.x) if e.x > 0 then e:remove() end end";
     assert_eq!(game(removed).says(3), "0.0 2.0 2.0");
     assert_has(&game("world.tween({ x = 1 }, 9, { x = 2 }, { ease = 'quad' })").fault(), &["main.lua:1", "in_out_"]);
+    assert_has(&game("world.tween({ x = 1 }, 9, { x = 2 }, 'out_quad')").fault(), &["main.lua:1", "argument 4"]);
+    assert_has(&game("world.tween({ color = 0.5 }, 9, { color = 1 })").fault(), &["main.lua:1", "colours"]);
+    assert_has(&game("world.tween({ x = 1 }, 9, { x = 2 }, { ease = print })").fault(), &["must return a number"]);
 }
 
 #[test]

@@ -6,14 +6,11 @@ use super::point;
 use crate::api::Lua;
 use crate::api::arguments::Finite;
 use crate::api::world::proxies::table_of;
-use crate::api::world::queries::{Filter, reply_with_list};
+use crate::api::world::queries::{Filter, SMALLEST_REGION, reply_with_list};
 use crate::error::Result;
 use crate::game::{Entity, Machine, State};
 use crate::lua::{Reply, Stack, Table, Value};
 use crate::space::{Body, Bounds, Capsule, Contact, Form, Obstacles, Placed, Probe, Source, Strike};
-
-/// A region of no size would overlap nothing, so it is taken to be this large.
-const SMALLEST_REGION: f64 = 0.001;
 
 pub fn describe_contact<'f>(lua: &Stack<'f>, Contact { time, point, normal }: Contact) -> Table<'f> {
     let table = lua.new_record(10);

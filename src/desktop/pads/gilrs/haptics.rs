@@ -67,8 +67,8 @@ impl Motors {
 
 impl Motor {
     fn start(&mut self, strength: f32) -> Option<PatternPlayer> {
-        // SAFETY: the constants are the frameworks' own, and each failure is returned as a nil or an error. The message,
-        // which the bindings leave out on macOS, takes a locality and returns an engine or nil.
+        // SAFETY: the constants are the frameworks' own, and each failure is returned as a nil or an error.
+        // The message, which the bindings leave out on macOS, takes a locality and returns an engine or nil.
         unsafe {
             if self.engine.is_none() {
                 let haptics = self.controller.haptics()?;

@@ -1,5 +1,5 @@
-//! glTF 2.0. The `gltf` crate reads the container and the JSON. Its own readers of accessors take only floats, and panic
-//! at a wrong index, so those are ours.
+//! glTF 2.0. The `gltf` crate reads the container and the JSON.
+//! Its own readers of accessors take only floats, and panic at a wrong index, so those are ours.
 
 mod accessor;
 mod clips;

@@ -90,8 +90,9 @@ impl Interpolator<'_> {
                 let pixel = place(simd, queue, lanes.clone());
                 [value::<S>(total, pixel), value::<S>(parts[0], pixel), value::<S>(parts[1], pixel)]
             };
-            // The planes are rounded, so at an edge the total, which is a divisor, can stray to 0. A part can stray below
-            // 0, or the two can sum to over the total. Either would wrap a colour or a texel round to its other end.
+            // The planes are rounded, so at an edge the total, which is a divisor, can stray to 0.
+            // A part can stray below 0, or the two can sum to over the total.
+            // Either would wrap a colour or a texel round to its other end.
             let total = total.max(1);
             let of_b = of_b.max(0).min(total);
             let of_c = of_c.max(0).min(total - of_b);

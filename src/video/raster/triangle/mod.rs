@@ -30,6 +30,8 @@ use crate::video::mapping::{Footprint, Mapping};
 use crate::video::triangle::{Plane, Planes, SMALL_SIDE, Shading, Slopes, Triangle};
 use crate::video::{Paint, Rect, SCREEN};
 
+const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
 /// The queue is shaded once it has this many pixels, while they are still in the cache.
 const BATCH: usize = 512;
 

@@ -2,6 +2,7 @@
 
 use fearless_simd::{i32x16, prelude::*, u16x16, u32x16};
 
+use super::LANE_NUMBERS;
 use crate::video::SCREEN;
 use crate::video::raster::canvas::{LANES, STRIDE};
 use crate::video::raster::wide::from_memory;
@@ -31,7 +32,7 @@ impl<'a, S: Simd> Pixels<'a, S> {
     /// As they mostly are in a large triangle.
     #[inline(always)]
     fn are_in_a_row(&self, offsets: &[i32; LANES]) -> bool {
-        let lanes = i32x16::load_array(self.simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+        let lanes = i32x16::load_array(self.simd, LANE_NUMBERS);
         i32x16::load_array_ref(self.simd, offsets).simd_eq(lanes + offsets[0]).all_true()
     }
 

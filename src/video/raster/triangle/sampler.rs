@@ -14,7 +14,8 @@ use crate::video::triangle::SUBTEXEL_BITS;
 
 const WHOLE: i32 = 1 << SUBTEXEL_BITS;
 
-/// Finds the quads of one level of a texture. Each way of wrapping and filtering is the same few steps, with other numbers.
+/// Finds the quads of one level of a texture.
+/// Each way of wrapping and filtering is the same few steps, with other numbers.
 #[derive(Clone, Copy)]
 pub struct Addresser {
     /// What it was made from.
@@ -118,7 +119,7 @@ impl<'a> Fetcher<'a> {
         for (words, quads) in [self.colors, self.alphas].into_iter().zip(quads).take(planes) {
             for (quad, &index) in quads[pixels.clone()].iter_mut().zip(indices) {
                 #[expect(unsafe_code, reason = "a check of each lane is a large part of texturing")]
-                // SAFETY: `new` has brought each index to at most two short of the length of `words`.
+                // SAFETY: `new` has brought each index to `words.len() - 2` or less, so both words are inside `words`.
                 let columns = unsafe { words.as_ptr().add(index as usize).cast::<[i32; 2]>().read() };
                 *quad = columns;
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{i32x4, prelude::*};
 use glam::IVec2;
 
-use super::{CAPACITY, Queue, ROOM};
+use super::{CAPACITY, LANE_NUMBERS, Queue, ROOM};
 use crate::video::Rect;
 use crate::video::raster::canvas::{STRIDE, where_positive};
 use crate::video::raster::wide::from_memory;
@@ -40,7 +40,7 @@ fn edge(from: IVec2, to: IVec2) -> Plane {
 
 #[inline(always)]
 fn lanes<S: Simd>(simd: S) -> S::i32s {
-    S::i32s::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15][..S::i32s::LEN])
+    S::i32s::from_slice(simd, &LANE_NUMBERS[..S::i32s::LEN])
 }
 
 /// Queues the lanes that have passed after the first `count`, and returns how many there then are.
@@ -63,7 +63,8 @@ impl Edges {
     }
 }
 
-/// What [`edge`] gives, for a small triangle's three at once, from a pixel within it: their origins, and their steps across and down.
+/// What [`edge`] gives, for a small triangle's three at once, from a pixel within it: their origins, and their steps
+/// across and down.
 #[inline(always)]
 fn small_edges<S: Simd>(simd: S, Triangle { vertices: [a, b, c], .. }: &Triangle, from: IVec2) -> [[i32; 4]; 3] {
     let center = (from << SUBPIXEL_BITS) + (1 << SUBPIXEL_BITS) / 2;
@@ -135,7 +136,8 @@ impl DepthTest {
         count
     }
 
-    /// Goes along a span that is all inside the edges. It queues the value of each plane too, which here takes no multiplying.
+    /// Goes along a span that is all inside the edges.
+    /// It queues the value of each plane too, which here takes no multiplying.
     #[inline(always)]
     pub fn scan_row<S: Simd>(
         &self,

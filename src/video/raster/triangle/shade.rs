@@ -8,12 +8,11 @@ use super::words::Words;
 use super::{Queue, ROOM, Run};
 use crate::video::color::{CHANNEL_MAX, ONE};
 use crate::video::raster::canvas::Canvas;
-use crate::video::raster::ink::{Ink, each_channel, rounded};
+use crate::video::raster::ink::{Ink, ONE_BITS, each_channel, rounded};
 use crate::video::{Blend, Color, Paint};
 
-const ONE_BITS: u32 = ONE.ilog2();
-
-/// Texels are fetched this many pixels before they are wanted. The loads then overlap the arithmetic, and nothing waits for them.
+/// Texels are fetched this many pixels before they are wanted.
+/// The loads then overlap the arithmetic, and nothing waits for them.
 const LEAD: usize = 64;
 
 /// `SOLID` pixels are all opaque, and are in the depth buffer already. Others must not overlap.
@@ -31,9 +30,6 @@ pub fn shade<S: Simd, const SOLID: bool>(
         || {
             let (paint, screen, width) = (run.paint, canvas.from(0, 0), Words::<S>::LEN);
             let pixels = Pixels::new(simd, &queue.places, count, &mut queue.offsets);
-            if !SOLID {
-                pixels.read(screen, &mut queue.colors);
-            }
             let end = count.next_multiple_of(width);
             let fetcher = run.texture.map(
                 #[inline(always)]
@@ -41,6 +37,9 @@ pub fn shade<S: Simd, const SOLID: bool>(
             );
             if let Some(fetcher) = &fetcher {
                 fetcher.fetch::<SOLID>(0..end.min(LEAD), &mut queue.quads);
+            }
+            if !SOLID {
+                pixels.read(screen, &mut queue.colors);
             }
             let (may_hide, mut hides) = (!SOLID && run.shading.tests_depth && paint.blend == Blend::Alpha, false);
             for vector in 0..end / width {
@@ -76,7 +75,8 @@ pub fn shade<S: Simd, const SOLID: bool>(
     );
 }
 
-/// What is added before light is rounded down, and before fog is: [`DITHER`](crate::video::light::DITHER), from its bits.
+/// What is added before light is rounded down, and before fog is: [`DITHER`](crate::video::light::DITHER), from its
+/// bits.
 #[inline(always)]
 fn dither<S: Simd>(places: Words<S>) -> [S::u16s; 2] {
     let (y, mixed) = (places.highs(), places.lows() ^ places.highs());

@@ -1,7 +1,7 @@
 //! As many pixels of the queue as the processor's own vectors hold at 16 bits each.
 //!
-//! With 32 bits each they fill two vectors. The first is for the even lanes of the narrow one, and the second for its odd
-//! lanes. Going between the two widths then takes no shuffles.
+//! With 32 bits each they fill two vectors. The first is for the even lanes of the narrow one, and the second for its
+//! odd lanes. Going between the two widths then takes no shuffles.
 
 use fearless_simd::prelude::*;
 
