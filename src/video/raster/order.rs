@@ -7,8 +7,8 @@ use arrayvec::ArrayVec;
 use super::Opacity;
 use crate::video::command::{Bounds, Command, Shape};
 
-/// Layers advance this many rows at a time.
-const BAND: u16 = 32;
+/// Layers advance this many rows at a time, which fit in the fastest cache.
+const BAND: u16 = 16;
 
 /// Fewer commands than this are not worth treating as a layer.
 const LEAST_LAYER: usize = 48;

@@ -7,12 +7,17 @@ use super::canvas::{Canvas, LANES, STRIDE, lanes_between, vectors_across};
 use super::cover::{Cover, block};
 use super::forms::{Opacity, Row, Strips};
 use super::ink::{Ink, added, lane_mask, load, over, update};
+use super::wide::prefetch;
 use crate::video::color::ONE;
 use crate::video::command::{Bounds, Command, Shape, TextureId};
 use crate::video::{Blend, Orientation, Paint};
 
 /// Tall pictures are drawn this many rows at a time, so that neighbouring strips find their cache lines still there.
 const BAND: usize = 64;
+
+/// A store that misses the cache holds up every later one. So an opaque tile asks for the pixels this far to its right,
+/// where its neighbours will go.
+const PREFETCH_LEAD: usize = 3 * LANES;
 
 /// A plain copy of one strip, or part of one. Tiles and small sprites are these, and are so quick to draw that the
 /// set-up of [`draw`] would take as long again.
@@ -49,8 +54,11 @@ pub fn copy_run<S: Simd>(simd: S, canvas: &mut Canvas, art: &Art, commands: &[Co
                 match (<&[Row; LANES]>::try_from(rows), bounds.width()) {
                     (Ok(rows), LANES) => {
                         let screen = canvas.from(x, y).as_chunks_mut::<STRIDE>().0.first_chunk_mut::<LANES>();
-                        let screen = screen.expect("it is on the screen").iter_mut();
-                        copy(simd, screen.map(|row| &mut row.as_chunks_mut().0[0]), rows, key, u16::MAX);
+                        let screen = screen.expect("it is on the screen");
+                        if key.is_none() {
+                            screen.iter().for_each(|row| prefetch(&row[PREFETCH_LEAD]));
+                        }
+                        copy(simd, screen.iter_mut().map(|row| &mut row.as_chunks_mut().0[0]), rows, key, u16::MAX);
                     }
                     _ => copy(
                         simd,

@@ -43,6 +43,18 @@ pub fn from_memory<T>(lanes: &T) -> &T {
     if cfg!(target_arch = "x86_64") { std::hint::black_box(lanes) } else { lanes }
 }
 
+/// Starts to bring something into the cache, where the processor has a way to ask.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "there is no way"))]
+pub fn prefetch<T>(wanted: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "the portable vectors have no prefetch")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(wanted).cast());
+    }
+}
+
 /// An index past the end reads the last word. There must be one.
 #[inline(always)]
 pub fn gather<S: Simd>(words: &[u32], indices: Wide<S>) -> Wide<S> {

@@ -39,6 +39,9 @@ const BATCH: usize = 512;
 const ROOM: usize = 2048;
 const _: () = assert!(BATCH + (SMALL_SIDE * SMALL_SIDE) as usize <= ROOM && BATCH + STRIDE <= ROOM);
 
+/// Up to this size, the products of a triangle's edges fit in few bits.
+const MODEST_SIDE: i32 = 128;
+
 /// With the lanes past the last pixel. It is no multiple of a page, so the queue's arrays do not vie for the cache.
 const CAPACITY: usize = ROOM + 7 * LANES;
 
@@ -134,7 +137,10 @@ pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, Workspace { depths, queue }: 
                 if area.is_empty() {
                     continue;
                 }
-                if triangle.is_small() {
+                // A row takes long to start, so a modest triangle goes as a small one does, unless its mipmap may vary.
+                let is_modest =
+                    triangle.pixels().size().max_element() <= MODEST_SIDE && area.area() <= (ROOM - BATCH) as u64;
+                if triangle.is_small() || (is_modest && !run.shading.filter.has_mipmaps()) {
                     pipeline.add_small(triangle, area)
                 } else {
                     pipeline.add_large(triangle, area)

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{i32x4, prelude::*};
+use fearless_simd::prelude::*;
 use glam::IVec2;
 
 use super::{CAPACITY, LANE_NUMBERS, Queue, ROOM};
 use crate::video::Rect;
 use crate::video::raster::canvas::{STRIDE, where_positive};
-use crate::video::raster::wide::from_memory;
 use crate::video::triangle::{Plane, SUBPIXEL_BITS, Triangle};
 
 /// What the queue holds as a pixel's place.
@@ -63,18 +62,13 @@ impl Edges {
     }
 }
 
-/// What [`edge`] gives, for a small triangle's three at once, from a pixel within it: their origins, and their steps
-/// across and down.
+/// What [`edge`] gives for a small triangle, from ends that are measured from the centre of a pixel in its box.
 #[inline(always)]
-fn small_edges<S: Simd>(simd: S, Triangle { vertices: [a, b, c], .. }: &Triangle, from: IVec2) -> [[i32; 4]; 3] {
-    let center = (from << SUBPIXEL_BITS) + (1 << SUBPIXEL_BITS) / 2;
-    let x = i32x4::load_array(simd, [a.at.x, b.at.x, c.at.x, a.at.x]);
-    let y = i32x4::load_array(simd, [a.at.y, b.at.y, c.at.y, a.at.y]);
-    let (down, across) = (x.rotate_elements_left::<1>() - x, y - y.rotate_elements_left::<1>());
+fn small_edge(from: IVec2, to: IVec2) -> Plane {
+    let (across, down) = (i32::from((from.y - to.y) as i16), to.x - from.x);
     // An edge that goes up is a left one, and a level one that goes right is a top one.
     let bias = ((across << 16) + down - 1) >> 31;
-    let origin = (bias - across * (x - center.x) - down * (y - center.y)) >> SUBPIXEL_BITS;
-    [origin.to_array(), across.to_array(), down.to_array()]
+    Plane { origin: (bias - across * from.x - down * from.y) >> SUBPIXEL_BITS, across, down }
 }
 
 impl DepthTest {
@@ -111,12 +105,15 @@ impl DepthTest {
         places: &mut [i32; CAPACITY],
         mut count: usize,
     ) -> usize {
-        let edges = small_edges(simd, triangle, area.origin());
-        let [origins, across, down] = from_memory(&edges);
+        let [a, b, c] = &triangle.vertices;
+        let center = (area.origin() << SUBPIXEL_BITS) + (1 << SUBPIXEL_BITS) / 2;
+        let [a, b, c] = [a.at - center, b.at - center, c.at - center];
+        let [a, b, c] = [small_edge(a, b), small_edge(b, c), small_edge(c, a)];
         let (mut left, corner) = (0, self.total.at(area.left, area.top));
         while left < area.width() {
-            let x = lanes(simd) + left;
-            let mut sides = [x * across[0] + origins[0], x * across[1] + origins[1], x * across[2] + origins[2]];
+            // The mask changes nothing. With the cast in `small_edge`, it lets the compiler use a cheaper multiplication.
+            let x = (lanes(simd) + left) & 0xff;
+            let mut sides = [x * a.across + a.origin, x * b.across + b.origin, x * c.across + c.origin];
             let mut total = x * self.total.across + corner;
             let past_the_end = !(x - area.width());
             let mut place = x + (area.left | area.top << 16);
@@ -128,7 +125,7 @@ impl DepthTest {
                     places,
                     count,
                 );
-                sides = [sides[0] + down[0], sides[1] + down[1], sides[2] + down[2]];
+                sides = [sides[0] + a.down, sides[1] + b.down, sides[2] + c.down];
                 (total, place, pixel) = (total + self.total.down, place + (1 << 16), pixel + STRIDE);
             }
             left += S::i32s::LEN as i32;
