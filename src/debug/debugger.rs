@@ -28,9 +28,17 @@ pub struct Stop {
     pub tick: u64,
     /// `None` if the tick runs none of the game's code.
     step: Option<u64>,
-    /// How many of the game's calls are under way.
-    depth: usize,
+    nesting: Nesting,
     pub reason: Reason,
+}
+
+/// Where a step is among the calls that are under way.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Nesting {
+    /// How many of them are the game's.
+    depth: usize,
+    /// As [`Inspector::coroutine`] gives it.
+    coroutine: Option<(u64, usize)>,
 }
 
 /// What to stop at, beside the breakpoints.
@@ -43,6 +51,11 @@ pub enum Goal {
     LineWithin(usize),
     /// Any step in such a call.
     StepWithin(usize),
+    /// The start of a line within so many of a coroutine's own calls, however long it waits. Once it ends, any step.
+    LineOf {
+        coroutine: u64,
+        most: usize,
+    },
 }
 
 #[derive(Default)]
@@ -59,14 +72,24 @@ impl Breakpoints {
     }
 }
 
+impl Nesting {
+    fn is_in(self, coroutine: u64) -> bool {
+        self.coroutine.is_some_and(|(identity, _)| identity == coroutine)
+    }
+}
+
 impl Stop {
     pub fn step_over(&self) -> Goal {
-        Goal::LineWithin(self.depth.max(1))
+        self.nesting.coroutine.map_or(self.step_back(), |(coroutine, most)| Goal::LineOf { coroutine, most })
+    }
+
+    pub fn step_back(&self) -> Goal {
+        Goal::LineWithin(self.nesting.depth.max(1))
     }
 
     /// Out of a hook, that is on to the next one.
     pub fn step_out(&self) -> Goal {
-        if self.depth > 1 { Goal::StepWithin(self.depth - 1) } else { Goal::AnyLine(0) }
+        if self.nesting.depth > 1 { Goal::StepWithin(self.nesting.depth - 1) } else { Goal::AnyLine(0) }
     }
 
     /// The steps of its tick that come after it, or before it.
@@ -115,8 +138,8 @@ pub struct Search<'a> {
 /// How far a search has come.
 struct Progress {
     tick: u64,
-    /// The latest step, with its depth.
-    latest: Option<(u64, usize)>,
+    /// The latest step.
+    latest: Option<(u64, Nesting)>,
     /// Whether the console has worked since then.
     has_left_the_game: bool,
     /// What each spot held then.
@@ -137,7 +160,7 @@ impl Search<'_> {
         let search =
             Search { breakpoints: &Breakpoints::default(), goal: Goal::Nothing, among: 0..0, is_backwards: false };
         let Progress { tick, latest, .. } = search.follow(deck);
-        Stop { tick, step: latest.map(|(step, _)| step), depth: latest.map_or(0, |(_, depth)| depth), reason }
+        Stop { tick, step: latest.map(|(step, _)| step), nesting: latest.unwrap_or_default().1, reason }
     }
 
     fn follow(&self, deck: &mut Deck) -> Progress {
@@ -170,8 +193,8 @@ impl Search<'_> {
     /// Makes the latest step a stop, if it counts.
     fn offer(&self, progress: &mut Progress, reason: Reason) {
         let is_wanted = self.is_backwards || progress.found.is_none();
-        if let Some((step, depth)) = progress.latest.filter(|(step, _)| is_wanted && self.among.contains(step)) {
-            progress.found = Some(Stop { tick: progress.tick, step: Some(step), depth, reason });
+        if let Some((step, nesting)) = progress.latest.filter(|(step, _)| is_wanted && self.among.contains(step)) {
+            progress.found = Some(Stop { tick: progress.tick, step: Some(step), nesting, reason });
         }
     }
 
@@ -195,11 +218,12 @@ impl Search<'_> {
     }
 
     fn note_step(&self, game: &mut Inspector, step: Step, progress: &mut Progress) {
-        let (number, depth) = match progress.latest {
-            Some((number, depth)) if !step.is_new_call => (number + 1, depth),
-            latest => (latest.map_or(0, |(number, _)| number + 1), game.depth()),
-        };
-        progress.latest = Some((number, depth));
+        let number = progress.latest.map_or(0, |(number, _)| number + 1);
+        let before = progress.latest.map(|(_, nesting)| nesting);
+        let nesting @ Nesting { depth, .. } = before
+            .filter(|_| !step.is_new_call)
+            .unwrap_or_else(|| Nesting { depth: game.depth(), coroutine: game.coroutine() });
+        progress.latest = Some((number, nesting));
         progress.has_left_the_game = false;
         if !self.among.contains(&number) {
             return;
@@ -209,6 +233,15 @@ impl Search<'_> {
             Goal::AnyLine(tick) => step.begins_line && progress.tick >= tick,
             Goal::LineWithin(most) => step.begins_line && depth <= most,
             Goal::StepWithin(most) => depth <= most,
+            Goal::LineOf { coroutine, most } if nesting.is_in(coroutine) => {
+                step.begins_line && nesting.coroutine <= Some((coroutine, most))
+            }
+            // Looking for it is slow, so that is done only where it may have ended.
+            // A deeper step is of another that it has resumed.
+            Goal::LineOf { coroutine, .. } => {
+                before.is_none_or(|before| before.is_in(coroutine) && depth <= before.depth)
+                    && !game.coroutines().contains(&coroutine)
+            }
         };
         let breakpoint =
             step.file.and_then(|file| self.breakpoints.lines.get(file)?.get(&step.line)).filter(|_| step.begins_line);

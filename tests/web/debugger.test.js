@@ -92,6 +92,28 @@ test("it stops in a coroutine, shows every call and value, and steps both ways",
   assert.match(await go("reverseContinue"), /^pause at 1: .*start of the play/);
 });
 
+test("stepping over follows a coroutine across its waits, until it ends", async (t) => {
+  const main = `local function pause()
+  world.wait(3)
+  print("paused")
+end
+function update()
+  if sys.tick() == 2 then world.run(function()
+    pause()
+    world.wait(4)
+    print("done")
+  end) end
+end
+`;
+  const { go, setLines } = await launch(t, [{ line: 7 }], {}, main);
+  assert.equal(await go("configurationDone"), "breakpoint at 7: Tick 2");
+  await setLines([]);
+  assert.equal(await go("next"), "step at 8: Tick 5");
+  assert.equal(await go("next"), "step at 9: Tick 9");
+  assert.equal(await go("next"), "step at 10: Tick 9");
+  assert.match(await go("next"), /^step at 6: Tick (9|10)$/);
+});
+
 test("it stops at a fault, and runs back to the lines that wrote a field and an upvalue", async (t) => {
   const { client, go, evaluate, scope, watch, setLines } = await launch(t, []);
   let printed = "";

@@ -90,6 +90,15 @@ impl<'a, 'f> Inspector<'a, 'f> {
         self.0.frames(freeze.heap().thread(), Depth::Places).take(MOST_CALLS).filter(|it| it.file().is_some()).count()
     }
 
+    /// The identity of the coroutine that is running, if one is, and how many of the calls under way are its own.
+    pub fn coroutine(&self) -> Option<(u64, usize)> {
+        let freeze = self.0.freeze();
+        let thread = freeze.heap().thread();
+        let (own, others): (Vec<Frame>, _) =
+            self.0.frames(thread, Depth::Places).take(MOST_CALLS).partition(|frame| frame.thread == thread);
+        (!others.is_empty()).then(|| (thread.identity(), own.iter().filter(|frame| frame.file().is_some()).count()))
+    }
+
     pub fn name_of(&self, builtin: Object) -> Option<String> {
         self.0.builtin_name(builtin)
     }

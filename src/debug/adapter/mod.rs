@@ -172,7 +172,7 @@ impl Adapter {
             "next" => (stop.step_over(), false),
             "stepIn" => (Goal::AnyLine(0), false),
             "stepOut" => (stop.step_out(), false),
-            "stepBack" => (stop.step_over(), true),
+            "stepBack" => (stop.step_back(), true),
             "reverseContinue" => (Goal::Nothing, true),
             _ => return self.views.answer(request, &stop, deck, (&self.root, &self.scripts)),
         };

@@ -97,7 +97,12 @@ impl Item {
 
     /// A list such as `0,1,0`, which JSON has in brackets.
     pub fn bytes(&self, name: &str) -> Option<Vec<u8>> {
-        self.get(name)?.trim().trim_matches(['[', ']']).split(',').map(|number| number.trim().parse().ok()).collect()
+        self.get(name)?
+            .trim()
+            .trim_matches(['[', ']'])
+            .split(',')
+            .map(|number| number.trim().parse::<u8>().ok())
+            .collect()
     }
 
     pub fn set_bytes(&mut self, name: &str, bytes: &[u8]) {
