@@ -71,7 +71,7 @@ fn list_assets(assets: &Assets) {
         let mut details = vec![counted(model.triangle_count(), "triangle")];
         details.extend((!model.rig.clips.is_empty()).then(|| counted(model.rig.clips.len(), "animation")));
         let mut listed = BTreeSet::new();
-        for image in model.images().filter(|image| listed.insert(std::ptr::from_ref::<Image>(image))) {
+        for image in model.images().filter(|image| listed.insert(image.frames.as_ptr())) {
             let (size, picture_bytes) = (image.frames[0].size(), bytes(image.video_bytes()));
             details.push(format!("a picture of {}x{} in {picture_bytes}", size.x, size.y));
         }

@@ -4,7 +4,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use glam::{DMat3, DVec3, IVec2, Vec2, Vec3};
+use glam::{DMat3, DVec3, IVec2, Vec2, Vec3, Vec4};
 
 use super::Rect;
 use super::triangle::{Planes, SMALL_SIDE, SUBPIXEL_BITS, Triangle};
@@ -115,13 +115,40 @@ impl Footprint {
     /// The mipmap for a patch, which may be past the texture's last.
     #[inline(always)]
     pub fn level(&self, patch: Rect) -> u32 {
-        let Vec2 { x, y } = (patch.origin() + patch.end()).as_vec2() / 2.0 - self.origin;
+        let (tops, divisor) = self.at(patch);
         // As bits, numbers that are not negative sort as they should, and a NaN sorts last.
-        let top = |index: usize, along: f32| (self.tops[index] + self.steps[index] * along).abs().to_bits();
-        let top = f32::from_bits(top(0, y).max(top(1, y)).max(top(2, x).max(top(3, x))));
+        let top = |index: usize| tops[index].abs().to_bits();
+        level_of(f32::from_bits(top(0).max(top(1)).max(top(2).max(top(3)))), divisor)
+    }
+
+    /// The mipmap of every patch of a triangle with no mapping, if it is sure to be one, counting none past `last`.
+    /// Each step of [`Self::level`] keeps numbers in order, so the corners of its box bound all that is between.
+    #[inline(always)]
+    pub fn level_throughout(&self, triangle: &Triangle, last: u32) -> Option<u32> {
+        let Rect { left, top, right, bottom } = triangle.pixels();
+        let corner = |x, y| self.at(Self::patch(triangle, IVec2::new(x, y)));
+        let [(first, a), (second, b)] = [corner(left, top), corner(right - 1, bottom - 1)];
+        let [(_, c), (_, d)] = [corner(right - 1, top), corner(left, bottom - 1)];
+        let (first, second) = (Vec4::from(first), Vec4::from(second));
+        let most = first.abs().max(second.abs()).max_element();
+        let least = first.min(second).max(-first.max(second)).max_element().max(0.0);
+        let (divisors, level) = (Vec4::new(a, b, c, d), |top, divisor| level_of(top, divisor).min(last));
+        Some(level(most, divisors.min_element())).filter(|&highest| highest == level(least, divisors.max_element()))
+    }
+
+    /// The four tops in the middle of a patch, and the divisor.
+    #[inline(always)]
+    fn at(&self, patch: Rect) -> ([f32; 4], f32) {
+        let Vec2 { x, y } = (patch.origin() + patch.end()).as_vec2() / 2.0 - self.origin;
+        let top = |index: usize, along: f32| self.tops[index] + self.steps[index] * along;
         let divisor = x * self.divisor.x + y * self.divisor.y + self.divisor.z;
         let divisor = if divisor > self.least_divisor { divisor } else { self.least_divisor };
-        let texels = top * std::f32::consts::SQRT_2 / (divisor * divisor);
-        (texels.to_bits() >> 23 & 0xff).saturating_sub(127)
+        ([top(0, y), top(1, y), top(2, x), top(3, x)], divisor)
     }
+}
+
+#[inline(always)]
+fn level_of(top: f32, divisor: f32) -> u32 {
+    let texels = top * std::f32::consts::SQRT_2 / (divisor * divisor);
+    (texels.to_bits() >> 23 & 0xff).saturating_sub(127)
 }

@@ -83,8 +83,12 @@ pub struct Shading {
     /// Light and fog round by an ordered dither, and not to the nearest colour.
     pub dithers: bool,
     pub fog_color: Color,
+    /// Whether what is behind them can show through a pixel that they draw.
+    pub is_translucent: bool,
     /// They are drawn from far to near, after the opaque ones around them.
     pub is_sorted: bool,
+    /// They are drawn only where nothing has been written to the depth buffer. It is only for the rasterizer's speed.
+    pub is_backdrop: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]

@@ -100,3 +100,10 @@ fn a_picture_takes_video_ram_once_whatever_uses_it() {
     game.write("main.lua", "level.load('a')");
     assert_eq!(game.play(1).0.meters().video_ram.used, (2 << 20) + 21 * (4 * 32 + 2 * 12));
 }
+
+#[test]
+fn info_lists_a_picture_once_however_many_parts_use_it() {
+    let listing = Game::bundled("bellwether").command("info .", 0);
+    let island = listing.lines().find(|line| line.contains("/island")).unwrap();
+    assert!((1..20).contains(&island.matches("a picture of").count()), "{island}");
+}

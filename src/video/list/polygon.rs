@@ -41,6 +41,7 @@ impl DisplayList {
         if finish.tests_depth && !std::mem::replace(&mut self.has_depth, true) {
             self.push(self.screen, Paint::PLAIN, Some(Shape::ClearDepth));
         }
+        let is_translucent = surface.is_translucent();
         let shading = Shading {
             texture,
             filter: finish.filter,
@@ -49,7 +50,9 @@ impl DisplayList {
             dithers: finish.optics.dithers,
             // What is added to the screen or multiplies it fades away in fog, and does not take its colour.
             fog_color: if finish.paint.blend == Blend::Alpha { finish.optics.fog_color } else { Color::BLACK },
-            is_sorted: finish.optics.sorts && finish.tests_depth && surface.is_translucent(),
+            is_translucent,
+            is_sorted: finish.optics.sorts && finish.tests_depth && is_translucent,
+            is_backdrop: false,
         };
         if self.shadings.last() != Some(&shading) {
             self.shadings.push(shading);

@@ -11,6 +11,7 @@ use fearless_simd::{Level, dispatch};
 pub use self::batch::Texturing;
 use self::plain::Job;
 use super::command::{Bounds, Command, Shape};
+use super::triangle::Shading;
 use super::{DisplayList, MAX_COVERED_PIXELS, MAX_PRIMITIVES, ModelVertex, SCREEN};
 
 /// Past this many triangles, or [`MAX_COVERED_PIXELS`], a frame's meshes are left out. No tick can know that
@@ -29,6 +30,8 @@ pub struct Transformer {
     /// For each of its commands, the recorded one that it came from. Empty if a list needed no expanding.
     sources: Vec<usize>,
     waiting: Vec<Waiting>,
+    /// A sky that waits for the opaque triangles, so that none of it is drawn in vain. With its source.
+    backdrop: Option<(Command, usize)>,
     deformed: Vec<ModelVertex>,
     workspace: batch::Workspace,
 }
@@ -36,7 +39,7 @@ pub struct Transformer {
 impl Transformer {
     pub fn new() -> Self {
         let (sources, waiting, deformed, workspace) = Default::default();
-        Self { expanded: DisplayList::new(SCREEN), sources, waiting, deformed, workspace }
+        Self { expanded: DisplayList::new(SCREEN), sources, waiting, backdrop: None, deformed, workspace }
     }
 
     /// A list that has no meshes, and is drawn in order. Without a `level` it is made the plain way.
@@ -68,6 +71,9 @@ impl Transformer {
             };
             if let Some(command) = command {
                 self.place(command, source);
+                if level.is_some() && command.shape == Shape::ClearDepth {
+                    self.hold_backdrop();
+                }
             }
         }
         self.release();
@@ -111,7 +117,11 @@ impl Transformer {
                 }));
                 return;
             }
-            Shape::Triangles { shading, .. } if self.expanded.shadings[shading as usize].tests_depth => {}
+            Shape::Triangles { shading, .. } if self.expanded.shadings[shading as usize].tests_depth => {
+                if self.expanded.shadings[shading as usize].is_translucent {
+                    self.release_backdrop();
+                }
+            }
             // What ignores depth lies over all that came before it.
             _ => self.release(),
         }
@@ -119,8 +129,29 @@ impl Transformer {
         self.sources.push(source);
     }
 
+    /// Takes out what was drawn just before the depth buffer was cleared, if that is triangles that ignore depth.
+    fn hold_backdrop(&mut self) {
+        let DisplayList { commands, shadings, .. } = &mut self.expanded;
+        let Some(index) = commands.len().checked_sub(2) else { return };
+        let Shape::Triangles { range, shading } = commands[index].shape else { return };
+        let shading = shadings[shading as usize];
+        if !shading.tests_depth && !shading.is_backdrop {
+            let shape = Shape::Triangles { range, shading: shadings.len() as u32 };
+            shadings.push(Shading { is_backdrop: true, ..shading });
+            self.backdrop = Some((Command { shape, ..commands.remove(index) }, self.sources.remove(index)));
+        }
+    }
+
+    fn release_backdrop(&mut self) {
+        if let Some((command, source)) = self.backdrop.take() {
+            self.expanded.commands.push(command);
+            self.sources.push(source);
+        }
+    }
+
     /// Draws the triangles that wait, from far to near.
     fn release(&mut self) {
+        self.release_backdrop();
         let first_triangle =
             |command: &Command| if let Shape::Triangles { range: [first, _], .. } = command.shape { first } else { 0 };
         self.waiting

@@ -13,6 +13,16 @@ use crate::video::{Lamp, Lens, ModelVertex, NEAREST};
 
 pub const LANES: usize = 8;
 
+/// Each byte over 255. Looking one up is quicker than dividing.
+static SHARES: [f64; 256] = {
+    let (mut shares, mut byte) = ([0.0; 256], 0);
+    while byte < shares.len() {
+        shares[byte] = byte as f64 / 255.0;
+        byte += 1;
+    }
+    shares
+};
+
 bitflags! {
     #[derive(Clone, Copy, Default)]
     pub struct Outside: u8 {
@@ -169,11 +179,21 @@ fn project_group<S: Simd>(simd: S, job: &Job, group: &[ModelVertex; LANES], out:
         Vectors::splat(simd, DVec3::ONE)
     };
     let is_rounded = job.setup.rounds_colors();
-    let red =
-        factor(lanes!(simd, group, |vertex| (vertex.color >> 16) as u8) / 255.0 * light.x, is_rounded, CHANNEL_MAX[0]);
-    let green =
-        factor(lanes!(simd, group, |vertex| (vertex.color >> 8) as u8) / 255.0 * light.y, is_rounded, CHANNEL_MAX[1]);
-    let blue = factor(lanes!(simd, group, |vertex| vertex.color as u8) / 255.0 * light.z, is_rounded, CHANNEL_MAX[2]);
+    let red = factor(
+        lanes!(simd, group, |vertex| SHARES[usize::from((vertex.color >> 16) as u8)]) * light.x,
+        is_rounded,
+        CHANNEL_MAX[0],
+    );
+    let green = factor(
+        lanes!(simd, group, |vertex| SHARES[usize::from((vertex.color >> 8) as u8)]) * light.y,
+        is_rounded,
+        CHANNEL_MAX[1],
+    );
+    let blue = factor(
+        lanes!(simd, group, |vertex| SHARES[usize::from(vertex.color as u8)]) * light.z,
+        is_rounded,
+        CHANNEL_MAX[2],
+    );
     let colors = integers(red + green * 256.0 + blue * 65536.0);
 
     let outside = outside.to_array();

@@ -137,13 +137,14 @@ pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, Workspace { depths, queue }: 
                 if area.is_empty() {
                     continue;
                 }
-                // A row takes long to start, so a modest triangle goes as a small one does, unless its mipmap may vary.
+                // A row takes long to start, so a modest triangle goes as a small one does, unless its mipmap varies.
                 let is_modest =
                     triangle.pixels().size().max_element() <= MODEST_SIDE && area.area() <= (ROOM - BATCH) as u64;
-                if triangle.is_small() || (is_modest && !run.shading.filter.has_mipmaps()) {
-                    pipeline.add_small(triangle, area)
+                let level = if triangle.is_small() { None } else { level_throughout(run, triangle) };
+                if triangle.is_small() || (is_modest && level.is_some()) {
+                    pipeline.add_small(triangle, area, level)
                 } else {
-                    pipeline.add_large(triangle, area)
+                    pipeline.add_large(triangle, area, level)
                 }
             }
             pipeline.shade();
@@ -154,37 +155,42 @@ pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, Workspace { depths, queue }: 
 impl<S: Simd> Pipeline<'_, S> {
     #[inline(always)]
     fn depth_test(&self, total: Plane, spare_bits: u32) -> DepthTest {
-        DepthTest { reads: self.run.shading.tests_depth, writes: self.are_solid, total, spare_bits }
+        DepthTest::new(&self.run.shading, self.are_solid, total, spare_bits)
     }
 
+    /// Without a `level`, it takes that of the triangle's middle.
     #[inline(always)]
-    fn add_small(&mut self, triangle: &Triangle, area: Rect) {
+    fn add_small(&mut self, triangle: &Triangle, area: Rect, level: Option<u32>) {
         let slopes = Slopes::of(triangle);
         let total = slopes.total();
         let test = self.depth_test(total, slopes.spare_bits);
         self.scanned = test.scan_small(self.simd, triangle, area, self.depths, &mut self.queue.places, self.scanned);
         if self.scanned > self.interpolated {
             let planes = Planes { total, parts: slopes.parts(), spare_bits: slopes.spare_bits };
-            let level = self.footprint(triangle, &planes).map_or(0, |footprint| footprint.level(triangle.pixels()));
+            let level = match level {
+                Some(level) => level,
+                None => self.footprint(triangle, &planes).map_or(0, |footprint| footprint.level(triangle.pixels())),
+            };
             self.interpolate::<false>(triangle, &planes, level);
         }
     }
 
-    /// Goes along each row, a level of mipmap at a time.
+    /// Goes along each row. Without a `sole_level`, it goes a level of mipmap at a time.
     #[inline(never)]
-    fn add_large(&mut self, triangle: &Triangle, area: Rect) {
+    fn add_large(&mut self, triangle: &Triangle, area: Rect, sole_level: Option<u32>) {
         self.simd.vectorize(
             #[inline(always)]
             || {
                 let planes = triangle.planes();
                 let (edges, test) = (Edges::of(triangle), self.depth_test(planes.total, planes.spare_bits));
-                let (footprint, mut level) = (self.footprint(triangle, &planes), 0);
+                let footprint = self.footprint(triangle, &planes).filter(|_| sole_level.is_none());
+                let mut level = sole_level.unwrap_or(0);
                 for y in area.top..area.bottom {
                     let mut span = edges.span(y, area.left..area.right);
                     while !span.is_empty() {
                         let (next_level, end) = footprint
                             .as_ref()
-                            .map_or((0, span.end), |footprint| stretch(footprint, triangle, y, &span));
+                            .map_or((level, span.end), |footprint| stretch(footprint, triangle, y, &span));
                         if next_level != level || self.scanned >= BATCH {
                             self.interpolate::<true>(triangle, &planes, std::mem::replace(&mut level, next_level));
                         }
@@ -241,6 +247,14 @@ impl<S: Simd> Pipeline<'_, S> {
         }
         (self.scanned, self.interpolated) = (0, 0);
     }
+}
+
+/// The level of mipmap of all of a triangle, if that is plainly one.
+#[inline(never)]
+fn level_throughout(run: &Run, triangle: &Triangle) -> Option<u32> {
+    let Some(texture) = run.texture.filter(|_| run.shading.filter.has_mipmaps()) else { return Some(0) };
+    let footprint = triangle.mapping.is_none().then(|| Footprint::of_triangle(triangle, &triangle.planes()))?;
+    footprint.level_throughout(triangle, texture.levels.len() as u32 - 1)
 }
 
 /// The level of mipmap at the start of a span, and how far along the span it holds.

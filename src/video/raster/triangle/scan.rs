@@ -8,7 +8,7 @@ use glam::IVec2;
 use super::{CAPACITY, LANE_NUMBERS, Queue, ROOM};
 use crate::video::Rect;
 use crate::video::raster::canvas::{STRIDE, where_positive};
-use crate::video::triangle::{Plane, SUBPIXEL_BITS, Triangle};
+use crate::video::triangle::{Plane, SUBPIXEL_BITS, Shading, Triangle};
 
 /// What the queue holds as a pixel's place.
 const PLACE: Plane = Plane { origin: 0, across: 1, down: 1 << 16 };
@@ -16,11 +16,12 @@ const PLACE: Plane = Plane { origin: 0, across: 1, down: 1 << 16 };
 /// What becomes of the depth buffer.
 #[derive(Clone, Copy)]
 pub struct DepthTest {
-    pub reads: bool,
-    pub writes: bool,
-    /// The triangle's nearness, shifted left by `spare_bits`.
-    pub total: Plane,
-    pub spare_bits: u32,
+    reads: bool,
+    writes: bool,
+    total: Plane,
+    /// A pixel's nearness is its total shifted right by this, and at least `least`.
+    shift: u32,
+    least: i32,
 }
 
 /// The three edges of a large triangle.
@@ -72,6 +73,17 @@ fn small_edge(from: IVec2, to: IVec2) -> Plane {
 }
 
 impl DepthTest {
+    /// `total` and `spare_bits` are those of a triangle's [`Planes`](crate::video::triangle::Planes).
+    #[inline(always)]
+    pub fn new(shading: &Shading, is_solid: bool, total: Plane, spare_bits: u32) -> Self {
+        if shading.is_backdrop {
+            // A nearness of 1 passes only where there is none.
+            return Self { reads: true, writes: false, total, shift: 31, least: 1 };
+        }
+        // A total counts as at least 1.
+        Self { reads: shading.tests_depth, writes: is_solid, total, shift: spare_bits, least: 1 >> spare_bits }
+    }
+
     /// Takes lanes that are negative where they are outside, and gives them negative where they pass.
     #[inline(always)]
     fn pass<S: Simd>(&self, outside: S::i32s, total: S::i32s, depths: &mut [i32], pixel: usize) -> S::i32s {
@@ -81,17 +93,11 @@ impl DepthTest {
         let depths = &mut depths[pixel..pixel + S::i32s::LEN];
         let stored = S::i32s::from_slice(total.token(), depths);
         // Nothing in the buffer is below 0, so a lane that is negative neither passes nor is written.
-        let nearness = (total >> self.spare_bits).max(self.least()) | (outside >> 31);
+        let nearness = (total >> self.shift).max(self.least) | (outside >> 31);
         if self.writes {
             nearness.max(stored).store_slice(depths);
         }
         stored - nearness
-    }
-
-    /// What a total of 1 comes to, which is the least that a total counts as.
-    #[inline(always)]
-    fn least(&self) -> i32 {
-        1 >> self.spare_bits
     }
 
     /// Goes down each column of vectors of a small triangle. No branch depends on the picture.
