@@ -233,9 +233,14 @@ impl Slopes {
     /// Gives what [`mix_widely`] would, with one wide product and no wide shift.
     #[inline(always)]
     fn mix(&self, rises: [i64; 2], weights: [i64; 2]) -> i32 {
-        let high =
-            (i128::from(rises[0] * weights[0] + rises[1] * weights[1]) * i128::from(self.reciprocal << 32)) >> 64;
-        (((high as i64 >> (self.area_bits - 3)) + 1) >> 1) as i32
+        let sum = rises[0] * weights[0] + rises[1] * weights[1];
+        // In a browser a wide product is a call.
+        let high = if cfg!(target_family = "wasm") {
+            (sum >> 32) * self.reciprocal + (((sum & 0xffff_ffff) * self.reciprocal) >> 32)
+        } else {
+            ((i128::from(sum) * i128::from(self.reciprocal << 32)) >> 64) as i64
+        };
+        (((high >> (self.area_bits - 3)) + 1) >> 1) as i32
     }
 }
 

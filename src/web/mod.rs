@@ -13,6 +13,7 @@ mod host;
 mod keys;
 mod play;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use self::host::Stored;
@@ -71,12 +72,18 @@ impl Page {
 
     fn show(&mut self) {
         let (frame, viewport) = self.player.picture();
-        let opaque = |&pixel: &u16| (Color(pixel).to_hex() << 8 | 0xff).to_be();
+        let colors: &[u32; 1 << 16] = &CANVAS_COLORS;
         self.pixels.clear();
-        self.pixels.extend(frame.rgb565().iter().map(opaque));
+        self.pixels.extend(frame.rgb565().iter().map(|&pixel| colors[usize::from(pixel)]));
         host::show(&self.pixels, frame.width(), viewport.picture);
     }
 }
+
+/// Each of the screen's colours as a canvas takes it. Looking one up is several times as quick as widening it.
+static CANVAS_COLORS: LazyLock<Box<[u32; 1 << 16]>> = LazyLock::new(|| {
+    let colors: Vec<u32> = (0..=u16::MAX).map(|pixel| (Color(pixel).to_hex() << 8 | 0xff).to_be()).collect();
+    colors.try_into().expect("there is one for each")
+});
 
 fn read_card(text: &str) -> Result<MemoryCard, String> {
     if text.is_empty() { Ok(MemoryCard::default()) } else { MemoryCard::from_text(text) }

@@ -159,7 +159,8 @@ fn project_group<S: Simd>(simd: S, job: &Job, group: &[ModelVertex; LANES], out:
     let guard = divisor * GUARD;
     let is_inside =
         z.simd_ge(view.optics.near) & z.simd_lt(f64::MAX / GUARD) & x.abs().simd_le(guard) & y.abs().simd_le(guard);
-    let [top_left, _, bottom_right, _] = job.setup.clip.grown(1).corners();
+    let clip = job.setup.clip.grown(1);
+    let (top_left, bottom_right) = (clip.origin().as_dvec2(), clip.end().as_dvec2());
     let outside = flag(x.simd_lt(divisor * top_left.x), Outside::LEFT)
         | flag(x.simd_gt(divisor * bottom_right.x), Outside::RIGHT)
         | flag(y.simd_lt(divisor * top_left.y), Outside::TOP)

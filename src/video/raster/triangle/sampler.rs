@@ -113,16 +113,22 @@ impl<'a> Fetcher<'a> {
     }
 
     #[inline(always)]
-    pub fn fetch<const SOLID: bool>(&self, pixels: Range<usize>, quads: &mut Fetched) {
+    pub fn fetch<const SOLID: bool>(&self, pixels: Range<usize>, [colors, alphas]: &mut Fetched) {
+        self.read(self.colors, pixels.clone(), colors);
+        if !SOLID && !self.alphas.is_empty() {
+            self.read(self.alphas, pixels, alphas);
+        }
+    }
+
+    /// Four pixels at a time, since the browser's module unrolls no loop.
+    #[inline(always)]
+    fn read(&self, words: &[u32], pixels: Range<usize>, quads: &mut [[i32; 2]; CAPACITY]) {
         let Some(indices) = self.indices.get(pixels.clone()) else { return };
-        let planes = if SOLID || self.alphas.is_empty() { 1 } else { 2 };
-        for (words, quads) in [self.colors, self.alphas].into_iter().zip(quads).take(planes) {
-            for (quad, &index) in quads[pixels.clone()].iter_mut().zip(indices) {
-                #[expect(unsafe_code, reason = "a check of each lane is a large part of texturing")]
-                // SAFETY: `new` has brought each index to `words.len() - 2` or less, so both words are inside `words`.
-                let columns = unsafe { words.as_ptr().add(index as usize).cast::<[i32; 2]>().read() };
-                *quad = columns;
-            }
+        #[expect(unsafe_code, reason = "a check of each lane is a large part of texturing")]
+        // SAFETY: `words` is as long as `self.colors`, and `new` has brought each index to that length less 2, or lower.
+        let quad = |index: u32| unsafe { words.as_ptr().add(index as usize).cast::<[i32; 2]>().read() };
+        for (quads, &[a, b, c, d]) in quads[pixels].as_chunks_mut().0.iter_mut().zip(indices.as_chunks().0) {
+            *quads = [quad(a), quad(b), quad(c), quad(d)];
         }
     }
 }

@@ -152,34 +152,64 @@ impl DepthTest {
         mut count: usize,
     ) -> usize {
         let width = S::i32s::LEN;
-        let planes = [PLACE, self.total, parts[0], parts[1]];
-        let mut values = [S::i32s::splat(simd, 0); 4];
-        for (value, plane) in values.iter_mut().zip(planes) {
-            *value = lanes(simd) * plane.across + plane.at(span.start, y);
-        }
+        let start = IVec2::new(span.start, y);
+        let mut values = Values::<S> {
+            place: along(simd, PLACE, start),
+            total: along(simd, self.total, start),
+            parts: [along(simd, parts[0], start), along(simd, parts[1], start)],
+        };
         let mut left_over = !(lanes(simd) - span.len() as i32);
         let first = (y as u16 as usize) * STRIDE + span.start as u16 as usize;
-        let Queue { places, nearness, weights: [of_b, of_c], .. } = queue;
-        let mut lists = [places, nearness, of_b, of_c];
         for vector in 0..span.len().div_ceil(width) {
-            let passed = self.pass::<S>(left_over, values[1], depths, first + vector * width).simd_lt(0);
+            let passed = self.pass::<S>(left_over, values.total, depths, first + vector * width).simd_lt(0);
             // Along a row this branch is foreseen, so the next vector need not wait for this one's count.
             if passed.all_true() {
-                for (value, list) in values.iter().zip(&mut lists) {
-                    value.store_slice(&mut list[count % ROOM..][..width]);
-                }
+                values.store(queue, count);
                 count += width;
             } else if passed.any_true() {
-                for (value, list) in values.iter().zip(&mut lists) {
-                    value.compress(passed).store_slice(&mut list[count % ROOM..][..width]);
-                }
+                values.only(passed).store(queue, count);
                 count += passed.to_bitmask().count_ones() as usize;
             }
-            for (value, plane) in values.iter_mut().zip(planes) {
-                *value += plane.across.wrapping_mul(width as i32);
-            }
+            let step = |plane: Plane| plane.across.wrapping_mul(width as i32);
+            values.place += step(PLACE);
+            values.total += step(self.total);
+            values.parts[0] += step(parts[0]);
+            values.parts[1] += step(parts[1]);
             left_over -= width as i32;
         }
         count
+    }
+}
+
+/// Of a plane, at the pixels from `start` to its right.
+#[inline(always)]
+fn along<S: Simd>(simd: S, plane: Plane, start: IVec2) -> S::i32s {
+    lanes(simd) * plane.across + plane.at(start.x, start.y)
+}
+
+/// What a row queues. Each is spelled out, since the browser's module is built for size and unrolls no loop.
+#[derive(Clone, Copy)]
+struct Values<S: Simd> {
+    place: S::i32s,
+    total: S::i32s,
+    parts: [S::i32s; 2],
+}
+
+impl<S: Simd> Values<S> {
+    /// Moves the lanes that have passed to the front.
+    #[inline(always)]
+    fn only(self, passed: S::mask32s) -> Self {
+        let Self { place, total, parts: [of_b, of_c] } = self;
+        let parts = [of_b.compress(passed), of_c.compress(passed)];
+        Self { place: place.compress(passed), total: total.compress(passed), parts }
+    }
+
+    #[inline(always)]
+    fn store(self, queue: &mut Queue, count: usize) {
+        let lanes = count % ROOM..count % ROOM + S::i32s::LEN;
+        self.place.store_slice(&mut queue.places[lanes.clone()]);
+        self.total.store_slice(&mut queue.nearness[lanes.clone()]);
+        self.parts[0].store_slice(&mut queue.weights[0][lanes.clone()]);
+        self.parts[1].store_slice(&mut queue.weights[1][lanes]);
     }
 }
