@@ -13,8 +13,8 @@ pub const NATIVES: &[Native] = natives!("gfx.": polygon, polyline, ellipse);
 
 const MOST_POINTS: i64 = 4096;
 const WORK_PER_POINT: usize = 16;
-/// Each side of a figure is tried on each of its rows.
-const ROWS_TO_A_UNIT: usize = 2;
+/// For each point, since its sides are tried on each row of the figure, and their crossings sorted.
+const WORK_PER_ROW: usize = 2;
 
 /// With the disc at its bend.
 pub const WORK_PER_THICK_LINE: usize = 160;
@@ -47,7 +47,7 @@ fn points(lua: &mut Lua) -> Result<Vec<DVec2>> {
 
 fn pay_for_stroke(fuel: &Fuel, list: &DisplayList, points: &[DVec2], width: f64) -> Result<()> {
     let rows = list.rows_across(points, width.max(0.0) / 2.0);
-    fuel.spend(points.len(), WORK_PER_THICK_LINE + 4 * rows / ROWS_TO_A_UNIT)
+    fuel.spend(points.len(), WORK_PER_THICK_LINE + WORK_PER_ROW * rows)
 }
 
 fn polygon(lua: &mut Lua) -> Result<Reply> {
@@ -60,7 +60,7 @@ fn polygon(lua: &mut Lua) -> Result<Reply> {
             list.stroke(&corners, true, width.max(0.0), color, paint);
         }
         (paint, None) => {
-            lua.fuel().spend(corners.len(), list.rows_across(&corners, 0.0) / ROWS_TO_A_UNIT)?;
+            lua.fuel().spend(corners.len(), WORK_PER_ROW * list.rows_across(&corners, 0.0))?;
             list.polygon(&corners, color, paint);
         }
     }

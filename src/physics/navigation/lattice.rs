@@ -159,7 +159,7 @@ impl Lattice {
             let bounds = piece.figure.bounds();
             for (index, step) in STEPS.into_iter().enumerate().filter(|_| !piece.one_way) {
                 let by = self.to_pixels.transform_vector2(step.as_dvec2());
-                fuel.charge(2);
+                fuel.charge(3);
                 if open >> index & 1 == 1
                     && body.bounds().swept(by).meets(&bounds)
                     && blocks(&piece.figure, &body, by, fuel)
