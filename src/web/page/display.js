@@ -32,10 +32,15 @@ export class Display {
     this.machine = machine;
     this.wantsFullscreen = false;
     this.wantsMouse = false;
+    /** The page has asked to leave fullscreen, and is yet to hear of it. By then the player may want it again. */
+    this.isLeaving = false;
 
     // Escape ends both, and the page is not told of that key.
     document.addEventListener("fullscreenchange", () => {
-      if (!document.fullscreenElement && machine.call("is_fullscreen")) machine.call("toggle_fullscreen");
+      const hasEscaped = !document.fullscreenElement && !this.isLeaving;
+      this.isLeaving = false;
+      if (!hasEscaped) this.ask();
+      else if (machine.call("is_fullscreen")) machine.call("toggle_fullscreen");
     });
     document.addEventListener("pointerlockchange", () => {
       if (!document.pointerLockElement && machine.call("wants_mouse")) machine.call("open_menu");
@@ -66,6 +71,9 @@ export class Display {
     if (this.wantsFullscreen && !document.fullscreenElement && document.fullscreenEnabled) {
       document.documentElement.requestFullscreen().catch(askAgainLater);
     }
-    if (!this.wantsFullscreen && document.fullscreenElement) document.exitFullscreen().catch(askAgainLater);
+    if (!this.wantsFullscreen && document.fullscreenElement && !this.isLeaving) {
+      this.isLeaving = true;
+      document.exitFullscreen().catch(() => (this.isLeaving = false));
+    }
   }
 }
