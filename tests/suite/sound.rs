@@ -145,3 +145,10 @@ fn a_mask_of_speakers_that_does_not_fit_the_channels_is_passed_over() {
     assert_eq!(left(&extensible(2, 0x8000_0000), 1)[400], 1000.0);
     assert_has(&extensible(257, 1).refusal(), &["level.wav", "257 channels"]);
 }
+
+#[test]
+fn a_plain_wav_with_too_many_channels_is_refused() {
+    let mut file = wav(8000, &[1000; 4000]);
+    file[22..24].copy_from_slice(&u16::MAX.to_le_bytes());
+    assert_has(&Game::new("").with("sounds/a.wav", file).refusal(), &["a.wav", "65535 channels"]);
+}

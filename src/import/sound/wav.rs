@@ -64,11 +64,11 @@ pub fn mend_sizes(files: &Files, path: &Path, file: &mut [u8]) {
 pub fn forget_speakers(file: &mut [u8]) -> Result<(), String> {
     let Some(format) = find_chunk(file, b"fmt ") else { return Ok(()) };
     let Some((tag, channels)) = word(file, format.start).map(|both| (both & 0xFFFF, both >> 16)) else { return Ok(()) };
-    if tag != EXTENSIBLE {
-        return Ok(());
-    }
     if channels > MAX_CHANNELS {
         return Err(format!("it says that it has {channels} channels. Export it as mono or stereo"));
+    }
+    if tag != EXTENSIBLE {
+        return Ok(());
     }
     if let Some(mask) = file.get_mut(format.start + 20..format.end.min(format.start + 24)) {
         mask.fill(0);
