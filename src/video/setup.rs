@@ -27,10 +27,11 @@ pub struct Triangles {
 }
 
 impl Triangles {
+    /// `visible` is not empty.
     #[inline(always)]
     pub fn push(&mut self, triangle: Triangle, visible: Rect) {
         self.all.push(triangle);
-        self.covered += (visible.width() * visible.height()) as u64;
+        self.covered += (visible.end() - visible.origin()).element_product() as u64;
     }
 
     pub fn clear(&mut self) {

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use fearless_simd::{Level, dispatch, f32x4, f32x16, prelude::*};
 use glam::{DAffine3, Vec3};
 
 use super::{ModelPart, ModelVertex};
@@ -31,11 +32,25 @@ impl Joint {
     pub(super) fn new(transform: DAffine3) -> Self {
         Self(glam::DMat4::from(transform).as_mat4().to_cols_array())
     }
+}
 
-    #[inline(always)]
-    fn turn(&self, vector: Vec3) -> [f32; 4] {
-        std::array::from_fn(|row| self.0[row] * vector.x + self.0[4 + row] * vector.y + self.0[8 + row] * vector.z)
+/// Moves a vertex by the weighted sum of its joints.
+#[inline(always)]
+fn skin<S: Simd>(simd: S, vertex: &mut ModelVertex, influence: &Influence, joints: &[Joint]) {
+    let mut blend = f32x16::splat(simd, 0.0);
+    for (&joint, &weight) in influence.joints.iter().zip(&influence.weights) {
+        let joint = joints.get(usize::from(joint)).unwrap_or(&Joint([0.0; 16]));
+        blend += f32x16::load_array_ref(simd, &joint.0) * (f32::from(weight) * (1.0 / f32::from(u16::MAX)));
     }
+    let (first, second) = blend.split();
+    let ((x, y), (z, origin)) = (first.split(), second.split());
+    vertex.position = Vec3::from_slice(&(turned([x, y, z], vertex.position) + origin).to_array());
+    vertex.normal = Vec3::from_slice(&turned([x, y, z], vertex.normal).to_array());
+}
+
+#[inline(always)]
+fn turned<S: Simd>([x, y, z]: [f32x4<S>; 3], vector: Vec3) -> f32x4<S> {
+    x * vector.x + y * vector.y + z * vector.z
 }
 
 impl Hash for Joint {
@@ -52,7 +67,6 @@ impl ModelPart {
     }
 
     /// Either of `joints` and `weights` may be empty. `scratch` is used unless both are.
-    #[inline(always)]
     pub fn deformed<'a>(
         &'a self,
         joints: &[Joint],
@@ -71,20 +85,11 @@ impl ModelPart {
             }
         }
         let influences = if joints.is_empty() { &[] } else { &self.influences[..] };
-        for (vertex, influence) in scratch.iter_mut().zip(influences) {
-            let mut blend = Joint::default();
-            for (joint, weight) in influence.joints.into_iter().zip(influence.weights) {
-                let (joint, weight) = (
-                    joints.get(usize::from(joint)).unwrap_or(&Joint([0.0; 16])),
-                    f32::from(weight) * (1.0 / f32::from(u16::MAX)),
-                );
-                for (sum, part) in blend.0.iter_mut().zip(joint.0) {
-                    *sum += part * weight;
-                }
+        dispatch!(Level::new(), simd => {
+            for (vertex, influence) in scratch.iter_mut().zip(influences) {
+                skin(simd, vertex, influence, joints);
             }
-            vertex.position = Vec3::from_slice(&blend.turn(vertex.position)) + Vec3::from_slice(&blend.0[12..]);
-            vertex.normal = Vec3::from_slice(&blend.turn(vertex.normal));
-        }
+        });
         scratch
     }
 }

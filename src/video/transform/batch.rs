@@ -125,8 +125,11 @@ fn assemble(
     for &number in sift(job, triangles, projected, &mut [0; CLUSTER_TRIANGLES]) {
         let triangle = triangles[usize::from(number)];
         let corners @ [a, b, c] = corners(projected, triangle);
-        let textured = kept.get(usize::from(number)).copied().unwrap_or_else(|| textured(job, triangle));
-        let Some((Texels { uv, fraction_bits }, repeats)) = textured.filter(|_| !is_out_of_range(corners)) else {
+        let textured = match kept.get(usize::from(number)) {
+            Some(kept) => kept,
+            None => &textured(job, triangle),
+        };
+        let (&Some((Texels { uv, fraction_bits }, repeats)), false) = (textured, is_out_of_range(corners)) else {
             job.add(job.wound(triangle), out);
             continue;
         };

@@ -91,13 +91,12 @@ impl Transformer {
         if first > MAX_TRIANGLES || covered > MAX_COVERED_PIXELS {
             return None;
         }
-        let clip = command.bounds.rect();
+        let job = Job::new(list, mesh, command.bounds.rect(), &mut self.deformed);
         match level {
-            Some(level) => dispatch!(level, simd => {
-                let job = Job::new(list, mesh, clip, &mut self.deformed);
-                batch::transform(simd, &job, &mut self.workspace, &mut expanded.triangles);
-            }),
-            None => plain::transform(&Job::new(list, mesh, clip, &mut self.deformed), &mut expanded.triangles),
+            Some(level) => {
+                dispatch!(level, simd => batch::transform(simd, &job, &mut self.workspace, &mut expanded.triangles));
+            }
+            None => plain::transform(&job, &mut expanded.triangles),
         }
 
         let end = expanded.triangles.all.len();

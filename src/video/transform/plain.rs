@@ -20,7 +20,6 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    #[inline(always)]
     pub fn new(list: &'a DisplayList, mesh: &'a Mesh, clip: Rect, scratch: &'a mut Vec<ModelVertex>) -> Self {
         let scene = &list.scene;
         let part = &scene.models.get(mesh.model).parts[mesh.part];

@@ -119,6 +119,12 @@ fn positive_part<S: Simd>(numbers: f64x8<S>) -> f64x8<S> {
     numbers.simd_gt(0.0).select(numbers, f64x8::splat(numbers.token(), 0.0))
 }
 
+/// NaN becomes `most`. In a browser `min` takes eight instructions, to keep it.
+#[inline(always)]
+fn at_most<S: Simd>(numbers: f64x8<S>, most: f64) -> f64x8<S> {
+    numbers.simd_lt(most).select(numbers, f64x8::splat(numbers.token(), most))
+}
+
 /// Fills `out` from the start of `vertices`, and pads the last group.
 #[inline(never)]
 pub fn project<S: Simd>(simd: S, job: &Job, vertices: &[ModelVertex], out: &mut [[Projected; LANES]]) {
@@ -171,44 +177,52 @@ fn project_group<S: Simd>(simd: S, job: &Job, group: &[ModelVertex; LANES], out:
     let subpixels = f64::from(1 << SUBPIXEL_BITS);
     let across = integers((x / divisor * subpixels + 0.5).floor());
     let down = integers((y / divisor * subpixels + 0.5).floor());
-    let nearness = integers(nearness.floor().max(1.0).min(most - 1.0));
+    let nearness = integers(at_most(nearness.simd_gt(1.0).select(nearness, splat(1.0)), most - 1.0).floor());
     let fog = integers((fog * f64::from(ONE)).trunc());
 
+    let colors = if job.mesh.is_lit || job.setup.rounds_colors() { Some(shaded(job, group, point)) } else { None };
+
+    let outside = outside.to_array();
+    for lane in 0..LANES {
+        let own = own_factors(group[lane].color);
+        let vertex = Vertex {
+            at: IVec2::new(across[lane] as i32, down[lane] as i32),
+            nearness: nearness[lane] as u32,
+            uv: [0; 2],
+            color: colors.as_ref().map_or(own, |colors| colors[lane] as u32 | own & 0xff00_0000).to_le_bytes(),
+            fog: fog[lane] as i16,
+        };
+        out[lane] = Projected { vertex, outside: Outside::from_bits_retain(outside[lane] as u8) };
+    }
+}
+
+/// From `0xTTRRGGBB` to red, green, blue and alpha out of [`ONE`], from the low byte. That is half of each, rounded up.
+#[inline(always)]
+fn own_factors(color: u32) -> u32 {
+    const { assert!(ONE == 128) };
+    let bytes = (color ^ 0xff00_0000).rotate_left(8).swap_bytes();
+    (bytes >> 1 & 0x7f7f_7f7f) + (bytes & 0x0101_0101)
+}
+
+/// The factors of red, green and blue, from the low byte, after any light.
+#[inline(always)]
+fn shaded<S: Simd>(job: &Job, group: &[ModelVertex; LANES], point: Vectors<S>) -> [i64; LANES] {
+    let simd = point.x.token();
     let light = if job.mesh.is_lit {
         light_on(job, point, vectors!(simd, group, normal))
     } else {
         Vectors::splat(simd, DVec3::ONE)
     };
-    let is_rounded = job.setup.rounds_colors();
-    let red = factor(
-        lanes!(simd, group, |vertex| SHARES[usize::from((vertex.color >> 16) as u8)]) * light.x,
-        is_rounded,
-        CHANNEL_MAX[0],
-    );
-    let green = factor(
-        lanes!(simd, group, |vertex| SHARES[usize::from((vertex.color >> 8) as u8)]) * light.y,
-        is_rounded,
-        CHANNEL_MAX[1],
-    );
-    let blue = factor(
-        lanes!(simd, group, |vertex| SHARES[usize::from(vertex.color as u8)]) * light.z,
-        is_rounded,
-        CHANNEL_MAX[2],
-    );
-    let colors = integers(red + green * 256.0 + blue * 65536.0);
-
-    let outside = outside.to_array();
-    for lane in 0..LANES {
-        let alpha = ((!group[lane].color >> 24) * u32::from(ONE) + 127) / 255;
-        let vertex = Vertex {
-            at: IVec2::new(across[lane] as i32, down[lane] as i32),
-            nearness: nearness[lane] as u32,
-            uv: [0; 2],
-            color: (colors[lane] as u32 | alpha << 24).to_le_bytes(),
-            fog: fog[lane] as i16,
-        };
-        out[lane] = Projected { vertex, outside: Outside::from_bits_retain(outside[lane] as u8) };
+    let mut red = lanes!(simd, group, |vertex| SHARES[usize::from((vertex.color >> 16) as u8)]) * light.x;
+    let mut green = lanes!(simd, group, |vertex| SHARES[usize::from((vertex.color >> 8) as u8)]) * light.y;
+    let mut blue = lanes!(simd, group, |vertex| SHARES[usize::from(vertex.color as u8)]) * light.z;
+    if job.setup.rounds_colors() {
+        let [reds, greens, blues] = CHANNEL_MAX;
+        red = out_of(red, reds) / f64::from(reds);
+        green = out_of(green, greens) / f64::from(greens);
+        blue = out_of(blue, blues) / f64::from(blues);
     }
+    integers(out_of(red, ONE) + out_of(green, ONE) * 256.0 + out_of(blue, ONE) * 65536.0)
 }
 
 #[inline(always)]
@@ -237,13 +251,11 @@ fn light_on<S: Simd>(job: &Job, point: Vectors<S>, normal: Vectors<S>) -> Vector
         let left = positive_part(one - squared / (reach.radius * reach.radius));
         light = light.plus(color, positive_part(normal.dot(ray) / squared.sqrt()) * left * left);
     }
-    Vectors { x: light.x.min(one), y: light.y.min(one), z: light.z.min(one) }
+    Vectors { x: at_most(light.x, 1.0), y: at_most(light.y, 1.0), z: at_most(light.z, 1.0) }
 }
 
-/// From a share to a factor out of [`ONE`], perhaps by way of the screen's colours, of which there are `most` past
-/// black.
+/// From a share to the nearest whole number out of `most`.
 #[inline(always)]
-fn factor<S: Simd>(share: f64x8<S>, is_rounded: bool, most: u16) -> f64x8<S> {
-    let share = if is_rounded { (share * f64::from(most) + 0.5).floor() / f64::from(most) } else { share };
-    (share * f64::from(ONE) + 0.5).floor()
+fn out_of<S: Simd>(share: f64x8<S>, most: u16) -> f64x8<S> {
+    (share * f64::from(most) + 0.5).floor()
 }

@@ -21,6 +21,8 @@ pub struct Interpolator<'a> {
     pub mapping: Option<&'a Mapping>,
     /// `None` without a texture.
     pub addresser: Option<&'a Addresser>,
+    /// Whether its pixels are in the depth buffer already, so that nothing will ask for their nearness.
+    pub is_solid: bool,
 }
 
 /// Where x and y are a pixel's place, or its weights.
@@ -97,7 +99,9 @@ impl Interpolator<'_> {
             let of_b = of_b.max(0).min(total);
             let of_c = of_c.max(0).min(total - of_b);
             let reciprocal = S::f32s::splat(simd, (1 << WEIGHT_BITS) as f32) / total.to_float::<S::f32s>();
-            (total >> spare_bits).store_slice(&mut queue.nearness[lanes.clone()]);
+            if !self.is_solid {
+                (total >> spare_bits).store_slice(&mut queue.nearness[lanes.clone()]);
+            }
             share::<S>(of_b, total, reciprocal).store_slice(&mut queue.weights[0][lanes.clone()]);
             share::<S>(of_c, total, reciprocal).store_slice(&mut queue.weights[1][lanes]);
         }
@@ -124,6 +128,7 @@ impl Interpolator<'_> {
             between(COLOR_WEIGHT_BITS, [first >> 8 & EVEN_BYTES, second >> 8 & EVEN_BYTES, third >> 8 & EVEN_BYTES]);
         // Walls and floors are mostly lit evenly. A small triangle would not repay the branch.
         let is_flat = LARGE && first == second && first == third;
+        let is_clear = LARGE && a.fog.max(b.fog).max(c.fog) <= 0;
         let to_subtexels = WEIGHT_BITS + u32::from(*fraction_bits) - SUBTEXEL_BITS;
 
         for lanes in vectors::<S>(pixels) {
@@ -138,14 +143,17 @@ impl Interpolator<'_> {
             };
             factors.store_slice(&mut queue.factors[lanes.clone()]);
 
-            // A corner's fog is not limited, so that it rises evenly with distance. Each pixel's is.
-            let fog = match mapping.filter(|_| a.fog.max(b.fog).max(c.fog) > 0) {
-                Some(mapping) => S::i32s::truncate_from(
-                    mapped::<S>(mapping, mapping.fog, place(simd, queue, lanes.clone())) * f32::from(ONE),
-                ),
-                None => value::<S>(haze, weights) >> WEIGHT_BITS,
-            };
-            let mut fractions = fog.max(0).min(i32::from(ONE)) << 16;
+            let mut fractions = S::i32s::splat(simd, 0);
+            if !is_clear {
+                // A corner's fog is not limited, so that it rises evenly with distance. Each pixel's is.
+                let fog = match mapping.filter(|_| a.fog.max(b.fog).max(c.fog) > 0) {
+                    Some(mapping) => S::i32s::truncate_from(
+                        mapped::<S>(mapping, mapping.fog, place(simd, queue, lanes.clone())) * f32::from(ONE),
+                    ),
+                    None => value::<S>(haze, weights) >> WEIGHT_BITS,
+                };
+                fractions = fog.max(0).min(i32::from(ONE)) << 16;
+            }
 
             if let Some(addresser) = addresser {
                 let [across, down] = &addresser.axes;
@@ -154,13 +162,13 @@ impl Interpolator<'_> {
                         let pixel = place(simd, queue, lanes.clone());
                         [subtexel::<S>(mapping, 0, across.size, pixel), subtexel::<S>(mapping, 1, down.size, pixel)]
                     }
-                    None if USUAL => [value::<S>(u, weights) >> to_subtexels, value::<S>(v, weights) >> to_subtexels],
+                    None if USUAL => [value::<S>(u, weights), value::<S>(v, weights)],
                     None => [
                         across.divided::<S>(value::<S>(u, weights) >> to_subtexels),
                         down.divided::<S>(value::<S>(v, weights) >> to_subtexels),
                     ],
                 };
-                let (indices, in_quad) = addresser.address::<S>(subtexels);
+                let (indices, in_quad) = addresser.address::<S>(subtexels, if USUAL { to_subtexels } else { 0 });
                 indices.store_slice(&mut queue.indices[lanes.clone()]);
                 fractions |= in_quad;
             }

@@ -232,7 +232,7 @@ impl<S: Simd> Pipeline<'_, S> {
             self.addresser = Some(Addresser::new(texture, self.run.shading.filter, triangle.repeats, level));
         }
         let mapping = triangle.mapping.map(|index| &self.run.mappings[index as usize]);
-        Interpolator { triangle, planes, mapping, addresser: self.addresser.as_ref() }
+        Interpolator { triangle, planes, mapping, addresser: self.addresser.as_ref(), is_solid: self.are_solid }
             .interpolate::<S, LARGE>(self.simd, self.queue, pixels);
     }
 

@@ -10,6 +10,19 @@ use crate::video::raster::wide::from_memory;
 /// Where the lanes past the last pixel draw: below the screen, in the canvas's margin.
 const NOWHERE: i32 = SCREEN.1 as i32 * STRIDE as i32;
 
+/// A loop over [`LANES`], spelled out, since the browser's module is built for size and unrolls none.
+macro_rules! each_lane {
+    (|$lane:ident| $body:expr) => {
+        each_lane!($lane, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($lane:ident, $body:expr, $($number:literal)+) => {
+        $({
+            let $lane: usize = $number;
+            $body;
+        })+
+    };
+}
+
 /// Where on the canvas each pixel of the queue goes.
 pub struct Pixels<'a, S> {
     simd: S,
@@ -44,9 +57,8 @@ impl<'a, S: Simd> Pixels<'a, S> {
                 first.combine(second).cast_signed().store_array(colors);
                 continue;
             }
-            for (&offset, color) in from_memory(offsets).iter().zip(colors) {
-                *color = screen[offset as u32 as usize].into();
-            }
+            let offsets = from_memory(offsets);
+            each_lane!(|lane| colors[lane] = screen[offsets[lane] as u32 as usize].into());
         }
     }
 
@@ -59,9 +71,8 @@ impl<'a, S: Simd> Pixels<'a, S> {
                 first.narrow(second).store_slice(&mut screen[offsets[0] as usize..][..LANES]);
                 continue;
             }
-            for (&offset, &color) in from_memory(offsets).iter().zip(colors) {
-                screen[offset as u32 as usize] = color as u16;
-            }
+            let offsets = from_memory(offsets);
+            each_lane!(|lane| screen[offsets[lane] as u32 as usize] = colors[lane] as u16);
         }
     }
 

@@ -61,12 +61,13 @@ impl Addresser {
         }
     }
 
-    /// From sixteenths of the texture's own texels to the index of a quad, and the fractions across and down it.
+    /// From sixteenths of the texture's own texels, with `fine_bits` below those, to the index of a quad, and the
+    /// fractions across and down it.
     #[inline(always)]
-    pub fn address<S: Simd>(&self, [u, v]: [S::i32s; 2]) -> (S::i32s, S::i32s) {
-        let [across, down] = &self.axes;
-        let u = (((u >> self.level) & across.mask) + self.offset).max(across.least).min(across.most);
-        let v = (((v >> self.level) & down.mask) + self.offset).max(down.least).min(down.most);
+    pub fn address<S: Simd>(&self, [u, v]: [S::i32s; 2], fine_bits: u32) -> (S::i32s, S::i32s) {
+        let ([across, down], shift) = (&self.axes, (fine_bits + self.level).min(i32::BITS - 1));
+        let u = (((u >> shift) & across.mask) + self.offset).max(across.least).min(across.most);
+        let v = (((v >> shift) & down.mask) + self.offset).max(down.least).min(down.most);
         (
             (v >> SUBTEXEL_BITS) * self.stride + (u >> SUBTEXEL_BITS) + self.start,
             (u & (WHOLE - 1)) | ((v & (WHOLE - 1)) << 8),
@@ -102,12 +103,13 @@ pub struct Fetcher<'a> {
 impl<'a> Fetcher<'a> {
     /// The lanes past the last pixel hold any number, so each index is first brought within the texture.
     #[inline(always)]
-    pub fn new(texture: &'a Quads, indices: &'a mut [i32]) -> Self {
+    pub fn new<S: Simd>(simd: S, texture: &'a Quads, indices: &'a mut [i32]) -> Self {
         let (colors, alphas, indices) = (&texture.colors, &texture.alphas, bytemuck::cast_slice_mut::<_, u32>(indices));
         assert!(colors.len() >= 2 && (alphas.is_empty() || alphas.len() == colors.len()));
         let last = u32::try_from(colors.len() - 2).unwrap_or(u32::MAX);
-        for index in indices.iter_mut() {
-            *index = last.min(*index);
+        assert!(indices.len().is_multiple_of(S::u32s::LEN));
+        for lanes in indices.chunks_exact_mut(S::u32s::LEN) {
+            S::u32s::from_slice(simd, lanes).min(last).store_slice(lanes);
         }
         Self { colors, alphas, indices }
     }

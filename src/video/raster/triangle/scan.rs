@@ -116,15 +116,16 @@ impl DepthTest {
         let [a, b, c] = [a.at - center, b.at - center, c.at - center];
         let [a, b, c] = [small_edge(a, b), small_edge(b, c), small_edge(c, a)];
         let (mut left, corner) = (0, self.total.at(area.left, area.top));
-        while left < area.width() {
+        let IVec2 { x: width, y: height } = area.end() - area.origin();
+        while left < width {
             // The mask changes nothing. With the cast in `small_edge`, it lets the compiler use a cheaper multiplication.
             let x = (lanes(simd) + left) & 0xff;
             let mut sides = [x * a.across + a.origin, x * b.across + b.origin, x * c.across + c.origin];
             let mut total = x * self.total.across + corner;
-            let past_the_end = !(x - area.width());
+            let past_the_end = !(x - width);
             let mut place = x + (area.left | area.top << 16);
             let mut pixel = (area.top as u16 as usize) * STRIDE + (area.left + left) as u16 as usize;
-            for _ in 0..area.height() {
+            for _ in 0..height {
                 count = append::<S>(
                     self.pass::<S>(sides[0] | sides[1] | sides[2] | past_the_end, total, depths, pixel),
                     place,

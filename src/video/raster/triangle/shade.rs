@@ -33,7 +33,7 @@ pub fn shade<S: Simd, const SOLID: bool>(
             let end = count.next_multiple_of(width);
             let fetcher = run.texture.map(
                 #[inline(always)]
-                |texture| Fetcher::new(texture, &mut queue.indices[..end]),
+                |texture| Fetcher::new(simd, texture, &mut queue.indices[..end]),
             );
             if let Some(fetcher) = &fetcher {
                 fetcher.fetch::<SOLID>(0..end.min(LEAD), &mut queue.quads);
