@@ -12,6 +12,8 @@ POND = (-13, -4)
 
 # Below this the water hides its bed.
 DEEPEST = -2.2
+# Below this it is all one colour.
+DARKEST = -4
 
 PATHS = [
     [(0, 40), (0, 22)],
@@ -55,35 +57,52 @@ def turf(grid: np.ndarray) -> Mesh:
     return mesh.but(uvs=mesh.points[:, ::2] / 4)
 
 
-def plan(step: float) -> tuple[np.ndarray, np.ndarray]:
-    return np.meshgrid(np.arange(-96, 72.1, step), np.arange(72, -72.1, -step))
-
-
 def lowland(mesas: list["Mesa"]) -> Mesh:
-    x, z = plan(1.2)
+    x, z = np.meshgrid(np.arange(-96, 72.1, 1.2), np.arange(72, -72.1, -1.2))
     mesh = turf(np.stack([x, height(x, z), z], -1))
     x, y, z = mesh.points.T
     is_seen = (y > DEEPEST) & ~np.any([mesa.inside(x, z) > 1 for mesa in mesas], 0)
     return mesh.only(is_seen[mesh.faces].any(1))
 
 
-def sea() -> list[Mesh]:
-    """Clear water near the shore, and around that a few large squares which reach into the fog."""
-    meshes = []
-    wide = np.meshgrid(np.arange(-288, 289, 24.0), np.arange(288, -289, -24.0))
-    for (x, z), is_near in [(plan(2), True), (wide, False)]:
-        bed = height(x, z)
-        colors = blend(blend(SHALLOWS, DEEP, ease(-0.6, -4, bed)), WHITE, ease(-0.45, -0.05, bed))
-        mesh = sheet(np.stack([x, 0 * x, z], -1), colors, "sea")
-        alphas = np.maximum(0.55 + 0.45 * ease(-0.5, DEEPEST + 0.2, bed), 0.85 * ease(-0.4, 0, bed)).ravel()
-        mesh = mesh.but(uvs=mesh.points[:, ::2] / 8, alphas=alphas)
-        beds, middles = bed.ravel()[mesh.faces], mesh.points[mesh.faces].mean(1)
-        if is_near:
-            is_clear = beds.max(1) > DEEPEST
-            meshes += [mesh.only(is_clear & (beds.min(1) < 0.1)).but(material="shallows"), mesh.only(~is_clear)]
+def sea_squares(x: int, z: int, side: int) -> list[tuple[int, int, int]]:
+    """Cuts a square up where the water changes over it, and most finely where it is clear."""
+    steps = np.arange(0, side + 1, 2)
+    shallowest = height(*np.meshgrid(x + steps, z + steps)).max()
+    if side == 2 or shallowest <= (DEEPEST if side == 4 else DARKEST):
+        return [(x, z, side)]
+    part = 8 if side == 24 else side // 2
+    return [square for u in range(x, x + side, part) for v in range(z, z + side, part) for square in sea_squares(u, v, part)]
+
+
+def sea_triangles() -> np.ndarray:
+    """A square beside smaller ones is a fan through their corners, so that no crack opens between them."""
+    squares = [square for x in range(-288, 288, 24) for z in range(-288, 288, 24) for square in sea_squares(x, z, 24)]
+    corners = {(x + u, z + v) for x, z, side in squares for u in (0, side) for v in (0, side)}
+    triangles = []
+    for x, z, side in squares:
+        out, back = range(0, side, 2), range(side, 0, -2)
+        border = [(u, side) for u in out] + [(side, v) for v in back] + [(u, 0) for u in back] + [(0, v) for v in out]
+        ring = [(x + u, z + v) for u, v in border if (x + u, z + v) in corners]
+        if len(ring) == 4:
+            triangles += [ring[:3], [ring[0], *ring[2:]]]
         else:
-            meshes.append(mesh.only((abs(middles[:, 0] + 12) > 84) | (abs(middles[:, 2]) > 72)))
-    return meshes
+            triangles += [[(x + side / 2, z + side / 2), *pair] for pair in zip(ring, ring[1:] + ring[:1])]
+    return np.array(triangles, float)
+
+
+def sea() -> list[Mesh]:
+    """Clear water near the shore, dark water around that, and the open sea, which reaches into the fog."""
+    triangles = sea_triangles()
+    places, faces = np.unique(triangles.reshape(-1, 2), axis=0, return_inverse=True)
+    (x, z), faces = places.T, faces.reshape(-1, 3)
+    bed = height(x, z)
+    colors = blend(blend(SHALLOWS, DEEP, ease(-0.6, DARKEST, bed)), WHITE, ease(-0.45, -0.05, bed))
+    alphas = np.maximum(0.55 + 0.45 * ease(-0.5, DEEPEST + 0.2, bed), 0.85 * ease(-0.4, 0, bed))
+    mesh = Mesh(np.c_[x, 0 * x, z], faces, places / 8, colors, "sea").but(alphas=alphas)
+    is_clear, is_wet = bed[faces].max(1) > DEEPEST, bed[faces].min(1) < 0.1
+    is_open = np.ptp(triangles, axis=1).max(1) == 24
+    return [mesh.only(is_clear & is_wet).but(material="shallows"), mesh.only(~is_clear & ~is_open), mesh.only(is_open)]
 
 
 @dataclass

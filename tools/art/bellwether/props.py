@@ -7,7 +7,8 @@ from .shapes import Mesh, Vector, as_role, ball, box, lathe, put, quad, sheet, t
 
 
 def crown(at: Vector, radius: float, color: int) -> Mesh:
-    mesh = ball(at, (radius, radius * 0.8, radius), color, "leaves", 9, 0.16)
+    sides = 9 if radius > 2 else 7 if radius > 0.8 else 6
+    mesh = ball(at, (radius, radius * 0.8, radius), color, "leaves", sides, 0.16)
     return mesh.but(colors=blend(color, CREAM, ease(0, 4 * radius, mesh.points[:, 1] - at[1] + radius / 2)), role="-seen")
 
 
