@@ -23,6 +23,22 @@ pub struct Plan {
     pub gravity: f64,
     /// Only in space.
     pub height: Option<f64>,
+    /// What a tick adds to that.
+    pub rise: f64,
+    /// Whether it is in space, and falls with nothing under it.
+    pub is_aloft: bool,
+}
+
+impl Plan {
+    /// With the height as z, which is 0 in the plane.
+    pub fn point(self) -> DVec3 {
+        self.position.extend(self.height.unwrap_or(0.0))
+    }
+
+    /// The velocity of that point.
+    pub fn motion(self) -> DVec3 {
+        self.velocity.extend(self.rise)
+    }
 }
 
 fn flat(point: DVec3) -> DVec2 {
@@ -43,6 +59,8 @@ impl Entity {
                     velocity: flat(body.velocity),
                     gravity: 0.0,
                     height: Some(position.y * PIXELS_PER_UNIT),
+                    rise: body.velocity.y * PIXELS_PER_UNIT,
+                    is_aloft: body.gravity > 0.0 && !body.has_footing(),
                 }
             }
             None => Plan {
@@ -50,6 +68,8 @@ impl Entity {
                 velocity: self.body.velocity,
                 gravity: self.body.gravity,
                 height: None,
+                rise: 0.0,
+                is_aloft: false,
             },
         }
     }

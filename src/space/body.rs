@@ -96,6 +96,10 @@ impl Default for Body {
 }
 
 impl Body {
+    pub fn has_footing(&self) -> bool {
+        self.footing.is_some()
+    }
+
     /// Of positions, speeds and sizes. Here a number is still exact to a millionth of the slop.
     pub const LIMIT: f64 = 1e6;
 

@@ -96,6 +96,17 @@ impl Turned {
         turned(self.helm.read(input), self.right)
     }
 
+    /// Leans a stick further, by a share of its reach. Returns `false` if it is no stick.
+    pub fn lean(self, input: &mut Input, by: DVec2) -> bool {
+        let Helm::Stick(pad) = self.helm else { return false };
+        let (stick, reach) = (&mut input.axes[pad].stick, f64::from(i8::MAX));
+        let before = DVec2::from(stick.map(f64::from));
+        let after = before + (self.right * DVec2::new(1.0, -1.0)).rotate(by) * reach;
+        let after = after.clamp_length_max(before.length().max(reach));
+        *stick = after.to_array().map(|axis| axis.round().clamp(-reach, reach) as i8);
+        true
+    }
+
     pub fn turn(self, input: &mut Input, way: IVec2) {
         if self.read(*input) != way {
             self.helm.turn(input, turned(way, self.right * DVec2::new(1.0, -1.0)));

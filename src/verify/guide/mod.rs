@@ -10,7 +10,7 @@ mod record;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use self::milestones::{History, Milestone};
 pub use self::record::Recorder;
@@ -33,12 +33,12 @@ pub struct Landmark {
     pub position: DVec2,
 }
 
-/// Something that moved near player 1, such as a platform or a guard.
+/// Something that moved near player 1, such as a platform or a guard. z is its height in space.
 #[derive(Clone)]
 pub struct Sighting {
     pub kind: String,
-    pub position: DVec2,
-    pub velocity: DVec2,
+    pub position: DVec3,
+    pub velocity: DVec3,
 }
 
 impl From<Timeline> for Guide {
@@ -47,14 +47,33 @@ impl From<Timeline> for Guide {
     }
 }
 
-fn point_text(point: DVec2) -> String {
-    let [x, y] = point.to_array().map(|coordinate| (coordinate * 10.0).round() / 10.0 + 0.0);
-    format!("{x},{y}")
+fn tenths(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0 + 0.0
 }
 
-fn parse_point(text: &str) -> Option<DVec2> {
-    let (x, y) = text.split_once(',')?;
-    Some(DVec2::new(x.parse().ok()?, y.parse().ok()?)).filter(|point| point.is_finite())
+fn point_text(point: DVec2) -> String {
+    format!("{},{}", tenths(point.x), tenths(point.y))
+}
+
+/// A point that may have a height.
+fn place_text(point: DVec2, height: Option<f64>) -> String {
+    height.map_or_else(|| point_text(point), |height| format!("{},{}", point_text(point), tenths(height)))
+}
+
+fn parse_numbers(text: &str) -> Option<Vec<f64>> {
+    text.split(',').map(|number| number.parse().ok().filter(|number: &f64| number.is_finite())).collect()
+}
+
+fn point_of(numbers: &[f64]) -> Option<DVec3> {
+    match *numbers {
+        [x, y] => Some(DVec3::new(x, y, 0.0)),
+        [x, y, height] => Some(DVec3::new(x, y, height)),
+        _ => None,
+    }
+}
+
+fn parse_point(text: &str) -> Option<DVec3> {
+    point_of(&parse_numbers(text)?)
 }
 
 fn player_key(seat: usize, mover: &str) -> Key {
@@ -93,7 +112,7 @@ impl Guide {
     }
 
     /// For each mover that a seat steers at some time: its name, and each tick from which it is somewhere or is not.
-    pub fn paths(&self, seat: usize) -> impl Iterator<Item = (&str, impl Iterator<Item = (u64, Option<DVec2>)>)> {
+    pub fn paths(&self, seat: usize) -> impl Iterator<Item = (&str, impl Iterator<Item = (u64, Option<DVec3>)>)> {
         let prefix = player_key(seat, "").1;
         self.0.keys_of(Section::Player).filter_map(move |key| {
             Some((key.1.strip_prefix(&prefix)?, self.0.track(key).map(|(tick, point)| (tick, parse_point(&point)))))
@@ -105,7 +124,7 @@ impl Guide {
         let of_kind = |key: &Key| {
             let kind = key.1.clone();
             self.0.track(key).filter_map(move |(tick, point)| {
-                Some((tick, Landmark { kind: kind.clone(), position: parse_point(&point)? }))
+                Some((tick, Landmark { kind: kind.clone(), position: parse_point(&point)?.truncate() }))
             })
         };
         self.0.keys_of(Section::Near).flat_map(of_kind).collect()
@@ -116,9 +135,9 @@ impl Guide {
         let mut sightings = BTreeMap::<u64, Vec<Sighting>>::new();
         for key in self.0.keys_of(Section::Moving) {
             for (tick, text) in self.0.track(key) {
-                let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.parse().ok()).collect();
-                if let Some(&[x, y, vx, vy]) = numbers.as_deref() {
-                    let [position, velocity] = [(x, y), (vx, vy)].map(DVec2::from);
+                let numbers = parse_numbers(&text).unwrap_or_default();
+                let (position, velocity) = numbers.split_at(numbers.len() / 2);
+                if let Some((position, velocity)) = point_of(position).zip(point_of(velocity)) {
                     sightings.entry(tick).or_default().push(Sighting { kind: key.1.clone(), position, velocity });
                 }
             }
@@ -127,7 +146,7 @@ impl Guide {
     }
 
     fn last_position(&self) -> Option<DVec2> {
-        self.paths(0).find_map(|(_, path)| path.last()?.1)
+        self.paths(0).find_map(|(_, path)| path.last()?.1).map(DVec3::truncate)
     }
 
     /// Whether a condition holds at some time.

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::movers::{CONVINCING, Casting, Mover, agreement, partner};
-use super::{Guide, Landmark, MOST_CHANGES, player_key, point_text};
+use super::{Guide, Landmark, MOST_CHANGES, place_text, player_key, point_text};
 use crate::cart::Cartridge;
-use crate::console::{Console, View};
+use crate::console::{Console, Plan, View};
 use crate::game::Entity;
 use crate::input::PLAYERS;
 use crate::replay::{Checks, Replay};
@@ -75,7 +75,7 @@ impl Pen {
             self.write(timeline, tick, None);
             self.key = key;
         }
-        self.write(timeline, tick, player.map(|player| point_text(player.position)).as_deref());
+        self.write(timeline, tick, player.map(|player| place_text(player.position, player.height)).as_deref());
     }
 }
 
@@ -131,7 +131,8 @@ impl Recorder {
         }
         if let Some(player) = players[0].filter(|_| tick.is_multiple_of(SIGHTING_PERIOD)) {
             for entity in sighted_by(view, player) {
-                let text = [entity.plan().position, entity.plan().velocity].map(point_text).join(",");
+                let Plan { position, velocity, height, rise, .. } = entity.plan();
+                let text = [place_text(position, height), place_text(velocity, height.map(|_| rise))].join(",");
                 timeline.note(tick, &(Section::Moving, kind_name(view, entity)), Some(&text));
             }
         }
@@ -206,7 +207,7 @@ fn kind_name(view: View, entity: &Entity) -> String {
 fn sighted_by<'a>(view: View<'a>, player: Mover) -> Vec<&'a Entity> {
     let distance = |entity: &Entity| entity.plan().position.distance(player.position);
     let mut seen: Vec<&Entity> = view.meetable(player.id).filter(|entity| distance(entity) <= SIGHT).collect();
-    seen.retain(|entity| entity.plan().velocity.length() >= 0.1);
+    seen.retain(|entity| entity.plan().motion().length() >= 0.1);
     seen.sort_by(|a, b| a.actor.kind.cmp(&b.actor.kind).then(distance(a).total_cmp(&distance(b))));
     let kinds = seen.chunk_by(|a, b| a.actor.kind == b.actor.kind);
     kinds.filter(|members| members.len() <= CROWD).map(|members| members[0]).collect()

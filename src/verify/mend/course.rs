@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::gauge::Gauge;
 use crate::input::{Input, PLAYERS, Switch};
@@ -32,7 +32,7 @@ pub struct Track {
     pub helm: Helm,
     names: Vec<String>,
     /// By tick: which of the names it had, and where it was.
-    spots: Vec<Option<(usize, DVec2)>>,
+    spots: Vec<Option<(usize, DVec3)>>,
     /// The box round all of those.
     pub field: Aabb,
 }
@@ -88,6 +88,12 @@ impl Course {
         sightings.map(|sighting| sighting.kind.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
+    /// The first sighting of a kind from a tick on, with its own tick.
+    pub fn next_sighting(&self, kind: &str, from: u64) -> Option<(u64, &Sighting)> {
+        let of_kind = |sightings: &'_ [Sighting]| sightings.iter().position(|sighting| sighting.kind == kind);
+        self.sightings.range(from..).find_map(|(&tick, sightings)| Some((tick, &sightings[of_kind(sightings)?])))
+    }
+
     /// The ticks of the old play that lie between a gate and the one before it.
     pub fn leg(&self, gate: usize) -> std::ops::RangeInclusive<u64> {
         let start = gate.checked_sub(1).map_or(0, |before| self.gates[before].tick);
@@ -130,7 +136,7 @@ impl Track {
                 let until = path.peek().map_or(u64::MAX, |&(next, _)| next).min(replay.end + 1);
                 if let Some((spots, position)) = track.spots.get_mut(from as usize..until as usize).zip(position) {
                     spots.fill(Some((track.names.len(), position)));
-                    track.field = track.field.union(Aabb::around(position, DVec2::ZERO));
+                    track.field = track.field.union(Aabb::around(position.truncate(), DVec2::ZERO));
                 }
             }
             track.names.push(name.into());
@@ -142,8 +148,13 @@ impl Track {
         self.spots.get(tick as usize)?.map(|(name, _)| self.names[name].as_str())
     }
 
+    /// With its height in space as z.
+    pub fn point(&self, tick: u64) -> Option<DVec3> {
+        self.spots[(tick as usize).min(self.spots.len() - 1)].map(|(_, point)| point)
+    }
+
     pub fn position(&self, tick: u64) -> Option<DVec2> {
-        self.spots[(tick as usize).min(self.spots.len() - 1)].map(|(_, position)| position)
+        self.point(tick).map(DVec3::truncate)
     }
 
     /// How far it moved in a tick. A jump across the map is no move.

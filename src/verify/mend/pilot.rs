@@ -10,8 +10,8 @@ use super::progress::{Player, Progress};
 use super::tactic::{Detour, LONGEST_WAIT, Stall, Steering, Tactic};
 use super::walk::{Walk, ranked};
 use crate::console::View;
-use crate::game::Entity;
 use crate::input::{Button, Input, Switch};
+use crate::verify::guide::Sighting;
 use crate::verify::moves::Moves;
 use crate::verify::route::direction;
 
@@ -21,9 +21,15 @@ const TAP_PERIOD: u64 = 12;
 /// One recorded tick is held this often at most, since a player may be behind for good.
 const MOST_HOLDS: u32 = 3;
 
+/// Steering is at its hardest from this many times its slack.
+const FULL_LEAN: f64 = 4.0;
+
 /// What is awaited has come when it is within this many pixels. It gets this many ticks to.
 const NEAR_ENOUGH: f64 = 12.0;
 const LONGEST_AWAIT: u64 = 480;
+
+/// A player that has stood still takes about this many ticks to get going.
+const START_UP: u64 = 8;
 
 /// Why a tick has its input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +74,10 @@ pub struct Pilot<'a> {
     overruled_until: u64,
     /// The kind of a [`Detour::Await`], and the cursor up to which that lasts.
     awaited: Option<(&'a str, u64)>,
+    /// The kind of a [`Detour::Scout`], and whether it was in its place at the last tick.
+    scouted: Option<(&'a str, bool)>,
+    /// What that has found: how many ticks to wait.
+    pub advised_wait: Option<u64>,
     /// The gate that was next at the last tick. What follows here starts anew when it is passed.
     gate: usize,
     /// How far the old path is moved, to meet something that has moved.
@@ -87,6 +97,8 @@ impl<'a> Pilot<'a> {
             age: 0,
             has_begun_detour: false,
             awaited: None,
+            scouted: None,
+            advised_wait: None,
             queue,
             walk: None,
             overruled_until: 0,
@@ -137,6 +149,9 @@ impl<'a> Pilot<'a> {
         if let Some(planned) = self.queue.pop_front() {
             return Some(planned);
         }
+        if let Some((kind, had_come)) = self.scouted {
+            return self.scout(kind, had_come, progress, view).then(|| (self.rest(progress, view), Act::Waited));
+        }
         if self.is_awaiting(progress, view) {
             return self.wait().then(|| (self.rest(progress, view), Act::Waited));
         }
@@ -157,7 +172,7 @@ impl<'a> Pilot<'a> {
     }
 
     fn is_time_for(&self, detour: Detour, progress: &Progress) -> bool {
-        let needs_ground = matches!(detour, Detour::Wait(_) | Detour::Tap { .. });
+        let needs_ground = matches!(detour, Detour::Wait(_) | Detour::Scout(_) | Detour::Tap { .. });
         let is_in_the_air = progress.players[0].is_some_and(|player| !player.is_standing);
         !(self.has_begun_detour || self.age <= self.tactic.delay || needs_ground && is_in_the_air)
     }
@@ -167,16 +182,22 @@ impl<'a> Pilot<'a> {
         let Some((kind, _)) = self.awaited.filter(|&(_, until)| progress.cursor <= until) else { return false };
         let mut sightings = self.course.sightings.get(&progress.cursor).into_iter().flatten();
         let Some(was) = sightings.find(|sighting| sighting.kind == kind) else { return false };
-        let has_come = |entity: &Entity| {
-            let past = entity.plan().position - was.position;
-            let is_behind = past.dot(was.velocity) < -was.velocity.length_squared() / 2.0;
-            past.length() < NEAR_ENOUGH && !is_behind && entity.plan().velocity.dot(was.velocity) > 0.0
-        };
         if self.waited >= LONGEST_AWAIT {
             self.awaited = None;
         }
         let can_wait = self.waited > 0 || progress.players[0].is_some_and(|player| player.is_standing);
-        can_wait && !view.entities().any(|entity| **view.kind_of(entity) == *kind && has_come(entity))
+        can_wait && !has_come(was, view)
+    }
+
+    /// Returns `false` once it has seen enough.
+    fn scout(&mut self, kind: &'a str, had_come: bool, progress: &Progress, view: View) -> bool {
+        let Some((tick, was)) = self.course.next_sighting(kind, progress.cursor) else { return false };
+        let is_platform = view.entities().any(|entity| entity.is_solid() && **view.kind_of(entity) == *kind);
+        let lead = tick - progress.cursor + START_UP;
+        let has_come = has_come(was, view);
+        self.scouted = Some((kind, has_come));
+        self.advised_wait = self.waited.checked_sub(lead).filter(|_| has_come && !had_come);
+        is_platform && self.advised_wait.is_none() && self.wait()
     }
 
     /// No direction is held, and no button but those that the old play leans on.
@@ -236,14 +257,19 @@ impl<'a> Pilot<'a> {
             let Some((player, was)) = player.zip(track.position(tick)) else { continue };
             let old_velocity = if self.stalled == 0 { track.velocity(tick) } else { DVec2::ZERO };
             let error = was + self.offset - player.position + (old_velocity - player.velocity) * foresight;
-            let (recorded, wanted) = (track.helm.seen_from(view).read(*input), direction(error, slack));
+            let helm = track.helm.seen_from(view);
+            let error = if player.falls { error.with_y(0.0) } else { error };
+            if error.length() > slack && helm.lean(input, error / (FULL_LEAN * slack)) {
+                continue;
+            }
+            let (recorded, wanted) = (helm.read(*input), direction(error, slack));
             let mut steered = recorded;
-            for axis in (0..if player.falls { 1 } else { 2 }).filter(|&axis| wanted[axis] != 0) {
+            for axis in (0..2).filter(|&axis| wanted[axis] != 0) {
                 // Letting go is enough for a player that is only a little ahead.
-                let is_just_ahead = recorded[axis] == -wanted[axis] && error[axis].abs() < 4.0 * slack;
+                let is_just_ahead = recorded[axis] == -wanted[axis] && error[axis].abs() < FULL_LEAN * slack;
                 steered[axis] = if is_just_ahead { 0 } else { wanted[axis] };
             }
-            track.helm.seen_from(view).turn(input, steered);
+            helm.turn(input, steered);
         }
     }
 
@@ -313,6 +339,7 @@ impl<'a> Pilot<'a> {
         match detour {
             Detour::Wait(ticks) => self.queue.extend(vec![(self.rest(progress, view), Act::Waited); ticks as usize]),
             Detour::Await { kind, ticks } => self.awaited = Some((kind, progress.cursor + ticks)),
+            Detour::Scout(kind) => self.scouted = Some((kind, true)),
             Detour::Fetch { track, rank } => self.walk = Walk::to_prize(track, progress, view, hazards, rank),
             Detour::Linger(ticks) => self.queue.extend((0..ticks).map(|_| (view.input().continued(), Act::Held))),
             Detour::Shift(ticks) => progress.cursor = within_leg(progress.cursor.saturating_add_signed(ticks)),
@@ -352,6 +379,15 @@ impl<'a> Pilot<'a> {
         }
         input
     }
+}
+
+/// Whether one of a kind is where it was sighted, and going the same way.
+fn has_come(was: &Sighting, view: View) -> bool {
+    view.entities().filter(|entity| **view.kind_of(entity) == *was.kind).any(|entity| {
+        let past = entity.plan().point() - was.position;
+        let is_behind = past.dot(was.velocity) < -was.velocity.length_squared() / 2.0;
+        past.length() < NEAR_ENOUGH && !is_behind && entity.plan().motion().dot(was.velocity) > 0.0
+    })
 }
 
 /// Nothing is held, and the mouse stays where it is.

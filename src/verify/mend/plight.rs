@@ -49,7 +49,7 @@ impl<'a> Plight<'a> {
     /// The tactics to try first from `foot`, in order, for a play that has come as far as `best`.
     pub fn ladder(self, foot: &Progress, best: &Progress) -> Vec<Tactic<'a>> {
         let plain = Tactic { style: self.habit.style, ..Tactic::FAITHFUL };
-        let Some(player) = best.players.iter().flatten().next() else { return Self::menu_ladder(plain) };
+        let Some(player) = best.players.iter().flatten().next() else { return self.menu_ladder(plain) };
         // A game that has needed longer at one gate will at the next.
         let plain = match self.habit.stall {
             stall @ (Stall::Idle | Stall::Hunt) => plain.stalling(stall),
@@ -83,7 +83,8 @@ impl<'a> Plight<'a> {
         }
         ladder.extend([steered, styled(false, Some(STEERED), wariness)]);
         let kinds = self.course.kinds_sighted(foot.cursor..best.cursor.max(foot.cursor) + 30);
-        ladder.extend(kinds.into_iter().map(|kind| steered.taking(Detour::Await { kind, ticks: 300 })));
+        ladder.extend(kinds.iter().map(|kind| steered.taking(Detour::Await { kind, ticks: 300 })));
+        ladder.extend(kinds.iter().filter(|_| player.jumps).map(|kind| steered.taking(Detour::Scout(kind))));
         if is_at_gate {
             ladder.extend([12, 3].map(|lead| steered.taking(Detour::Seek { lead, rank: 0 })));
             ladder.extend([plain.stalling(Stall::Idle), Tactic { stall: Stall::GiveUp, overrun: 30, ..plain }]);
@@ -91,8 +92,10 @@ impl<'a> Plight<'a> {
         ladder
     }
 
-    fn menu_ladder(plain: Tactic<'a>) -> Vec<Tactic<'a>> {
-        let mut ladder = vec![plain.stalling(Stall::Idle), Tactic { is_patient: true, ..plain }];
+    fn menu_ladder(self, plain: Tactic<'a>) -> Vec<Tactic<'a>> {
+        // The press that has turned one page may turn the next.
+        let mut ladder = Vec::from_iter(matches!(self.habit.detour, Some(Detour::Tap { .. })).then_some(self.habit));
+        ladder.extend([plain.stalling(Stall::Idle), Tactic { is_patient: true, ..plain }]);
         ladder.extend([30, 60, 120, 180, 300, 600, LONGEST_WAIT].map(|ticks| plain.taking(Detour::Wait(ticks))));
         ladder.extend(CONFIRM.map(|switch| plain.taking(Detour::Tap { switch, times: 1, period: 30 })));
         ladder.extend(CONFIRM.map(|switch| plain.stalling(Stall::Tap(switch))));
@@ -141,16 +144,20 @@ impl<'a> Plight<'a> {
     /// A detour that suits the trouble, if any does.
     fn remedy(self, random: &mut Random, from: &Progress) -> Option<Detour<'a>> {
         let kinds = self.course.kinds_sighted(from.cursor..from.cursor + 60);
-        let falls = from.players.iter().flatten().any(|player| player.falls);
-        if !kinds.is_empty() && random.below(if falls { 3 } else { 8 }) == 0 {
-            return Some(Detour::Await { kind: pick(random, &kinds), ticks: spread(random, 10, 300) });
+        let jumps = from.players.iter().flatten().any(|player| player.jumps);
+        if !kinds.is_empty() && random.below(if jumps { 3 } else { 8 }) == 0 {
+            let kind = pick(random, &kinds);
+            return Some(match jumps && random.below(2) == 0 {
+                true => Detour::Scout(kind),
+                false => Detour::Await { kind, ticks: spread(random, 10, 300) },
+            });
         }
         if self.is_pressed && random.below(2) == 0 {
             return Some(Detour::Hunt(spread(random, 30, LONGEST_WAIT)));
         }
         match self.trouble {
-            Trouble::Hurt(track) if !falls => Some(push(random, track)),
-            Trouble::Missed if !falls || random.below(3) == 0 => Some(self.fetch(random)),
+            Trouble::Hurt(track) if !jumps => Some(push(random, track)),
+            Trouble::Missed if !jumps || random.below(3) == 0 => Some(self.fetch(random)),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use rustc_hash::FxBuildHasher;
 
 use super::course::{Course, Gate, Track};
@@ -61,8 +61,12 @@ pub struct Player {
     pub id: EntityId,
     pub position: DVec2,
     pub velocity: DVec2,
+    /// 0 in the plane.
+    pub height: f64,
     /// If so, up and down do not move it.
     pub falls: bool,
+    /// It falls in the plane, or in space.
+    pub jumps: bool,
     /// It is not in the air, so it can wait where it is.
     pub is_standing: bool,
     /// The last that it has moved at.
@@ -165,7 +169,10 @@ impl<'a> Progress<'a> {
 
     /// Whether a player is on another floor than the old one was, where no steering helps.
     fn has_fallen(&self, course: &Course) -> bool {
-        self.players[0].is_some_and(|player| player.falls && self.way_back(course, 0).y.abs() > ABSENCE)
+        self.players[0].is_some_and(|player| {
+            let way = self.way_back(course, 0);
+            (if player.falls { way.y } else { way.z }).abs() > ABSENCE
+        })
     }
 
     /// Whether the old play had a player here, and this has none.
@@ -209,17 +216,22 @@ impl<'a> Progress<'a> {
         })?;
         let before = before.filter(|before| before.id == id);
         let velocity = before.map_or(DVec2::ZERO, |before| position - before.position);
-        let gravity = view.entity(id).map_or(0.0, |entity| entity.plan().gravity);
+        let plan = view.entity(id).map(Entity::plan);
+        let (gravity, height) = plan.map_or((0.0, 0.0), |plan| (plan.gravity, plan.point().z));
         let falls = gravity > 0.0;
-        let is_standing = !falls || before.is_some_and(|before| (velocity.y - before.velocity.y).abs() < gravity / 2.0);
+        let jumps = falls || plan.is_some_and(|plan| plan.is_aloft) || before.is_some_and(|before| before.jumps);
+        let is_standing = match falls {
+            true => before.is_some_and(|before| (velocity.y - before.velocity.y).abs() < gravity / 2.0),
+            false => !plan.is_some_and(|plan| plan.is_aloft),
+        };
         let speed = if velocity == DVec2::ZERO { before.map_or(0.0, |before| before.speed) } else { velocity.length() };
-        Some(Player { id, position, velocity, falls, is_standing, speed })
+        Some(Player { id, position, velocity, height, falls, jumps, is_standing, speed })
     }
 
     /// From a player to where the old one was.
-    fn way_back(&self, course: &Course, index: usize) -> DVec2 {
-        let Some(was) = course.tracks[index].position(self.bearing(course)) else { return DVec2::ZERO };
-        self.players[index].map_or(DVec2::X * ABSENCE, |player| was - player.position)
+    fn way_back(&self, course: &Course, index: usize) -> DVec3 {
+        let Some(was) = course.tracks[index].point(self.bearing(course)) else { return DVec3::ZERO };
+        self.players[index].map_or(DVec3::X * ABSENCE, |player| was - player.position.extend(player.height))
     }
 
     pub fn score(&self, course: &Course, view: View) -> Score {
@@ -240,7 +252,7 @@ impl<'a> Progress<'a> {
     /// Plays that have come equally far are worth keeping side by side if this differs.
     pub fn likeness(&self, course: &Course, view: View, score: Score) -> u64 {
         const SIDE: f64 = 12.0;
-        let place = (!course.tracks.is_empty()).then(|| (self.way_back(course, 0) / SIDE).round().as_ivec2());
+        let place = (!course.tracks.is_empty()).then(|| (self.way_back(course, 0) / SIDE).round().as_ivec3());
         let is_word = |value: &&str| value.starts_with(['"', 't', 'f']);
         let words = view.watches().iter().map(|(_, value)| value).filter(is_word);
         let words = words.fold(0, |hash, word| FxBuildHasher.hash_one((hash, word)));

@@ -10,7 +10,7 @@ use super::hazards::{Hazards, Witness};
 use super::pilot::{Act, Pilot, Step};
 use super::plight::{Plight, Trouble};
 use super::progress::{Progress, Score};
-use super::tactic::{LONGEST_WAIT, Tactic};
+use super::tactic::{Detour, LONGEST_WAIT, Tactic};
 use crate::cart::Cartridge;
 use crate::console::{Console, Fault};
 use crate::random::Random;
@@ -52,6 +52,8 @@ pub struct Search<'a> {
     hazards: Hazards,
     /// Of the latest try.
     trouble: Trouble,
+    /// By the latest try, if that was a [`Detour::Scout`].
+    advised_wait: Option<u64>,
     deadline: Instant,
     /// Of the play that has met most outcomes.
     pub furthest: Judge<'a>,
@@ -72,6 +74,7 @@ impl<'a> Search<'a> {
             moves: Moves::new(1, cartridge.manifest().screen),
             hazards: Hazards::default(),
             trouble: Trouble::Other,
+            advised_wait: None,
             deadline,
             furthest: Judge::new(replay),
             crash: None,
@@ -89,10 +92,10 @@ impl<'a> Search<'a> {
             knows_hazards: false,
             is_pressed: false,
         };
-        let (mut record, mut stuck) = (f64::MIN, 0);
+        let (mut record, mut stuck, mut advised) = (f64::MIN, 0, None);
         while Instant::now() < self.deadline && !self.crash.as_ref().is_some_and(|crash| crash.is_the_recordings) {
-            let (from, tactic) = match ladder.pop() {
-                Some(tactic) => (foot.clone(), tactic),
+            let (from, tactic) = match advised.take().or_else(|| Some((foot.clone(), ladder.pop()?))) {
+                Some(planned) => planned,
                 None => {
                     let from = self.frontier.choose(&mut self.random, 8 * stuck).clone();
                     let reach = (60 + 4 * stuck).min(LONGEST_WAIT);
@@ -100,9 +103,10 @@ impl<'a> Search<'a> {
                     (from, tactic)
                 }
             };
-            if let Some(steps) = self.attempt(from, tactic) {
+            if let Some(steps) = self.attempt(from.clone(), tactic) {
                 return Some(steps);
             }
+            advised = self.advised_wait.take().map(|ticks| (from, tactic.taking(Detour::Wait(ticks))));
             stuck += 1;
             plight.knows_hazards = self.hazards.are_known();
             if self.best_score() > record + STRETCH as f64 {
@@ -157,7 +161,9 @@ impl<'a> Search<'a> {
         let (mut high, mut drought) = (score.total(frontier.prices), 0);
         while drought < DROUGHT && console.ticks() < MAX_TICKS && Instant::now() < self.deadline {
             let gate = progress.gate;
-            let (input, act) = pilot.next(&mut progress, console.view(), hazards)?;
+            let planned = pilot.next(&mut progress, console.view(), hazards);
+            self.advised_wait = pilot.advised_wait;
+            let (input, act) = planned?;
             if let Err(fault) = console.tick(input) {
                 steps.push(progress.step(input, act));
                 let steps = [archive.steps_to(node), steps].concat();

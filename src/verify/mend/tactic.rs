@@ -49,6 +49,9 @@ pub enum Detour<'a> {
         kind: &'a str,
         ticks: u64,
     },
+    /// Stands and watches a kind of platform, to learn how long a [`Detour::Wait`] here would put the play in step with
+    /// it. Awaiting is no use to a player who has jumped before the platform gets there.
+    Scout(&'a str),
     /// Moves the cursor by some ticks.
     Shift(i64),
     Tap {
