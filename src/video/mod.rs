@@ -7,6 +7,7 @@
 mod affine;
 mod color;
 mod command;
+mod cut;
 mod frame;
 mod geometry;
 mod image;
@@ -35,6 +36,7 @@ mod space_tests;
 mod tests;
 
 pub use color::{Color, Texel, shares};
+pub use cut::cut;
 pub use frame::Frame;
 pub use geometry::{Orientation, Rect, nearest_pixel, pixel_at, to_pixel};
 pub use image::{Animation, Frames, Image, Playback, Slice};

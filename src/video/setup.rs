@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, DVec4, IVec2};
 use super::color::{CHANNEL_MAX, ONE};
 use super::mapping::Mapping;
 use super::triangle::{NEARNESS_BITS, SUBPIXEL_BITS, Triangle, Vertex, pixels_around};
-use super::{Corner, Finish, Rect, Wrap, to_pixel};
+use super::{Corner, Finish, Rect, Wrap, cut, to_pixel};
 
 /// Triangles are cut off this many pixels from the screen's top left, which keeps their sums within 32 bits.
 pub const GUARD: f64 = 2048.0;
@@ -74,7 +74,7 @@ impl Setup {
     /// has tested against a plane, which is what clipping costs.
     pub fn add(&self, corners: [Corner; 3], out: &mut Triangles) -> usize {
         let is_finite = corners.iter().all(|corner| corner.position.is_finite() && corner.uv.is_finite());
-        if !is_finite || self.texture_size.is_some_and(|size| size.min_element() == 0.0) {
+        if !is_finite || self.texture_size.is_some_and(|size| size.min_element() == 0.0) || self.is_aside(&corners) {
             return 0;
         }
         let (lens, near) = (self.finish.optics.lens, self.finish.optics.near);
@@ -84,16 +84,28 @@ impl Setup {
             self.add_piece(corners, &corners, out);
             return 0;
         }
-        let (mut polygon, mut tested) =
-            (clipped(&Polygon::from_iter(corners), |position| position.z - near), corners.len());
+        let (mut polygon, mut tested) = (Polygon::new(), corners.len());
+        polygon.extend(corners);
+        cut(&mut polygon, |corner| corner.position.z - near, crossing);
         for side in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
             tested += polygon.len();
-            polygon = clipped(&polygon, |position| lens.homogeneous(position).dot(side.extend(GUARD)));
+            cut(&mut polygon, |corner| lens.homogeneous(corner.position).dot(side.extend(GUARD)), crossing);
         }
         for pair in polygon.windows(2).skip(1) {
             self.add_piece([polygon[0], pair[0], pair[1]], &corners, out);
         }
         tested
+    }
+
+    /// Whether it is all past one side of the clip, as most of a sky is. A pixel more than covers the snapping.
+    fn is_aside(&self, [a, b, c]: &[Corner; 3]) -> bool {
+        let clip = self.clip.grown(1);
+        let sides_passed = |corner: &Corner| {
+            let (point, divisor) = (corner.position.truncate(), self.finish.optics.lens.divisor(corner.position.z));
+            let (before, after) = (clip.origin().as_dvec2() * divisor, clip.end().as_dvec2() * divisor);
+            point.cmplt(before).bitmask() | point.cmpgt(after).bitmask() << 2
+        };
+        sides_passed(a) & sides_passed(b) & sides_passed(c) != 0
     }
 
     /// `None` if a triangle covers no pixel's centre.
@@ -109,7 +121,7 @@ impl Setup {
     /// `corners` are inside the guard band, and are all or a part of `whole`.
     fn add_piece(&self, mut corners: [Corner; 3], whole: &[Corner; 3], out: &mut Triangles) {
         let lens = self.finish.optics.lens;
-        let mut points = corners.map(|corner| snapped(lens.homogeneous(corner.position)));
+        let mut points = corners.each_ref().map(|corner| snapped(lens.homogeneous(corner.position)));
         if twice_area(points).signum() == self.finish.cull.sign() {
             return;
         }
@@ -237,20 +249,10 @@ fn floor(number: f64) -> f64 {
     }
 }
 
-/// The part of a polygon where `height` is not negative.
-fn clipped(polygon: &Polygon, height: impl Fn(DVec3) -> f64) -> Polygon {
-    let mut kept = Polygon::new();
-    for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (from_is_in, to_is_in) = (height(from.position) >= 0.0, height(to.position) >= 0.0);
-        // Always from the inside out, so that two triangles cut the edge that they share at the same point.
-        let (inside, outside) = if from_is_in { (from, to) } else { (to, from) };
-        let share = height(inside.position) / (height(inside.position) - height(outside.position));
-        let crossing = (from_is_in != to_is_in).then(|| inside.towards(outside, share));
-        for corner in [from_is_in.then_some(from), crossing].into_iter().flatten() {
-            _ = kept.try_push(corner);
-        }
-    }
-    kept
+/// Always from the inside out, so that two triangles cut the edge that they share at the same point.
+fn crossing(from: (Corner, f64), to: (Corner, f64)) -> Corner {
+    let ((inside, above), (outside, below)) = if from.1 >= 0.0 { (from, to) } else { (to, from) };
+    inside.towards(outside, above / (above - below))
 }
 
 fn snapped(position: DVec3) -> IVec2 {

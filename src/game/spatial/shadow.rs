@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::fuel::Fuel;
 use crate::game::{Entity, Machine};
 use crate::space::{Bounds, Figure, Obstacles, Placed, Probe};
-use crate::video::{Filter, Finish, Frustum, Image, Sphere, Surface, Texture, TriangleRun, View, Wrap};
+use crate::video::{Filter, Finish, Frustum, Image, Sphere, Surface, Texture, TriangleRun, View, Wrap, cut};
 
 /// It fades to nothing as its body rises this high.
 const HIGHEST: f64 = 24.0;
@@ -97,7 +97,7 @@ struct Shadow<'a> {
 
 impl Shadow<'_> {
     fn lay_on(&self, figure: &Figure, run: &mut TriangleRun) {
-        let mut polygon = match figure {
+        let mut polygon: Polygon = match figure {
             Figure::Triangle(triangle) if triangle.normal.y >= FLATTEST => triangle.corners.into_iter().collect(),
             Figure::Triangle(_) => return,
             Figure::Upright(block) => {
@@ -106,7 +106,8 @@ impl Shadow<'_> {
             }
         };
         for outwards in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
-            polygon = cut(&polygon, |corner| self.radius - (corner - self.center).xz().dot(outwards));
+            let room = |corner: &DVec3| self.radius - (*corner - self.center).xz().dot(outwards);
+            cut(&mut polygon, room, |(from, here), (to, there)| from.lerp(to, here / (here - there)));
         }
         let corner = |point: DVec3| {
             let uv = ((point - self.center).xz() / self.radius + 1.0) / 2.0 * f64::from(TEXELS);
@@ -116,18 +117,4 @@ impl Shadow<'_> {
             run.add([polygon[0], pair[0], pair[1]].map(corner));
         }
     }
-}
-
-/// The part of a convex polygon in which `room` is not negative.
-fn cut(polygon: &Polygon, room: impl Fn(DVec3) -> f64) -> Polygon {
-    let mut kept = Polygon::new();
-    for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let [here, there] = [from, to].map(&room);
-        let crossing = ((here >= 0.0) != (there >= 0.0)).then(|| from.lerp(to, here / (here - there)));
-        for corner in (here >= 0.0).then_some(from).into_iter().chain(crossing) {
-            // Only rounding could give a convex polygon a ninth corner.
-            _ = kept.try_push(corner);
-        }
-    }
-    kept
 }

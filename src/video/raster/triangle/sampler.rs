@@ -65,13 +65,16 @@ impl Addresser {
     /// fractions across and down it.
     #[inline(always)]
     pub fn address<S: Simd>(&self, [u, v]: [S::i32s; 2], fine_bits: u32) -> (S::i32s, S::i32s) {
-        let ([across, down], shift) = (&self.axes, (fine_bits + self.level).min(i32::BITS - 1));
-        let u = (((u >> shift) & across.mask) + self.offset).max(across.least).min(across.most);
-        let v = (((v >> shift) & down.mask) + self.offset).max(down.least).min(down.most);
-        (
-            (v >> SUBTEXEL_BITS) * self.stride + (u >> SUBTEXEL_BITS) + self.start,
-            (u & (WHOLE - 1)) | ((v & (WHOLE - 1)) << 8),
-        )
+        let Self { key: (repeats, _), axes: [across, down], .. } = *self;
+        let shift = (fine_bits + self.level).min(i32::BITS - 1);
+        let (mut u, mut v) = (((u >> shift) & across.mask) + self.offset, ((v >> shift) & down.mask) + self.offset);
+        if repeats != [true; 2] {
+            (u, v) = (u.max(across.least).min(across.most), v.max(down.least).min(down.most));
+        }
+        // Both fit 16 bits, and this product takes half as long as a full one.
+        let strides = S::i32s::splat(v.token(), self.stride).bitcast::<S::i16s>();
+        let row = (v >> SUBTEXEL_BITS).bitcast::<S::i16s>().pairwise_dot_product(strides);
+        (row + (u >> SUBTEXEL_BITS) + self.start, (u & (WHOLE - 1)) | ((v & (WHOLE - 1)) << 8))
     }
 }
 
