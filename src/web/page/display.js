@@ -34,6 +34,8 @@ export class Display {
     this.wantsMouse = false;
     /** The page has asked to leave fullscreen, and is yet to hear of it. By then the player may want it again. */
     this.isLeaving = false;
+    /** The same, for the mouse. */
+    this.isReleasing = false;
 
     // Escape ends both, and the page is not told of that key.
     document.addEventListener("fullscreenchange", () => {
@@ -43,7 +45,10 @@ export class Display {
       else if (machine.call("is_fullscreen")) machine.call("toggle_fullscreen");
     });
     document.addEventListener("pointerlockchange", () => {
-      if (!document.pointerLockElement && machine.call("wants_mouse")) machine.call("open_menu");
+      const hasEscaped = !document.pointerLockElement && !this.isReleasing;
+      this.isReleasing = false;
+      if (!hasEscaped) this.ask();
+      else if (machine.call("wants_mouse")) machine.call("open_menu");
     });
   }
 
@@ -67,7 +72,10 @@ export class Display {
     const askAgainLater = () => {};
     // The mouse goes first, because going fullscreen uses the click up.
     if (this.wantsMouse && !document.pointerLockElement) document.body.requestPointerLock?.()?.catch(askAgainLater);
-    if (!this.wantsMouse && document.pointerLockElement) document.exitPointerLock();
+    if (!this.wantsMouse && document.pointerLockElement && !this.isReleasing) {
+      this.isReleasing = true;
+      document.exitPointerLock();
+    }
     if (this.wantsFullscreen && !document.fullscreenElement && document.fullscreenEnabled) {
       document.documentElement.requestFullscreen().catch(askAgainLater);
     }
