@@ -147,7 +147,7 @@ fn bounds(lua: &mut Lua) -> Result<Reply> {
         scratch.joints.clear();
         scratch.joints.extend(skin.into_iter().flat_map(|skin| skeleton.joints(skin)));
         let to_world = instance.place.map_or(transform, |place| transform * place);
-        for vertex in part.deformed(&scratch.joints, instance.weights, &mut scratch.vertices) {
+        for vertex in part.deformed(None, &scratch.joints, instance.weights, &mut scratch.vertices) {
             let point = to_world.transform_point3(vertex.position.as_dvec3());
             if point.is_finite() {
                 (least, most) = (least.min(point), most.max(point));

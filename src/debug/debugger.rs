@@ -51,6 +51,8 @@ pub enum Goal {
     LineWithin(usize),
     /// Any step in such a call.
     StepWithin(usize),
+    /// The start of a line, once the outermost call has returned or yielded.
+    NextHook,
     /// The start of a line within so many of a coroutine's own calls, however long it waits. Once it ends, any step.
     LineOf {
         coroutine: u64,
@@ -76,6 +78,12 @@ impl Nesting {
     fn is_in(self, coroutine: u64) -> bool {
         self.coroutine.is_some_and(|(identity, _)| identity == coroutine)
     }
+
+    /// Whether this was in a coroutine that the console had resumed, and the next step is neither in that nor under it.
+    fn has_yielded(self, next: Self) -> bool {
+        let is_outermost = |nesting: Self| nesting.coroutine.is_none_or(|(_, own)| own == nesting.depth);
+        self.coroutine.is_some_and(|(identity, _)| !next.is_in(identity)) && is_outermost(self) && is_outermost(next)
+    }
 }
 
 impl Stop {
@@ -89,7 +97,7 @@ impl Stop {
 
     /// Out of a hook, that is on to the next one.
     pub fn step_out(&self) -> Goal {
-        if self.nesting.depth > 1 { Goal::StepWithin(self.nesting.depth - 1) } else { Goal::AnyLine(0) }
+        if self.nesting.depth > 1 { Goal::StepWithin(self.nesting.depth - 1) } else { Goal::NextHook }
     }
 
     /// The steps of its tick that come after it, or before it.
@@ -142,6 +150,8 @@ struct Progress {
     latest: Option<(u64, Nesting)>,
     /// Whether the console has worked since then.
     has_left_the_game: bool,
+    /// Whether an outermost call has returned or yielded, since the step before those that count.
+    has_hook_ended: bool,
     /// What each spot held then.
     values: Vec<Option<String>>,
     /// Found before the tick's first step.
@@ -169,6 +179,7 @@ impl Search<'_> {
             tick: deck.tick() + 1,
             latest: None,
             has_left_the_game: true,
+            has_hook_ended: self.among.start == 0,
             values,
             early_change: None,
             found: None,
@@ -177,7 +188,7 @@ impl Search<'_> {
             self.note_changes(game, &mut progress);
             match event {
                 Event::Step(step @ Step { file: Some(_), .. }) => self.note_step(game, step, &mut progress),
-                Event::Return | Event::Task(_) => progress.has_left_the_game = true,
+                Event::Return | Event::Task(_) => self.note_leaving(game, event, &mut progress),
                 _ => {}
             }
             let is_past = progress.latest.is_some_and(|(step, _)| step >= self.among.end) && self.is_backwards;
@@ -217,6 +228,14 @@ impl Search<'_> {
         }
     }
 
+    fn note_leaving(&self, game: &mut Inspector, event: Event, progress: &mut Progress) {
+        progress.has_left_the_game = true;
+        if self.goal == Goal::NextHook && progress.latest.is_some_and(|(step, _)| step + 1 >= self.among.start) {
+            // A call that is about to return is still on the stack.
+            progress.has_hook_ended |= game.depth() <= usize::from(matches!(event, Event::Return));
+        }
+    }
+
     fn note_step(&self, game: &mut Inspector, step: Step, progress: &mut Progress) {
         let number = progress.latest.map_or(0, |(number, _)| number + 1);
         let before = progress.latest.map(|(_, nesting)| nesting);
@@ -228,11 +247,13 @@ impl Search<'_> {
         if !self.among.contains(&number) {
             return;
         }
+        progress.has_hook_ended |= before.is_some_and(|before| before.has_yielded(nesting));
         let is_goal = match self.goal {
             Goal::Nothing => false,
             Goal::AnyLine(tick) => step.begins_line && progress.tick >= tick,
             Goal::LineWithin(most) => step.begins_line && depth <= most,
             Goal::StepWithin(most) => depth <= most,
+            Goal::NextHook => step.begins_line && progress.has_hook_ended,
             Goal::LineOf { coroutine, most } if nesting.is_in(coroutine) => {
                 step.begins_line && nesting.coroutine <= Some((coroutine, most))
             }

@@ -96,12 +96,13 @@ impl Default for Body {
 }
 
 impl Body {
+    /// Of positions, speeds and sizes. Here a number is still exact to a millionth of the slop.
+    pub const LIMIT: f64 = 1e6;
+
+    /// Whether its latest step has left it standing.
     pub fn has_footing(&self) -> bool {
         self.footing.is_some()
     }
-
-    /// Of positions, speeds and sizes. Here a number is still exact to a millionth of the slop.
-    pub const LIMIT: f64 = 1e6;
 
     /// Takes it to be at rest where it is, so that it is left alone until it is moved.
     pub fn settle(&mut self) {

@@ -177,7 +177,7 @@ fn no_posture_takes_a_vertex_past_the_models_reach() {
         for instance in model.instances(&skeleton) {
             let joints: Vec<_> =
                 instance.skin.into_iter().flat_map(|skin| skeleton.joints(&model.rig.skins[skin])).collect();
-            for vertex in model.parts[instance.part].deformed(&joints, instance.weights, &mut scratch) {
+            for vertex in model.parts[instance.part].deformed(None, &joints, instance.weights, &mut scratch) {
                 let point = instance.place.unwrap_or_default().transform_point3(vertex.position.as_dvec3());
                 assert!(point.length() <= model.reach().radius * 1.000_01);
             }

@@ -114,6 +114,48 @@ end
   assert.match(await go("next"), /^step at 6: Tick (9|10)$/);
 });
 
+test("stepping out of a hook goes on to the next hook", async (t) => {
+  const main = `local function count(things) return #things end
+function update()
+  local things = { 2, 1 }
+  table.sort(things, function(a, b) return a < b end)
+  print(count(things))
+  print("updated")
+end
+function draw()
+  gfx.clear(0)
+  gfx.clear(1)
+end
+`;
+  const { go, setLines } = await launch(t, [{ line: 3 }], {}, main);
+  assert.equal(await go("configurationDone"), "breakpoint at 3: Tick 1");
+  await setLines([]);
+  assert.equal(await go("stepOut"), "step at 9: Tick 1");
+  assert.equal(await go("stepOut"), "step at 3: Tick 2");
+});
+
+test("stepping out sees a hook end in a tail call, and a coroutine wait in a helper", async (t) => {
+  const main = `local function pause() world.wait(1) end
+function update()
+  if sys.tick() == 1 then world.run(function()
+    while true do
+      pause()
+    end
+  end) end
+  return print("updated")
+end
+function draw()
+  gfx.clear(0)
+end
+`;
+  const { go, setLines } = await launch(t, [{ line: 5, condition: "sys.tick() == 3" }], {}, main);
+  assert.equal(await go("configurationDone"), "breakpoint at 5: Tick 3");
+  await setLines([{ line: 8 }]);
+  assert.equal(await go("stepOut"), "step at 11: Tick 3");
+  assert.equal(await go("continue"), "breakpoint at 8: Tick 4");
+  assert.match(await go("stepOut"), /^step at [45]: Tick 4$/);
+});
+
 test("it stops at a fault, and runs back to the lines that wrote a field and an upvalue", async (t) => {
   const { client, go, evaluate, scope, watch, setLines } = await launch(t, []);
   let printed = "";

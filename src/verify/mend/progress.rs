@@ -219,10 +219,12 @@ impl<'a> Progress<'a> {
         let plan = view.entity(id).map(Entity::plan);
         let (gravity, height) = plan.map_or((0.0, 0.0), |plan| (plan.gravity, plan.point().z));
         let falls = gravity > 0.0;
-        let jumps = falls || plan.is_some_and(|plan| plan.is_aloft) || before.is_some_and(|before| before.jumps);
+        let is_aloft = plan.is_some_and(|plan| plan.is_aloft);
+        let jumps = falls || is_aloft || before.is_some_and(|before| before.jumps);
         let is_standing = match falls {
             true => before.is_some_and(|before| (velocity.y - before.velocity.y).abs() < gravity / 2.0),
-            false => !plan.is_some_and(|plan| plan.is_aloft),
+            // A script may hold a body up itself.
+            false => !is_aloft || before.is_some_and(|before| before.height == height),
         };
         let speed = if velocity == DVec2::ZERO { before.map_or(0.0, |before| before.speed) } else { velocity.length() };
         Some(Player { id, position, velocity, height, falls, jumps, is_standing, speed })

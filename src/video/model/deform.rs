@@ -67,8 +67,10 @@ impl ModelPart {
     }
 
     /// Either of `joints` and `weights` may be empty. `scratch` is used unless both are.
+    /// Without a `level`, it takes the instructions that every processor has.
     pub fn deformed<'a>(
         &'a self,
+        level: Option<Level>,
         joints: &[Joint],
         weights: &[f32],
         scratch: &'a mut Vec<ModelVertex>,
@@ -85,7 +87,7 @@ impl ModelPart {
             }
         }
         let influences = if joints.is_empty() { &[] } else { &self.influences[..] };
-        dispatch!(Level::new(), simd => {
+        dispatch!(level.unwrap_or(Level::baseline()), simd => {
             for (vertex, influence) in scratch.iter_mut().zip(influences) {
                 skin(simd, vertex, influence, joints);
             }

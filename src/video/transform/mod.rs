@@ -91,7 +91,7 @@ impl Transformer {
         if first > MAX_TRIANGLES || covered > MAX_COVERED_PIXELS {
             return None;
         }
-        let job = Job::new(list, mesh, command.bounds.rect(), &mut self.deformed);
+        let job = Job::new(list, mesh, command.bounds.rect(), level, &mut self.deformed);
         match level {
             Some(level) => {
                 dispatch!(level, simd => batch::transform(simd, &job, &mut self.workspace, &mut expanded.triangles));

@@ -1,5 +1,6 @@
 //! The definition of a mesh: each of its triangles is lit, projected and set up on its own.
 
+use fearless_simd::Level;
 use glam::{DMat3, DVec2, DVec3};
 
 use crate::video::list::Mesh;
@@ -20,7 +21,13 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(list: &'a DisplayList, mesh: &'a Mesh, clip: Rect, scratch: &'a mut Vec<ModelVertex>) -> Self {
+    pub fn new(
+        list: &'a DisplayList,
+        mesh: &'a Mesh,
+        clip: Rect,
+        level: Option<Level>,
+        scratch: &'a mut Vec<ModelVertex>,
+    ) -> Self {
         let scene = &list.scene;
         let part = &scene.models.get(mesh.model).parts[mesh.part];
         let texture = list.shadings[mesh.shading as usize].texture;
@@ -31,7 +38,12 @@ impl<'a> Job<'a> {
         Self {
             mesh,
             part,
-            vertices: part.deformed(&scene.joints[mesh.joints.clone()], &scene.weights[mesh.weights.clone()], scratch),
+            vertices: part.deformed(
+                level,
+                &scene.joints[mesh.joints.clone()],
+                &scene.weights[mesh.weights.clone()],
+                scratch,
+            ),
             view: &scene.views[mesh.view],
             lamps: &scene.lamps[mesh.lamps.clone()],
             setup: Setup { finish: mesh.finish, texture_size, clip },

@@ -52,3 +52,33 @@ fn explore_walks_round_a_wall_to_a_goal() {
     game.command("explore . --seconds 200 --goal gems_>=_1 -o tests/found.replay", 0);
     game.command("test --update", 0);
 }
+
+#[test]
+fn mend_times_a_jump_to_a_lift_that_goes_straight_up() {
+    let main = r#"local REST, gems = 60, 0
+        local Gem = space.kind("gem", { shape = { radius = 0.5 } })
+        function Gem:collide() gems = gems + 1 self:remove() end
+        local Lift = space.kind("lift", { solid = true })
+        function Lift:update()
+          local phase = (sys.tick() - REST) % 400
+          self.vy = phase < 100 and 0.1 or phase < 200 and -0.1 or 0
+          if sys.tick() < REST then self.vy = 0 end
+        end
+        function Hero:update()
+          self.vx = input.direction() * 0.125
+          if self.on_ground and input.pressed("a") then self.vy = 0.25 end
+        end
+        function init() level.load("yard") end
+        function update() test.watch("gems", gems) end"#;
+    let lift = block("lift", [6.0, 0.25, 0.0], [3.0, 0.5, 3.0]);
+    let game = game(&[empty("hero", [0.0; 3]), empty("gem", [6.0, 11.0, 0.0]), lift], main)
+        .with("cart.toml", "edition = 2\nscreen = [160, 120]")
+        .with(".play.replay", "dreamtick replay 1\n20 right\n40 right a\n41 right\n68 -\n200 end");
+    game.command("keep ride --from .play.replay", 0);
+    assert_has(&game.read("tests/ride.replay"), &["expect gems"]);
+    // It has now left before the hero can get there.
+    game.edit("main.lua", "60, 0", "5, 0");
+    assert_has(&game.command("test --update", 1), &["outcome "]);
+    assert_has(&game.command("mend --seconds 200", 0), &["1 mended", "waits"]);
+    game.command("test --update", 0);
+}

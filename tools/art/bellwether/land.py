@@ -72,7 +72,8 @@ def sea_squares(x: int, z: int, side: int) -> list[tuple[int, int, int]]:
     if side == 2 or shallowest <= (DEEPEST if side == 4 else DARKEST):
         return [(x, z, side)]
     part = 8 if side == 24 else side // 2
-    return [square for u in range(x, x + side, part) for v in range(z, z + side, part) for square in sea_squares(u, v, part)]
+    starts = range(0, side, part)
+    return [square for u in starts for v in starts for square in sea_squares(x + u, z + v, part)]
 
 
 def sea_triangles() -> np.ndarray:
