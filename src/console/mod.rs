@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use self::fault::Fault;
 pub use self::meters::{Meter, Meters};
-pub use self::plan::{PIXELS_PER_UNIT, Plan};
+pub use self::plan::PIXELS_PER_UNIT;
 pub use self::view::View;
 use crate::api;
 pub use crate::api::inspect::{Branch, CallId, Inspector, Root, Site, Spot, Variable};

@@ -23,22 +23,8 @@ pub struct Plan {
     pub gravity: f64,
     /// Only in space.
     pub height: Option<f64>,
-    /// What a tick adds to that.
-    pub rise: f64,
     /// Whether it is in space, and falls with nothing under it.
     pub is_aloft: bool,
-}
-
-impl Plan {
-    /// With the height as z, which is 0 in the plane.
-    pub fn point(self) -> DVec3 {
-        self.position.extend(self.height.unwrap_or(0.0))
-    }
-
-    /// The velocity of that point.
-    pub fn motion(self) -> DVec3 {
-        self.velocity.extend(self.rise)
-    }
 }
 
 fn flat(point: DVec3) -> DVec2 {
@@ -59,7 +45,6 @@ impl Entity {
                     velocity: flat(body.velocity),
                     gravity: 0.0,
                     height: Some(position.y * PIXELS_PER_UNIT),
-                    rise: body.velocity.y * PIXELS_PER_UNIT,
                     is_aloft: body.gravity > 0.0 && !body.has_footing(),
                 }
             }
@@ -68,10 +53,26 @@ impl Entity {
                 velocity: self.body.velocity,
                 gravity: self.body.gravity,
                 height: None,
-                rise: 0.0,
                 is_aloft: false,
             },
         }
+    }
+
+    /// The place and the velocity of a point that shows how far along its round it is. z is the height in space.
+    /// That is its own position, but for a platform that turns.
+    pub fn marker(&self) -> (DVec3, DVec3) {
+        /// In units from the axis of such a platform.
+        const ARM: f64 = 4.0;
+        let Some(body) = self.actor.in_space() else {
+            return (self.body.position.extend(0.0), self.body.velocity.extend(0.0));
+        };
+        let (mut place, mut velocity) = (body.place.position.xzy(), body.velocity.xzy());
+        if self.is_solid() && body.spin != 0.0 {
+            let arm = body.place.heading() * ARM;
+            place += arm.extend(0.0);
+            velocity += (arm.perp() * body.spin).extend(0.0);
+        }
+        (place * PIXELS_PER_UNIT, velocity * PIXELS_PER_UNIT)
     }
 
     pub fn has_shape(&self) -> bool {

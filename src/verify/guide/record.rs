@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::movers::{CONVINCING, Casting, Mover, agreement, partner};
 use super::{Guide, Landmark, MOST_CHANGES, place_text, player_key, point_text};
 use crate::cart::Cartridge;
-use crate::console::{Console, Plan, View};
+use crate::console::{Console, View};
 use crate::game::Entity;
 use crate::input::PLAYERS;
 use crate::replay::{Checks, Replay};
@@ -131,8 +131,9 @@ impl Recorder {
         }
         if let Some(player) = players[0].filter(|_| tick.is_multiple_of(SIGHTING_PERIOD)) {
             for entity in sighted_by(view, player) {
-                let Plan { position, velocity, height, rise, .. } = entity.plan();
-                let text = [place_text(position, height), place_text(velocity, height.map(|_| rise))].join(",");
+                let text = <[DVec3; 2]>::from(entity.marker())
+                    .map(|vector| place_text(vector.truncate(), entity.plan().height.and(Some(vector.z))))
+                    .join(",");
                 timeline.note(tick, &(Section::Moving, kind_name(view, entity)), Some(&text));
             }
         }
@@ -207,7 +208,7 @@ fn kind_name(view: View, entity: &Entity) -> String {
 fn sighted_by<'a>(view: View<'a>, player: Mover) -> Vec<&'a Entity> {
     let distance = |entity: &Entity| entity.plan().position.distance(player.position);
     let mut seen: Vec<&Entity> = view.meetable(player.id).filter(|entity| distance(entity) <= SIGHT).collect();
-    seen.retain(|entity| entity.plan().motion().length() >= 0.1);
+    seen.retain(|entity| entity.marker().1.length() >= 0.1);
     seen.sort_by(|a, b| a.actor.kind.cmp(&b.actor.kind).then(distance(a).total_cmp(&distance(b))));
     let kinds = seen.chunk_by(|a, b| a.actor.kind == b.actor.kind);
     kinds.filter(|members| members.len() <= CROWD).map(|members| members[0]).collect()

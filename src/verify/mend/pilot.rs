@@ -384,9 +384,10 @@ impl<'a> Pilot<'a> {
 /// Whether one of a kind is where it was sighted, and going the same way.
 fn has_come(was: &Sighting, view: View) -> bool {
     view.entities().filter(|entity| **view.kind_of(entity) == *was.kind).any(|entity| {
-        let past = entity.plan().point() - was.position;
+        let (position, velocity) = entity.marker();
+        let past = position - was.position;
         let is_behind = past.dot(was.velocity) < -was.velocity.length_squared() / 2.0;
-        past.length() < NEAR_ENOUGH && !is_behind && entity.plan().motion().dot(was.velocity) > 0.0
+        past.length() < NEAR_ENOUGH && !is_behind && velocity.dot(was.velocity) > 0.0
     })
 }
 

@@ -145,7 +145,8 @@ impl<'a> Plight<'a> {
     fn remedy(self, random: &mut Random, from: &Progress) -> Option<Detour<'a>> {
         let kinds = self.course.kinds_sighted(from.cursor..from.cursor + 60);
         let jumps = from.players.iter().flatten().any(|player| player.jumps);
-        if !kinds.is_empty() && random.below(if jumps { 3 } else { 8 }) == 0 {
+        let falls = jumps || from.players.iter().flatten().any(|player| player.falls);
+        if !kinds.is_empty() && random.below(if falls { 3 } else { 8 }) == 0 {
             let kind = pick(random, &kinds);
             return Some(match jumps && random.below(2) == 0 {
                 true => Detour::Scout(kind),
@@ -156,8 +157,8 @@ impl<'a> Plight<'a> {
             return Some(Detour::Hunt(spread(random, 30, LONGEST_WAIT)));
         }
         match self.trouble {
-            Trouble::Hurt(track) if !jumps => Some(push(random, track)),
-            Trouble::Missed if !jumps || random.below(3) == 0 => Some(self.fetch(random)),
+            Trouble::Hurt(track) if !falls => Some(push(random, track)),
+            Trouble::Missed if !falls || random.below(3) == 0 => Some(self.fetch(random)),
             _ => None,
         }
     }

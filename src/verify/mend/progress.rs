@@ -65,7 +65,7 @@ pub struct Player {
     pub height: f64,
     /// If so, up and down do not move it.
     pub falls: bool,
-    /// It falls in the plane, or in space.
+    /// Whether it falls in space. If so, it can be steered along both axes as it does.
     pub jumps: bool,
     /// It is not in the air, so it can wait where it is.
     pub is_standing: bool,
@@ -217,10 +217,10 @@ impl<'a> Progress<'a> {
         let before = before.filter(|before| before.id == id);
         let velocity = before.map_or(DVec2::ZERO, |before| position - before.position);
         let plan = view.entity(id).map(Entity::plan);
-        let (gravity, height) = plan.map_or((0.0, 0.0), |plan| (plan.gravity, plan.point().z));
+        let (gravity, height) = plan.map_or((0.0, 0.0), |plan| (plan.gravity, plan.height.unwrap_or(0.0)));
         let falls = gravity > 0.0;
         let is_aloft = plan.is_some_and(|plan| plan.is_aloft);
-        let jumps = falls || is_aloft || before.is_some_and(|before| before.jumps);
+        let jumps = is_aloft || before.is_some_and(|before| before.jumps);
         let is_standing = match falls {
             true => before.is_some_and(|before| (velocity.y - before.velocity.y).abs() < gravity / 2.0),
             // A script may hold a body up itself.

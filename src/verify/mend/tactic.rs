@@ -51,6 +51,7 @@ pub enum Detour<'a> {
     },
     /// Stands and watches a kind of platform, to learn how long a [`Detour::Wait`] here would put the play in step with
     /// it. Awaiting is no use to a player who has jumped before the platform gets there.
+    /// It is only for space. In the plane it has cost more tries than it saved.
     Scout(&'a str),
     /// Moves the cursor by some ticks.
     Shift(i64),
