@@ -56,8 +56,8 @@ fn explore_walks_round_a_wall_to_a_goal() {
 #[test]
 fn mend_times_a_jump_to_a_lift_that_goes_straight_up() {
     let main = r#"local REST, gems = 60, 0
-        local Gem = space.kind("gem", { shape = { radius = 0.5 } })
-        function Gem:collide() gems = gems + 1 self:remove() end
+        local Gem = space.kind("gem", { shape = { radius = 0.5 }, terrain = "ignore" })
+        function Gem:collide(other) if other:is(Hero) then gems = gems + 1 self:remove() end end
         local Lift = space.kind("lift", { solid = true })
         function Lift:update()
           local phase = (sys.tick() - REST) % 400
@@ -70,8 +70,8 @@ fn mend_times_a_jump_to_a_lift_that_goes_straight_up() {
         end
         function init() level.load("yard") end
         function update() test.watch("gems", gems) end"#;
-    let lift = block("lift", [6.0, 0.25, 0.0], [3.0, 0.5, 3.0]);
-    let game = game(&[empty("hero", [0.0; 3]), empty("gem", [6.0, 11.0, 0.0]), lift], main)
+    let lift = block("lift", [6.0, -11.5, 0.0], [3.0, 24.0, 3.0]);
+    let game = game(&[empty("hero", [0.0; 3]), empty("gem", [6.0, 12.0, 0.0]), lift], main)
         .with("cart.toml", "edition = 2\nscreen = [160, 120]")
         .with(".play.replay", "dreamtick replay 1\n20 right\n40 right a\n41 right\n68 -\n200 end");
     game.command("keep ride --from .play.replay", 0);
