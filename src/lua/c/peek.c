@@ -100,6 +100,8 @@ int dt_entry(Table *table, size_t *place, DtDatum *key, DtDatum *value) {
 
 /* A thread that was stopped in the middle of an instruction has values above its top. */
 static size_t dt_stack_height(const lua_State *thread) {
+  /* Memory ran out while it was being made. */
+  if (!thread->stack.p || !thread->ci) return 0;
   int is_running_lua = thread->status == LUA_OK && isLua(thread->ci) && thread->ci->top.p > thread->top.p;
   return (size_t)((is_running_lua ? thread->ci->top.p : thread->top.p) - thread->stack.p);
 }

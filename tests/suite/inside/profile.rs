@@ -72,6 +72,17 @@ function update() slow() last() end";
 }
 
 #[test]
+fn a_ram_fault_may_fall_between_a_coroutine_and_its_stack() {
+    for padding in (0..1200).step_by(200) {
+        let main = format!(
+            "padding, all = ('x'):rep({padding}), {{}} for i = 1, 65536 do all[i] = false end
+            function update() for i = 1, 65536 do all[i] = coroutine.create(print) end end"
+        );
+        assert_has(&Game::new(&main).fault(), &["main RAM ran out", "The largest holder"]);
+    }
+}
+
+#[test]
 fn a_ram_fault_names_the_largest_holder() {
     let fill = "for i = 1, 1e9 do PLACE[i] = { i } end";
     for (setup, place, name) in [
