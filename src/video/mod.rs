@@ -31,6 +31,8 @@ mod triangle;
 mod view;
 
 #[cfg(test)]
+mod solid_tests;
+#[cfg(test)]
 mod space_tests;
 #[cfg(test)]
 mod tests;

@@ -76,6 +76,9 @@ impl Paint {
 
 impl From<Style> for Paint {
     fn from(style: Style) -> Self {
+        if style == Style::default() {
+            return Self::PLAIN;
+        }
         let unit = |value: f64| if value > 0.0 { value.min(1.0) } else { 0.0 };
         let nearest = |value: f64| (value + 0.5) as u8;
         let (alpha, flash) = (unit(style.alpha), unit(style.flash));

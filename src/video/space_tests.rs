@@ -15,7 +15,7 @@ fn point(rng: &mut Rng, reach: f64) -> DVec3 {
     if rng.u8(..4) == 0 { point.round() } else { point }
 }
 
-/// A crumpled strip, which a chain of three joints and a morph target may bend.
+/// A crumpled strip, which a chain of three joints and a morph target may bend. Some vertices share a place, as at a seam.
 fn random_model(rng: &mut Rng) -> Arc<Model> {
     let (count, is_rigged, transparency) = (rng.u32(3..200), rng.bool(), rng.choice([0, 0, 0xff]).unwrap());
     let (step, uv_reach) = (rng.choice([0.2, 1.0, 40.0]).unwrap(), rng.choice([0.5, 0.5, 3.0, 400.0]).unwrap());
@@ -26,7 +26,10 @@ fn random_model(rng: &mut Rng) -> Arc<Model> {
             (point(rng, 1.0).normalize_or_zero().as_vec3(), point(rng, uv_reach).truncate().as_vec2() + 0.5);
         ModelVertex { position: at.as_vec3(), normal, uv, color: rng.u32(..) & (transparency << 24 | 0xff_ffff) }
     };
-    let vertices = (0..count).map(vertex).collect();
+    let mut vertices: Vec<_> = (0..count).map(vertex).collect();
+    for later in (3..vertices.len()).step_by(3) {
+        vertices[later].position = vertices[rng.usize(..later - 2)].position;
+    }
     let finish = random_finish(rng, Paint::PLAIN);
     let material = Material {
         filter: finish.filter,
@@ -44,11 +47,13 @@ fn random_model(rng: &mut Rng) -> Arc<Model> {
     }
 
     let influence = |_| {
-        let weight = rng.u16(..);
-        Influence { joints: [rng.u16(..3), rng.u16(..3), 0, 0], weights: [weight, !weight, 0, 0] }
+        let (weight, joints) = if rng.bool() { (0, [1, 2]) } else { (rng.u16(..), [rng.u16(..3), rng.u16(..3)]) };
+        Influence { joints: [joints[0], joints[1], 0, 0], weights: [weight, !weight, 0, 0] }
     };
     part.influences = (0..count).map(influence).collect();
-    part.offsets = (0..count).map(|_| Offset { position: point(rng, 1.0).as_vec3(), normal: Vec3::X }).collect();
+    if rng.bool() {
+        part.offsets = (0..count).map(|_| Offset { position: point(rng, 1.0).as_vec3(), normal: Vec3::X }).collect();
+    }
     let node = |index: usize| Node {
         name: String::new(),
         parent: index.checked_sub(1),

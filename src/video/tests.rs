@@ -19,6 +19,17 @@ pub fn levels() -> Vec<Level> {
     lesser.into_iter().flatten().chain([best]).collect()
 }
 
+/// Each rasterizer is new, so it has nothing from an earlier frame.
+pub fn assert_equals_reference(list: &DisplayList, round: usize) {
+    let wanted = reference::draw(list);
+    for level in levels() {
+        let mut rasterizer = Rasterizer::with_level(Some(level));
+        let got = rasterizer.draw(list).rgb565();
+        let wrong = got.iter().zip(&wanted).position(|(got, wanted)| got != wanted);
+        assert_eq!((got.len(), wrong), (wanted.len(), None), "round {round} on {level:?}");
+    }
+}
+
 pub fn random_image(rng: &mut Rng, translucent: bool) -> Arc<Image> {
     let (width, height) = (rng.u32(1..70), rng.u32(1..90));
     let colors = rng.choice([3, 200, 5000]).unwrap();
@@ -179,6 +190,20 @@ fn every_instruction_set_equals_the_reference() {
             let got = rasterizer.draw(&list).rgb565();
             let wrong = got.iter().zip(&wanted).position(|(got, wanted)| got != wanted);
             assert_eq!((got.len(), wrong), (wanted.len(), None), "seed {seed} on {level:?}");
+        }
+    }
+}
+
+#[test]
+fn a_clip_may_cut_a_translucent_sprite_anywhere() {
+    let image = random_image(&mut Rng::with_seed(4), true);
+    for (_, blend) in Blend::NAMES {
+        for left in 0..20 {
+            let mut list = DisplayList::new((64, 96));
+            list.clear(Color::from_hex(0x808080));
+            list.set_clip(Some(Rect::new(left, 0, 1 + 2 * left, 96)));
+            list.sprite(&image, 0, IVec2::ZERO, Orientation::empty(), Style { blend, ..Style::default() }.into());
+            assert_equals_reference(&list, left as usize);
         }
     }
 }

@@ -60,8 +60,7 @@ pub struct Survey {
     pub bounds: Sphere,
     pub clusters: Vec<Cluster>,
     pub is_faded: bool,
-    /// For the first texture that it is drawn with, which is nearly always its only one.
-    pub(super) texturing: OnceLock<super::transform::Texturing>,
+    pub(super) kept: super::transform::Kept,
 }
 
 /// A run of triangles. Tools write neighbours together, so its bounds are mostly tight.
@@ -88,7 +87,7 @@ impl ModelPart {
                 bounds: Sphere::around(self.vertices.iter().map(|vertex| vertex.position.as_dvec3())),
                 clusters: self.triangles.chunks(CLUSTER_TRIANGLES).enumerate().map(cluster).collect(),
                 is_faded: self.vertices.iter().any(|vertex| vertex.color >> 24 != 0),
-                texturing: OnceLock::new(),
+                kept: Default::default(),
             }
         })
     }

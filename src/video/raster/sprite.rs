@@ -153,18 +153,20 @@ fn blend<'a, S: Simd>(
         }
         return;
     }
-    // A clear texel changes nothing, so whole vectors need no mask.
-    let unmasked = paint.keeps_colors() && lanes == u16::MAX;
-    if unmasked && paint.blend == Blend::Add {
+    // A clear texel changes nothing, so one stands in for each that is outside the bounds.
+    let (outside, keeps_colors) = (!inside.to_vector().cast_unsigned(), paint.keeps_colors());
+    if keeps_colors && paint.blend == Blend::Add {
         for (pixels, Row(colors)) in colors {
-            added(load(simd, colors), load(simd, pixels)).store_array(pixels);
+            added(load(simd, colors) & !outside, load(simd, pixels)).store_array(pixels);
         }
         return;
     }
     let texels = colors.zip(&strips.transparency.transparencies[rows]);
-    if unmasked && paint.blend == Blend::Alpha {
+    if keeps_colors && paint.blend == Blend::Alpha {
+        let least_transparency = one & outside;
         for ((pixels, Row(colors)), Row(transparency)) in texels {
-            over(load(simd, colors), load(simd, transparency), load(simd, pixels)).store_array(pixels);
+            let transparency = load(simd, transparency).max(least_transparency);
+            over(load(simd, colors) & !outside, transparency, load(simd, pixels)).store_array(pixels);
         }
         return;
     }

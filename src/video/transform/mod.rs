@@ -3,12 +3,15 @@
 //! `plain.rs` says what a mesh means, a triangle at a time. `batch.rs` gives the same triangles quickly.
 
 mod batch;
+mod light;
 mod plain;
+mod points;
 mod project;
+mod vectors;
 
 use fearless_simd::{Level, dispatch};
 
-pub use self::batch::Texturing;
+pub use self::batch::Kept;
 use self::plain::Job;
 use super::command::{Bounds, Command, Shape};
 use super::triangle::Shading;

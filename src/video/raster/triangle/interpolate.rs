@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::sampler::Addresser;
+use super::weights::{clamped, negated_weights};
 use super::{Queue, ROOM};
 use crate::video::Wrap;
 use crate::video::color::ONE;
@@ -35,17 +36,6 @@ fn value<S: Simd>(plane: Plane, [x, y]: [S::i32s; 2]) -> S::i32s {
 #[inline(always)]
 fn between(bits: u32, [a, b, c]: [i32; 3]) -> Plane {
     Plane { origin: a << bits, across: b - a, down: c - a }
-}
-
-/// `(part << WEIGHT_BITS) / total`, exactly. Vectors cannot divide integers, so floats make a guess that is either
-/// right or one too high, and the remainder says which.
-#[inline(always)]
-fn share<S: Simd>(part: S::i32s, total: S::i32s, reciprocal: S::f32s) -> S::i32s {
-    // Adding 2^23 leaves no bits for a fraction. A true conversion takes seven instructions in a browser.
-    const SHIFTER: f32 = (1 << 23) as f32;
-    let guess =
-        (part.to_float::<S::f32s>() * reciprocal + SHIFTER).bitcast::<S::i32s>() - SHIFTER.to_bits().cast_signed();
-    guess + (((part << WEIGHT_BITS) - guess * total) >> 31)
 }
 
 /// The lanes of each vector that some pixels take. Those past the last pixel give nonsense that nothing reads.
@@ -85,25 +75,19 @@ impl Interpolator<'_> {
     fn weigh<S: Simd, const LARGE: bool>(&self, simd: S, queue: &mut Queue, pixels: &Range<usize>) {
         let Planes { total, parts, spare_bits } = *self.planes;
         for lanes in vectors::<S>(pixels) {
-            let [total, of_b, of_c] = if LARGE {
+            let values @ [total, ..] = clamped::<S>(if LARGE {
                 let [of_b, of_c] = weights(simd, queue, lanes.clone());
                 [S::i32s::from_slice(simd, &queue.nearness[lanes.clone()]), of_b, of_c]
             } else {
                 let pixel = place(simd, queue, lanes.clone());
                 [value::<S>(total, pixel), value::<S>(parts[0], pixel), value::<S>(parts[1], pixel)]
-            };
-            // The planes are rounded, so at an edge the total, which is a divisor, can stray to 0.
-            // A part can stray below 0, or the two can sum to over the total.
-            // Either would wrap a colour or a texel round to its other end.
-            let total = total.max(1);
-            let of_b = of_b.max(0).min(total);
-            let of_c = of_c.max(0).min(total - of_b);
-            let reciprocal = S::f32s::splat(simd, (1 << WEIGHT_BITS) as f32) / total.to_float::<S::f32s>();
+            });
             if !self.is_solid {
                 (total >> spare_bits).store_slice(&mut queue.nearness[lanes.clone()]);
             }
-            share::<S>(of_b, total, reciprocal).store_slice(&mut queue.weights[0][lanes.clone()]);
-            share::<S>(of_c, total, reciprocal).store_slice(&mut queue.weights[1][lanes]);
+            let [of_b, of_c] = negated_weights::<S>(values);
+            (-of_b).store_slice(&mut queue.weights[0][lanes.clone()]);
+            (-of_c).store_slice(&mut queue.weights[1][lanes]);
         }
     }
 

@@ -5,24 +5,28 @@
 //! 3. `shade` reads the texture, and draws. It waits until many triangles have been through the first two.
 //!
 //! Each takes vectors as wide as the processor has. Most triangles of a mesh have a dozen pixels, and drawn in blocks
-//! those would leave three lanes in four idle.
+//! those would leave three lanes in four idle. A broad, opaque one does fill them, and goes by `strips` instead.
 
 mod interpolate;
 mod pixels;
 mod quads;
+mod rows;
 mod sampler;
 mod scan;
 mod shade;
+mod strips;
+mod weights;
 mod words;
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use glam::IVec2;
 
 use self::interpolate::Interpolator;
 pub use self::quads::Quads;
+use self::rows::{Levels, Span, Spans};
 use self::sampler::{Addresser, Fetched};
-use self::scan::{DepthTest, Edges};
+use self::scan::{DepthTest, is_hidden};
+use self::strips::{Striper, WIDEST, is_broad};
 use super::canvas::{Canvas, LANES, STRIDE};
 use super::forms::Opacity;
 use crate::video::command::Bounds;
@@ -80,7 +84,7 @@ pub struct Workspace {
 impl Workspace {
     pub fn clear_depth(&mut self) {
         self.depths.clear();
-        self.depths.resize(STRIDE * SCREEN.1 as usize + LANES, 0);
+        self.depths.resize(STRIDE * SCREEN.1 as usize + WIDEST, 0);
     }
 }
 
@@ -113,6 +117,7 @@ struct Pipeline<'a, S> {
 pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, Workspace { depths, queue }: &mut Workspace, run: &Run) {
     let queue = queue.get_or_insert_with(bytemuck::zeroed_box);
     let is_opaque = run.paint.hides() && run.texture.is_none_or(|texture| texture.opacity == Opacity::Opaque);
+    let reads_depth = run.shading.tests_depth || run.shading.is_backdrop;
     simd.vectorize(
         #[inline(always)]
         || {
@@ -128,24 +133,16 @@ pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, Workspace { depths, queue }: 
                 addresser: None,
             };
             for triangle in run.triangles {
+                let area = triangle.pixels().intersection(run.bounds.rect());
+                if area.is_empty() || (reads_depth && is_hidden(simd, &run.shading, triangle, area, pipeline.depths)) {
+                    continue;
+                }
                 let is_solid = is_opaque && !triangle.is_faded();
                 if !(is_solid && pipeline.are_solid) || pipeline.scanned >= BATCH {
                     pipeline.shade();
                     pipeline.are_solid = is_solid;
                 }
-                let area = triangle.pixels().intersection(run.bounds.rect());
-                if area.is_empty() {
-                    continue;
-                }
-                // A row takes long to start, so a modest triangle goes as a small one does, unless its mipmap varies.
-                let is_modest =
-                    triangle.pixels().size().max_element() <= MODEST_SIDE && area.area() <= (ROOM - BATCH) as u64;
-                let level = if triangle.is_small() { None } else { level_throughout(run, triangle) };
-                if triangle.is_small() || (is_modest && level.is_some()) {
-                    pipeline.add_small(triangle, area, level)
-                } else {
-                    pipeline.add_large(triangle, area, level)
-                }
+                pipeline.add(triangle, area);
             }
             pipeline.shade();
         },
@@ -156,6 +153,22 @@ impl<S: Simd> Pipeline<'_, S> {
     #[inline(always)]
     fn depth_test(&self, total: Plane, spare_bits: u32) -> DepthTest {
         DepthTest::new(&self.run.shading, self.are_solid, total, spare_bits)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, triangle: &Triangle, area: Rect) {
+        let mut level = None;
+        if !triangle.is_small() {
+            level = level_throughout(self.run, triangle);
+            let prefers_strips = self.are_solid && is_broad::<S>(triangle);
+            // A row takes long to start, so a modest triangle goes as a small one does, unless its mipmap varies.
+            let is_modest =
+                triangle.pixels().size().max_element() <= MODEST_SIDE && area.area() <= (ROOM - BATCH) as u64;
+            if prefers_strips || !is_modest || level.is_none() {
+                return self.add_large(triangle, area, level, prefers_strips);
+            }
+        }
+        self.add_small(triangle, area, level);
     }
 
     /// Without a `level`, it takes that of the triangle's middle.
@@ -177,36 +190,33 @@ impl<S: Simd> Pipeline<'_, S> {
 
     /// Goes along each row. Without a `sole_level`, it goes a level of mipmap at a time.
     #[inline(never)]
-    fn add_large(&mut self, triangle: &Triangle, area: Rect, sole_level: Option<u32>) {
+    fn add_large(&mut self, triangle: &Triangle, area: Rect, sole_level: Option<u32>, prefers_strips: bool) {
         self.simd.vectorize(
             #[inline(always)]
             || {
                 let planes = triangle.planes();
-                let (edges, test) = (Edges::of(triangle), self.depth_test(planes.total, planes.spare_bits));
-                let footprint = self.footprint(triangle, &planes).filter(|_| sole_level.is_none());
-                let mut level = sole_level.unwrap_or(0);
-                for y in area.top..area.bottom {
-                    let mut span = edges.span(y, area.left..area.right);
-                    while !span.is_empty() {
-                        let (next_level, end) = footprint
-                            .as_ref()
-                            .map_or((level, span.end), |footprint| stretch(footprint, triangle, y, &span));
-                        if next_level != level || self.scanned >= BATCH {
-                            self.interpolate::<true>(triangle, &planes, std::mem::replace(&mut level, next_level));
-                        }
-                        if self.scanned >= BATCH {
-                            self.shade();
-                        }
-                        self.scanned = test.scan_row(
-                            self.simd,
-                            planes.parts,
-                            (y, span.start..end),
-                            self.depths,
-                            self.queue,
-                            self.scanned,
-                        );
-                        span.start = end;
+                let test = self.depth_test(planes.total, planes.spare_bits);
+                let levels = match (sole_level, self.footprint(triangle, &planes)) {
+                    (None, Some(footprint)) => Levels::Varying(footprint),
+                    _ => Levels::Sole(sole_level.unwrap_or(0)),
+                };
+                let spans = Spans::new(triangle, area, &levels);
+                if prefers_strips && let Some(striper) = Striper::new(self.run, triangle, &planes, test) {
+                    // What is queued is behind it, or beside it, and so must be drawn first.
+                    self.shade();
+                    return striper.draw(self.simd, spans, self.canvas.from(0, 0), self.depths);
+                }
+                let mut level = 0;
+                for Span { y, columns, level: wanted } in spans {
+                    if (wanted != level && self.scanned > self.interpolated) || self.scanned >= BATCH {
+                        self.interpolate::<true>(triangle, &planes, level);
                     }
+                    level = wanted;
+                    if self.scanned >= BATCH {
+                        self.shade();
+                    }
+                    self.scanned =
+                        test.scan_row(self.simd, planes.parts, (y, columns), self.depths, self.queue, self.scanned);
                 }
                 self.interpolate::<true>(triangle, &planes, level);
             },
@@ -255,17 +265,4 @@ fn level_throughout(run: &Run, triangle: &Triangle) -> Option<u32> {
     let Some(texture) = run.texture.filter(|_| run.shading.filter.has_mipmaps()) else { return Some(0) };
     let footprint = triangle.mapping.is_none().then(|| Footprint::of_triangle(triangle, &triangle.planes()))?;
     footprint.level_throughout(triangle, texture.levels.len() as u32 - 1)
-}
-
-/// The level of mipmap at the start of a span, and how far along the span it holds.
-#[inline(always)]
-fn stretch(footprint: &Footprint, triangle: &Triangle, y: i32, span: &std::ops::Range<i32>) -> (u32, i32) {
-    let mut patch = Footprint::patch(triangle, IVec2::new(span.start, y));
-    let level = footprint.level(patch);
-    loop {
-        patch = patch.moved(IVec2::X * patch.width());
-        if patch.left >= span.end || footprint.level(patch) != level {
-            return (level, patch.left.min(span.end));
-        }
-    }
 }

@@ -63,4 +63,10 @@ impl Quads {
     pub fn size(&self) -> IVec2 {
         self.levels[0].size
     }
+
+    /// Whether an axis repeats and is no power of two, so that no mask can wrap it.
+    #[inline(always)]
+    pub fn divides(&self, axis: usize, repeats: bool) -> bool {
+        repeats && !self.size()[axis].unsigned_abs().is_power_of_two()
+    }
 }

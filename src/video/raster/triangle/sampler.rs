@@ -9,10 +9,10 @@ use super::{CAPACITY, Quads};
 use crate::video::Filter;
 use crate::video::color::ONE;
 use crate::video::raster::forms::Opacity;
-use crate::video::raster::ink::{Ink, Shorts, each_channel, unpack};
+use crate::video::raster::ink::{Ink, Shorts, unpack};
 use crate::video::triangle::SUBTEXEL_BITS;
 
-const WHOLE: i32 = 1 << SUBTEXEL_BITS;
+pub const WHOLE: i32 = 1 << SUBTEXEL_BITS;
 
 /// Finds the quads of one level of a texture.
 /// Each way of wrapping and filtering is the same few steps, with other numbers.
@@ -21,22 +21,22 @@ pub struct Addresser {
     /// What it was made from.
     pub key: ([bool; 2], u32),
     pub axes: [Axis; 2],
-    level: u32,
+    pub level: u32,
     /// From a texel to the quad whose first it is.
-    offset: i32,
-    stride: i32,
-    start: i32,
+    pub offset: i32,
+    pub stride: i32,
+    pub start: i32,
 }
 
 #[derive(Clone, Copy)]
 pub struct Axis {
     /// Of the texture itself.
     pub size: i32,
-    /// Whether it repeats and is no power of two, so that no mask can wrap it.
+    /// See [`Quads::divides`].
     pub divides: bool,
-    mask: i32,
-    least: i32,
-    most: i32,
+    pub mask: i32,
+    pub least: i32,
+    pub most: i32,
 }
 
 impl Addresser {
@@ -45,7 +45,7 @@ impl Addresser {
         let (level, is_sharp) = (texture.levels[number as usize], filter.is_sharp(number));
         let axis = |axis: usize| {
             let (size, extent) = (texture.size()[axis], level.size[axis] * WHOLE);
-            let divides = repeats[axis] && !size.unsigned_abs().is_power_of_two();
+            let divides = texture.divides(axis, repeats[axis]);
             let wrapping = if repeats[axis] && !divides { extent - 1 } else { -1 };
             let (least, most) = if repeats[axis] { (0, i32::MAX) } else { (WHOLE, extent) };
             Axis { size, divides, mask: if is_sharp { wrapping & -WHOLE } else { wrapping }, least, most }
@@ -148,31 +148,48 @@ pub fn sample<S: Simd, const SOLID: bool>(
     fractions: S::u16s,
 ) -> Ink<S::u16s> {
     let simd = fractions.token();
+    let fractions = [fractions & 0xff, fractions >> 8];
     let [left, right] = Words::unzip(simd, &colors[first..]);
-    let opaque = S::u16s::splat(simd, ONE);
-    let is_opaque = SOLID || texture.opacity == Opacity::Opaque;
-    if filter == Filter::Nearest {
-        let alpha = if is_opaque { opaque } else { Words::unzip(simd, &alphas[first..])[0].lows() };
-        return Ink::new(left.lows(), alpha);
-    }
-    let (across, down) = (fractions & 0xff, fractions >> 8);
-    let both = across * down;
-    let (top_right, bottom_left) = ((across << SUBTEXEL_BITS) - both, (down << SUBTEXEL_BITS) - both);
-    let weights =
-        [S::u16s::splat(simd, (WHOLE * WHOLE) as u16) - top_right - bottom_left - both, top_right, bottom_left, both];
-
-    let colors = [unpack(left.lows()), unpack(right.lows()), unpack(left.highs()), unpack(right.highs())];
-    let channels =
-        each_channel!(|index| mean([colors[0][index], colors[1][index], colors[2][index], colors[3][index]], weights));
-    if is_opaque {
-        return Ink { channels, alpha: opaque };
+    let channels = filtered::<S>([left.lows(), left.highs(), right.lows(), right.highs()], filter, fractions);
+    if SOLID || texture.opacity == Opacity::Opaque {
+        return Ink { channels, alpha: S::u16s::splat(simd, ONE) };
     }
     let [left, right] = Words::unzip(simd, &alphas[first..]);
-    Ink { channels, alpha: mean([left.lows(), right.lows(), left.highs(), right.highs()], weights) }
+    let alpha = match filter {
+        Filter::Nearest => left.lows(),
+        _ => mean(sum([left.lows(), left.highs(), right.lows(), right.highs()], weights(fractions))),
+    };
+    Ink { channels, alpha }
+}
+
+/// From the texels of quads, column by column, to their channels at some fractions across and down.
+#[inline(always)]
+pub fn filtered<S: Simd>([a, b, c, d]: [S::u16s; 4], filter: Filter, fractions: [S::u16s; 2]) -> [S::u16s; 3] {
+    if filter == Filter::Nearest {
+        return unpack(a);
+    }
+    let weights = weights(fractions);
+    // Taking the higher channels out of a sum is cheaper than masking them out of four texels. The sums may wrap.
+    let red = sum([a >> 11, b >> 11, c >> 11, d >> 11], weights);
+    let from_green = sum([a >> 5, b >> 5, c >> 5, d >> 5], weights);
+    let all = sum([a, b, c, d], weights);
+    [mean(red), mean(from_green - (red << 6)), mean(all - (from_green << 5))]
+}
+
+/// Of a quad's texels, column by column.
+#[inline(always)]
+fn weights<S: Simd, V: Shorts<S>>([across, down]: [V; 2]) -> [V; 4] {
+    let both = across * down;
+    let (top_right, bottom_left) = ((across << SUBTEXEL_BITS) - both, (down << SUBTEXEL_BITS) - both);
+    [V::splat(both.token(), (WHOLE * WHOLE) as u16) - top_right - (down << SUBTEXEL_BITS), bottom_left, top_right, both]
 }
 
 #[inline(always)]
-fn mean<S: Simd, V: Shorts<S>>([a, b, c, d]: [V; 4], weights: [V; 4]) -> V {
-    (a * weights[0] + b * weights[1] + c * weights[2] + d * weights[3] + (WHOLE * WHOLE / 2) as u16)
-        >> (2 * SUBTEXEL_BITS)
+fn sum<S: Simd, V: Shorts<S>>([a, b, c, d]: [V; 4], weights: [V; 4]) -> V {
+    a * weights[0] + b * weights[1] + c * weights[2] + d * weights[3]
+}
+
+#[inline(always)]
+fn mean<S: Simd, V: Shorts<S>>(sum: V) -> V {
+    (sum + (WHOLE * WHOLE / 2) as u16) >> (2 * SUBTEXEL_BITS)
 }

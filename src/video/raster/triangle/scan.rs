@@ -5,37 +5,36 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use glam::IVec2;
 
+use super::strips::WIDEST;
 use super::{CAPACITY, LANE_NUMBERS, Queue, ROOM};
 use crate::video::Rect;
-use crate::video::raster::canvas::{STRIDE, where_positive};
+use crate::video::raster::canvas::STRIDE;
 use crate::video::triangle::{Plane, SUBPIXEL_BITS, Shading, Triangle};
 
 /// What the queue holds as a pixel's place.
 const PLACE: Plane = Plane { origin: 0, across: 1, down: 1 << 16 };
+
+/// What a strip's nearness is or-ed with, from any place in a row: all bits for the lanes past the end of its span.
+/// The second row is for a backdrop, whose nearness is 1.
+static ENDS: [[i32; 2 * WIDEST]; 2] = {
+    let (mut ends, mut lane) = ([[-1; 2 * WIDEST]; 2], 0);
+    while lane < WIDEST {
+        (ends[0][lane], ends[1][lane]) = (0, 1);
+        lane += 1;
+    }
+    ends
+};
 
 /// What becomes of the depth buffer.
 #[derive(Clone, Copy)]
 pub struct DepthTest {
     reads: bool,
     writes: bool,
+    is_backdrop: bool,
     total: Plane,
     /// A pixel's nearness is its total shifted right by this, and at least `least`.
     shift: u32,
     least: i32,
-}
-
-/// The three edges of a large triangle.
-pub struct Edges([Plane; 3]);
-
-/// Negative at the pixels that it leaves out.
-#[inline(always)]
-fn edge(from: IVec2, to: IVec2) -> Plane {
-    let along = to - from;
-    let is_top_or_left = (along.y < 0) | ((along.y == 0) & (along.x > 0));
-    let at_origin = along.as_i64vec2().perp_dot(((1 << SUBPIXEL_BITS) / 2 - from).as_i64vec2());
-    // A step is a whole pixel, so the bits that are shifted out never change a sign.
-    let origin = ((at_origin - i64::from(!is_top_or_left)) >> SUBPIXEL_BITS) as i32;
-    Plane { origin, across: -along.y, down: along.x }
 }
 
 #[inline(always)]
@@ -51,19 +50,7 @@ fn append<S: Simd>(passed: S::i32s, place: S::i32s, places: &mut [i32; CAPACITY]
     count + passed.to_bitmask().count_ones() as usize
 }
 
-impl Edges {
-    pub fn of(Triangle { vertices: [a, b, c], .. }: &Triangle) -> Self {
-        Self([edge(a.at, b.at), edge(b.at, c.at), edge(c.at, a.at)])
-    }
-
-    /// The part of a row that is inside them.
-    #[inline(always)]
-    pub fn span(&self, y: i32, row: Range<i32>) -> Range<i32> {
-        self.0.iter().fold(row, |span, edge| where_positive(span, edge.at(0, y).into(), edge.across.into()))
-    }
-}
-
-/// What [`edge`] gives for a small triangle, from ends that are measured from the centre of a pixel in its box.
+/// Negative at the pixels that it leaves out. Its ends are measured from the centre of a pixel in the triangle's box.
 #[inline(always)]
 fn small_edge(from: IVec2, to: IVec2) -> Plane {
     let (across, down) = (i32::from((from.y - to.y) as i16), to.x - from.x);
@@ -72,16 +59,49 @@ fn small_edge(from: IVec2, to: IVec2) -> Plane {
     Plane { origin: (bias - across * from.x - down * from.y) >> SUBPIXEL_BITS, across, down }
 }
 
+/// Whether the depth buffer plainly hides all of a triangle that is within `area`. Most of a scene is behind something,
+/// and this takes a tenth of the time of setting a triangle up.
+#[inline(always)]
+pub fn is_hidden<S: Simd>(simd: S, shading: &Shading, triangle: &Triangle, area: Rect, depths: &[i32]) -> bool {
+    let [a, b, c] = &triangle.vertices;
+    let nearest = a.nearness.max(b.nearness).max(c.nearness) as i32;
+    // The rounding of its plane adds less than this anywhere on the screen.
+    let nearest = if shading.is_backdrop { 1 } else { nearest + (nearest >> 17) + 1 };
+    let (width, columns) = (S::i32s::LEN, (area.right - area.left) as usize);
+    let mut row = area.top as usize * STRIDE + area.left as usize;
+    for _ in area.top..area.bottom {
+        // The lanes past the right side can only make the answer no.
+        let mut least = S::i32s::from_slice(simd, &depths[row..row + width]);
+        let mut pixel = row + width;
+        while pixel < row + columns {
+            least = least.min(S::i32s::from_slice(simd, &depths[pixel..pixel + width]));
+            pixel += width;
+        }
+        if least.simd_lt(nearest).any_true() {
+            return false;
+        }
+        row += STRIDE;
+    }
+    true
+}
+
 impl DepthTest {
     /// `total` and `spare_bits` are those of a triangle's [`Planes`](crate::video::triangle::Planes).
     #[inline(always)]
     pub fn new(shading: &Shading, is_solid: bool, total: Plane, spare_bits: u32) -> Self {
         if shading.is_backdrop {
             // A nearness of 1 passes only where there is none.
-            return Self { reads: true, writes: false, total, shift: 31, least: 1 };
+            return Self { reads: true, writes: false, is_backdrop: true, total, shift: 31, least: 1 };
         }
         // A total counts as at least 1.
-        Self { reads: shading.tests_depth, writes: is_solid, total, shift: spare_bits, least: 1 >> spare_bits }
+        Self {
+            reads: shading.tests_depth,
+            writes: is_solid,
+            is_backdrop: false,
+            total,
+            shift: spare_bits,
+            least: 1 >> spare_bits,
+        }
     }
 
     /// Takes lanes that are negative where they are outside, and gives them negative where they pass.
@@ -90,14 +110,35 @@ impl DepthTest {
         if !self.reads {
             return !outside;
         }
-        let depths = &mut depths[pixel..pixel + S::i32s::LEN];
-        let stored = S::i32s::from_slice(total.token(), depths);
-        // Nothing in the buffer is below 0, so a lane that is negative neither passes nor is written.
-        let nearness = (total >> self.shift).max(self.least) | (outside >> 31);
+        self.compare::<S>(
+            (total >> self.shift).max(self.least) | (outside >> 31),
+            &mut depths[pixel..pixel + S::i32s::LEN],
+        )
+    }
+
+    /// Gives lanes that are negative where they pass.
+    /// Nothing in the buffer is below 0, so a lane that is negative neither passes nor is written.
+    #[inline(always)]
+    fn compare<S: Simd>(&self, nearness: S::i32s, depths: &mut [i32]) -> S::i32s {
+        let stored = S::i32s::from_slice(nearness.token(), depths);
         if self.writes {
             nearness.max(stored).store_slice(depths);
         }
         stored - nearness
+    }
+
+    /// Tests the strip at the start of some `pixels`, which are all inside. Its `totals` are at least 1.
+    #[inline(always)]
+    pub fn pass_strip<S: Simd>(&self, totals: [S::i32s; 2], depths: &mut [i32], pixels: Range<usize>) -> S::mask16s {
+        let (simd, half) = (totals[0].token(), S::i32s::LEN);
+        let ends = &ENDS[usize::from(self.is_backdrop)][WIDEST - pixels.len().min(2 * half)..];
+        let ends = [S::i32s::from_slice(simd, &ends[..half]), S::i32s::from_slice(simd, &ends[half..2 * half])];
+        if !self.reads {
+            return ends[0].saturating_narrow(ends[1]).simd_eq(0);
+        }
+        let (low, high) = depths[pixels.start..pixels.start + 2 * half].split_at_mut(half);
+        let low = self.compare::<S>((totals[0] >> self.shift) | ends[0], low);
+        low.saturating_narrow(self.compare::<S>((totals[1] >> self.shift) | ends[1], high)).simd_lt(0)
     }
 
     /// Goes down each column of vectors of a small triangle. No branch depends on the picture.
@@ -184,7 +225,7 @@ impl DepthTest {
 
 /// Of a plane, at the pixels from `start` to its right.
 #[inline(always)]
-fn along<S: Simd>(simd: S, plane: Plane, start: IVec2) -> S::i32s {
+pub fn along<S: Simd>(simd: S, plane: Plane, start: IVec2) -> S::i32s {
     lanes(simd) * plane.across + plane.at(start.x, start.y)
 }
 

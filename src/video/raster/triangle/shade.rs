@@ -75,14 +75,42 @@ pub fn shade<S: Simd, const SOLID: bool>(
     );
 }
 
-/// What is added before light is rounded down, and before fog is: [`DITHER`](crate::video::light::DITHER), from its
-/// bits.
+/// What is added before light is rounded down, and before fog is.
+#[derive(Clone, Copy)]
+pub struct Dither<S: Simd> {
+    for_light: S::u16s,
+    for_fog: S::u16s,
+}
+
+impl<S: Simd> Dither<S> {
+    #[inline(always)]
+    pub fn new(for_light: S::u16s, dithers: bool) -> Self {
+        // Fog takes the pattern two rows down, so that its error does not simply add to the light's.
+        Self { for_light, for_fog: for_light ^ if dithers { 0b1_1000 } else { 0 } }
+    }
+
+    /// [`DITHER`](crate::video::light::DITHER), from its bits.
+    #[inline(always)]
+    fn at(places: Words<S>, dithers: bool) -> Self {
+        if !dithers {
+            return Self::new(S::u16s::splat(places.lows().token(), ONE / 2), false);
+        }
+        let (y, mixed) = (places.highs(), places.lows() ^ places.highs());
+        Self::new(((mixed & 1) << 6) | ((y & 1) << 5) | ((mixed & 2) << 3) | ((y & 2) << 2) | 4, true)
+    }
+}
+
 #[inline(always)]
-fn dither<S: Simd>(places: Words<S>) -> [S::u16s; 2] {
-    let (y, mixed) = (places.highs(), places.lows() ^ places.highs());
-    let for_light = ((mixed & 1) << 6) | ((y & 1) << 5) | ((mixed & 2) << 3) | ((y & 2) << 2) | 4;
-    // Fog takes the pattern two rows down, so that its error does not simply add to the light's.
-    [for_light, for_light ^ 0b1_1000]
+pub fn lit<S: Simd>(channels: [S::u16s; 3], light: [S::u16s; 3], dither: Dither<S>) -> [S::u16s; 3] {
+    each_channel!(|index| (channels[index] * light[index] + dither.for_light) >> ONE_BITS)
+}
+
+#[inline(always)]
+pub fn fogged<S: Simd>(channels: [S::u16s; 3], haze: [S::u16s; 3], fog: S::u16s, dither: Dither<S>) -> [S::u16s; 3] {
+    each_channel!(|index| {
+        let change = (haze[index] - channels[index]) * fog + dither.for_fog;
+        channels[index] + (change.cast_signed() >> ONE_BITS).cast_unsigned()
+    })
 }
 
 #[inline(always)]
@@ -99,15 +127,13 @@ fn lit_and_fogged<S: Simd, const SOLID: bool>(
         ink = cut_out::<S>(ink);
     }
 
-    let [for_light, for_fog] = if run.shading.dithers { dither(places) } else { [one >> 1; 2] };
+    let dither = Dither::at(places, run.shading.dithers);
     let (red_green, blue_alpha) = (factors.lows(), factors.highs());
     let light = [red_green & 0xff, red_green >> 8, blue_alpha & 0xff];
     let haze = run.shading.fog_color.channels();
-    ink.channels = each_channel!(|index| {
-        let lit = (ink.channels[index] * light[index] + for_light) >> ONE_BITS;
-        let haze = if SOLID { S::u16s::splat(simd, haze[index]) } else { rounded(ink.alpha * haze[index]) };
-        (lit * (one - fog) + haze * fog + for_fog) >> ONE_BITS
-    });
+    let haze =
+        each_channel!(|index| if SOLID { S::u16s::splat(simd, haze[index]) } else { rounded(ink.alpha * haze[index]) });
+    ink.channels = fogged(lit(ink.channels, light, dither), haze, fog, dither);
     if SOLID {
         return ink;
     }

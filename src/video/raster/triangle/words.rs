@@ -23,6 +23,12 @@ impl<S: Simd> Words<S> {
     pub fn unzip(simd: S, pairs: &[[i32; 2]]) -> [Self; 2] {
         let numbers = pairs[..Self::LEN].as_flattened();
         let (Self([a, b]), Self([c, d])) = (Self::load(simd, numbers), Self::load(simd, &numbers[Self::LEN..]));
+        Self::unzipped([a, b, c, d])
+    }
+
+    /// The same, of pairs that are in vectors already: those for the even lanes, and then those for the odd ones.
+    #[inline(always)]
+    pub fn unzipped([a, b, c, d]: [S::u32s; 4]) -> [Self; 2] {
         [Self([a.unzip_low(b), c.unzip_low(d)]), Self([a.unzip_high(b), c.unzip_high(d)])]
     }
 
