@@ -1,7 +1,7 @@
 -- Crabs and wasps. Either is beaten by landing on it.
 local Ram = require("ram")
 
-local Foe = space.kind("foe")
+local Foe = space.kind("foe", { visible_within = 45 })
 
 function Foe:spawn()
   self.home_x, self.home_y, self.home_z = self.x, self.y, self.z

@@ -39,7 +39,7 @@ end
 
 function title:update()
   self.yaw = self.yaw + 0.002
-  space.camera({ target = { 0, 12, 0 }, distance = 66, pitch = 0.16, yaw = self.yaw })
+  space.camera({ target = { -2, 15, -6 }, distance = 62, pitch = 0.12, yaw = self.yaw })
 end
 
 function title:draw()

@@ -12,7 +12,7 @@ local function sparkle(body, count, color)
 end
 
 local Clover = space.kind("clover", {
-  model = "clover", scale = 1.2, shape = { radius = 0.6 }, spin = 0.06, shadow = 0.35, terrain = "ignore",
+  model = "clover", scale = 1.2, shape = { radius = 0.6 }, spin = 0.06, shadow = 0.35, terrain = "ignore", visible_within = 40,
 })
 
 ---@param other Body

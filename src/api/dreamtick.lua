@@ -1344,6 +1344,8 @@ space = {}
 ---@field lamp number? It gives light, as far as this.
 ---@field lamp_color integer
 ---@field scroll number[]? How far its textures move in a tick.
+---@field visible_within number? From this far from the eye, it is as if it were not `visible`.
+---@field visible_beyond number? The same, nearer than this.
 ---@field spawn fun(self: Body)?
 ---@field update fun(self: Body)?
 ---@field collide fun(self: Body, other: Body, hit: BodyHit)?
@@ -1395,6 +1397,8 @@ function Body:pose() end
 ---@field visible? boolean False makes it only solid.
 ---@field one_way? boolean Solid only from above.
 ---@field blocks_camera? boolean False lets the camera through.
+---@field visible_within? number It is drawn only while the eye is nearer than this.
+---@field visible_beyond? number It is drawn only while the eye is at least this far away.
 ---@field scroll? number[] How far its textures move in a tick.
 
 ---@class PlacedSoundOptions: SoundOptions

@@ -51,9 +51,9 @@ fn dot(a: &[i16; TAPS], b: &[i16; TAPS]) -> i32 {
 #[cfg(target_feature = "simd128")]
 #[inline(always)]
 fn dot(a: &[i16; TAPS], b: &[i16; TAPS]) -> i32 {
-    use std::arch::wasm32::{i16x8, i32x4_add, i32x4_dot_i16x8, i32x4_extract_lane as lane};
+    use std::arch::wasm32::{i32x4_add, i32x4_dot_i16x8, i32x4_extract_lane as lane, v128};
 
-    let eight = |s: &[i16]| i16x8(s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]);
-    let sums = i32x4_add(i32x4_dot_i16x8(eight(a), eight(b)), i32x4_dot_i16x8(eight(&a[8..]), eight(&b[8..])));
+    let (a, b): ([v128; 2], [v128; 2]) = (bytemuck::cast(*a), bytemuck::cast(*b));
+    let sums = i32x4_add(i32x4_dot_i16x8(a[0], b[0]), i32x4_dot_i16x8(a[1], b[1]));
     lane::<0>(sums) + lane::<1>(sums) + lane::<2>(sums) + lane::<3>(sums)
 }

@@ -4,14 +4,14 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec2, Vec3};
+use glam::{DAffine3, DVec2, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::figure::Triangle;
 use super::{Bounds, Probe, Tree};
 use crate::error::Result;
 use crate::fuel::Fuel;
-use crate::video::{Model, Sphere};
+use crate::video::{DrawRange, Model, Sphere};
 
 /// What they take of main RAM.
 const TRIANGLE_BYTES: usize = 40;
@@ -68,11 +68,19 @@ pub struct Marks {
     pub blocks_camera: bool,
     /// How far its texture moves in a tick.
     pub scroll: Option<DVec2>,
+    pub range: DrawRange,
 }
 
 impl Default for Marks {
     fn default() -> Self {
-        Self { is_seen: true, is_solid: true, is_one_way: false, blocks_camera: true, scroll: None }
+        Self {
+            is_seen: true,
+            is_solid: true,
+            is_one_way: false,
+            blocks_camera: true,
+            scroll: None,
+            range: DrawRange::default(),
+        }
     }
 }
 
@@ -83,6 +91,8 @@ pub struct Piece {
     pub part: usize,
     pub place: DAffine3,
     pub marks: Marks,
+    /// The point from which its range is measured. The pieces of one thing share it, and so come and go together.
+    pub anchor: DVec3,
     /// Of its node, or of its model.
     pub name: Arc<str>,
     /// The id of its node among the level's objects.

@@ -87,6 +87,7 @@ impl Texel {
         self.alpha != 0 && u16::from(self.alpha) != ONE
     }
 
+    #[inline(always)]
     pub fn premultiplied(self) -> Color {
         Color::from_channels(self.color.channels().map(|channel| (channel * u16::from(self.alpha) + ONE / 2) / ONE))
     }

@@ -60,7 +60,7 @@ pub use surface::{Corner, Cull, Finish, Lens, NEAREST, Optics, Surface};
 pub use text::{Align, Bitmaps, Font, Glyph, MAX_TEXT_SIZE, Mark, Markup, TextStyle, mapped_characters};
 pub use texture::{MAX_TEXTURE_SIDE, Rgba, Texture, TextureFormat};
 pub use triangle::Filter;
-pub use view::{Field, Frustum, Lamp, Sphere, View};
+pub use view::{DrawRange, Field, Frustum, Lamp, Sphere, View};
 
 /// The size of the larger screen mode, and the most that one display list can cover.
 pub const SCREEN: (u32, u32) = (640, 480);

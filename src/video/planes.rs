@@ -54,7 +54,7 @@ impl Planes {
         if self.over_black == self.over_white { Opacity::Opaque } else { Opacity::Translucent }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn texel(&self, index: usize) -> Texel {
         match [self.over_black[index], self.over_white[index]].map(Color) {
             [dark, light] if dark == light => Texel::opaque(dark),

@@ -181,7 +181,7 @@ impl Texture {
         self.mipmaps.get_or_init(|| mipmap::levels_of(self))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn texel(&self, at: IVec2) -> Texel {
         let texel = self.stored_texel(at);
         let Some(swaps) = self.swaps.as_deref() else { return texel };
@@ -189,7 +189,7 @@ impl Texture {
         Texel { color: swap.map_or(texel.color, |swap| swap.1), ..texel }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stored_texel(&self, at: IVec2) -> Texel {
         let index = at.y as usize * usize::from(self.width) + at.x as usize;
         if let Some(planes) = &self.planes {

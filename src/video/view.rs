@@ -22,6 +22,7 @@ pub struct View {
     pub(super) to_screen: DAffine3,
     /// The same for a direction, and in perspective whatever the lens.
     pub(super) to_sky: DMat3,
+    eye: DVec3,
     /// Where the picture's right and its top are in space.
     pub(super) right: DVec3,
     pub(super) up: DVec3,
@@ -39,6 +40,14 @@ pub struct View {
 pub struct Lamp {
     pub reach: Sphere,
     pub color: DVec3,
+}
+
+/// The distances from the eye at which a thing is drawn. Two things whose ranges meet are levels of detail.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DrawRange {
+    pub within: Option<f64>,
+    /// At this very distance it is drawn, and what is drawn only within it is not.
+    pub beyond: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -83,6 +92,7 @@ impl View {
         Some(Self {
             to_screen,
             to_sky,
+            eye,
             right: to_eye.row(0).truncate(),
             up: to_eye.row(1).truncate(),
             optics: Optics { lens, near: 0.1, ..Optics::FLAT },
@@ -119,6 +129,12 @@ impl View {
     /// How far before the eye a point is.
     pub fn distance(&self, point: DVec3) -> f64 {
         self.to_screen.transform_point3(point).z
+    }
+
+    /// It goes by a straight line from the eye, so that nothing comes or goes as the camera turns.
+    pub fn is_in_range(&self, point: DVec3, range: DrawRange) -> bool {
+        let is_within = |distance: f64| self.eye.distance_squared(point) < distance * distance;
+        range.within.is_none_or(is_within) && !range.beyond.is_some_and(is_within)
     }
 
     /// How triangles in space are drawn unless a game says otherwise.
@@ -202,7 +218,7 @@ pub(super) fn hash_floats(numbers: &[f64], state: &mut impl Hasher) {
 impl Hash for View {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Those that are left out serve only while recording.
-        let Self { to_screen, optics, to_light, light_color, ambient, fog, to_sky: _, right: _, up: _ } = *self;
+        let Self { to_screen, optics, to_light, light_color, ambient, fog, to_sky: _, eye: _, right: _, up: _ } = *self;
         hash_floats(&to_screen.to_cols_array(), state);
         hash_floats(&DMat3::from_cols(to_light, light_color, ambient).to_cols_array(), state);
         (optics, fog.map(|(start, end)| [start, end].map(f64::to_bits))).hash(state);

@@ -1,9 +1,9 @@
-// Times each game's longest replay in headless Chromium, beside the native console.
+// Times each game's longest replay in headless Chromium, beside the native console. Names of rows choose among them.
 //
 //     cargo build --release && npm ci && DREAMTICK=target/release/dreamtick node tools/web/bench.js
 
 import fs from "node:fs";
-import { cartridgeOf, dreamtick, launchChromium, pageOf, shippedModule } from "../../tests/web/support.js";
+import { cartridgeOf, dreamtick, freshPath, launchChromium, pageOf, shippedModule } from "../../tests/web/support.js";
 
 /** @import { Browser } from "playwright-core" */
 
@@ -25,6 +25,18 @@ function longestPlay(folder) {
     return { folder, file, text, ticks: Number(text.match(/^(\d+) end/m)?.[1]) };
   });
   return plays.sort((a, b) => b.ticks - a.ticks)[0];
+}
+
+/**
+ * With no input. The camera of Bellwether's title goes once round the whole island in this time.
+ * @param {string} folder
+ * @returns {Play}
+ */
+function idlePlay(folder) {
+  const [file, ticks] = [freshPath("idle.replay"), 3200];
+  const text = `dreamtick replay 1\nseed 1\n${ticks} end\n`;
+  fs.writeFileSync(file, text);
+  return { folder, file, text, ticks };
 }
 
 /**
@@ -89,11 +101,12 @@ async function realTime(browser, { folder, text, ticks }) {
   await tab.getByText("press a key to play").click();
   const result = await tab.evaluate(
     async ({ text, seconds }) => {
-      let frames = 0;
+      /** @type {number[]} When each frame was shown. */
+      const times = [];
       const prototype = CanvasRenderingContext2D.prototype;
       prototype.putImageData = new Proxy(prototype.putImageData, {
         apply(show, context, values) {
-          frames++;
+          times.push(performance.now());
           Reflect.apply(show, context, values);
         },
       });
@@ -101,10 +114,12 @@ async function realTime(browser, { folder, text, ticks }) {
       window.dreamtick.follow(text);
       await new Promise((resolve) => setTimeout(resolve, 500));
       const earlierGaps = window.dreamtick.soundGaps();
-      frames = 0;
+      times.length = 0;
       const start = performance.now();
       await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
-      return { rate: frames / ((performance.now() - start) / 1000), gaps: window.dreamtick.soundGaps() - earlierGaps };
+      const rate = times.length / ((performance.now() - start) / 1000);
+      const slowest = Math.min(...times.slice(60).map((time, index) => 60_000 / (time - times[index])));
+      return { rate, slowest, gaps: window.dreamtick.soundGaps() - earlierGaps };
     },
     { text, seconds: ticks / 60 - 0.5 },
   );
@@ -112,16 +127,18 @@ async function realTime(browser, { folder, text, ticks }) {
   return result;
 }
 
+const ROWS = ["bellwether", "bellwether-title", "glimmerwood", "saltlight", "showcase", "sunspear"];
+
 const browser = await launchChromium();
-console.log("| Game | Native, ms | Chromium, ms | Times native | Frames a second | Gaps in the sound |");
-console.log("|---|---|---|---|---|---|");
-for (const name of process.argv.length > 2
-  ? process.argv.slice(2)
-  : ["bellwether", "glimmerwood", "saltlight", "showcase", "sunspear"]) {
-  const play = longestPlay(`roms/${name}`);
+console.log("| Game | Native, ms | Chromium, ms | Times native | Frames a second | At worst | Gaps in the sound |");
+console.log("|---|---|---|---|---|---|---|");
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : ROWS) {
+  const folder = `roms/${name.replace(/-title$/, "")}`;
+  const play = name.endsWith("-title") ? idlePlay(folder) : longestPlay(folder);
   const { native, web } = await tickTimes(browser, play);
-  const { rate, gaps } = await realTime(browser, play);
-  const cells = [name, native.toFixed(2), web.toFixed(2), (web / native).toFixed(2), rate.toFixed(1), gaps];
+  const { rate, slowest, gaps } = await realTime(browser, play);
+  const times = [native, web, web / native].map((number) => number.toFixed(2));
+  const cells = [name, ...times, rate.toFixed(1), slowest.toFixed(0), gaps];
   console.log(`| ${cells.join(" | ")} |`);
 }
 await browser.close();

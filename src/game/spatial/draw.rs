@@ -70,17 +70,23 @@ pub fn space(script: &mut impl Script, view: &View) -> Result<()> {
     Ok(())
 }
 
-/// The entities in space that are visible.
-pub(super) fn shown(state: &State) -> impl Iterator<Item = (Slot, &Entity, &Spatial)> {
+/// The entities in space that are visible, and in range.
+pub(super) fn shown<'a>(state: &'a State, view: &View) -> impl Iterator<Item = (Slot, &'a Entity, &'a Spatial)> {
     let visible = state.world.iter().filter(|(_, entity)| entity.actor.look.visible);
-    visible.filter_map(|(slot, entity)| Some((slot, entity, entity.actor.spatial.as_deref()?)))
+    let in_space = visible.filter_map(|(slot, entity)| Some((slot, entity, entity.actor.spatial.as_deref()?)));
+    in_space.filter(|(_, _, spatial)| view.is_in_range(spatial.body.place.position, spatial.range))
+}
+
+/// `to_world` is that of the whole structure.
+fn is_shown(piece: &Piece, to_world: &DAffine3, view: &View) -> bool {
+    piece.marks.is_seen && view.is_in_range(to_world.transform_point3(piece.anchor), piece.marks.range)
 }
 
 /// The nearest of those whose light may be in view.
 fn light_lamps(state: &State, list: &mut DisplayList, view: &View, frustum: &Frustum, fuel: &Fuel) -> Result<()> {
     fuel.spend(state.world.count(), 2)?;
     let mut nearest = arrayvec::ArrayVec::<(f64, Lamp), { MOST_LAMPS + 1 }>::new();
-    for (_, _, spatial) in shown(state) {
+    for (_, _, spatial) in shown(state, view) {
         let Some(radius) = spatial.lamp else { continue };
         fuel.charge(WORK_TO_CULL + MOST_LAMPS);
         let reach = Sphere { center: spatial.body.place.position, radius };
@@ -106,10 +112,10 @@ fn sort(state: &State, view: &View, frustum: &Frustum, drawables: &mut Vec<Drawa
             drawables.push(Drawable { has_hook, order: if has_hook { -distance } else { distance }, item });
         }
     };
-    for (index, piece) in pieces.iter().enumerate().filter(|(_, piece)| piece.marks.is_seen) {
+    for (index, piece) in pieces.iter().enumerate().filter(|(_, piece)| is_shown(piece, &DAffine3::IDENTITY, view)) {
         add(piece.bounds(), false, Item::Piece(index));
     }
-    for (slot, entity, spatial) in shown(state) {
+    for (slot, entity, spatial) in shown(state, view) {
         let has_hook = state.kinds.hooks_of(entity).contains(Hook::Draw);
         if let Some(radius) = drawn_radius(state, entity, spatial, fuel)?.or(has_hook.then_some(0.0)) {
             let radius = radius + if has_hook { entity.actor.look.margin } else { 0.0 };
@@ -187,7 +193,7 @@ pub fn look(Machine { state, output, scratch }: &mut Machine, slot: Slot, view: 
         };
         board.draw(&mut list.triangles(surface), view, texels);
     } else if let Some(structure) = &spatial.pieces {
-        for piece in structure.pieces().iter().filter(|piece| piece.marks.is_seen) {
+        for piece in structure.pieces().iter().filter(|piece| is_shown(piece, &to_world, view)) {
             draw_piece(list, piece, placement, state.tick, fuel)?;
         }
     }

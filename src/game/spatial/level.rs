@@ -12,7 +12,7 @@ use crate::game::{Entity, State};
 use crate::map::Object;
 use crate::space::{Marks, Piece, Placed, Shape, Structure, orientation};
 use crate::value::{Properties, Value, flag};
-use crate::video::{Model, Posture, Skeleton};
+use crate::video::{DrawRange, Model, Posture, Skeleton};
 
 const WORK_PER_NODE: usize = 100;
 
@@ -39,6 +39,13 @@ impl Marker {
 /// By node, the meshes that its entity takes with it, in that entity's space.
 pub type Belongings = Vec<Vec<Piece>>;
 
+/// `None` if the node says nothing of it.
+fn range_of(properties: &Properties) -> Option<DrawRange> {
+    let distance = |name| properties.get(name).and_then(Value::as_number);
+    let range = DrawRange { within: distance("visible_within"), beyond: distance("visible_beyond") };
+    (range != DrawRange::default()).then_some(range)
+}
+
 fn marks_of(properties: &Properties, outer: Marks) -> Marks {
     let pair = |value: &Value| match value {
         Value::Table(entries) => Some(DVec2::new(entries.first()?.1.as_number()?, entries.get(1)?.1.as_number()?)),
@@ -50,7 +57,18 @@ fn marks_of(properties: &Properties, outer: Marks) -> Marks {
         is_one_way: flag(properties, "one_way").unwrap_or(outer.is_one_way),
         blocks_camera: flag(properties, "blocks_camera").unwrap_or(outer.blocks_camera),
         scroll: properties.get("scroll").and_then(pair).filter(|scroll| scroll.is_finite()).or(outer.scroll),
+        range: range_of(properties).unwrap_or(outer.range),
     }
+}
+
+/// What a node hands down to its children.
+#[derive(Clone, Copy, Default)]
+struct Heritage {
+    marks: Marks,
+    /// The nearest node above it, or itself, that is spawned.
+    owner: Option<usize>,
+    /// The nearest that has a range.
+    anchor: usize,
 }
 
 impl Space {
@@ -88,17 +106,17 @@ impl Space {
         let skeleton = at_rest(model, fuel)?;
         let mut terrain = Vec::new();
         let mut belongings = vec![Vec::new(); objects.len()];
-        // For each node: its marks, and the nearest node above it, or itself, that is spawned.
-        let mut inherited: Vec<(Marks, Option<usize>)> = Vec::new();
+        let mut heritages: Vec<Heritage> = Vec::new();
         for (index, (node, object)) in model.rig.nodes.iter().zip(objects).enumerate() {
-            let (outer, owner) = node.parent.map_or((Marks::default(), None), |parent| inherited[parent]);
+            let outer = node.parent.map(|parent| heritages[parent]).unwrap_or_default();
             // The properties of a node that is spawned are its entity's fields.
             let (marks, owner) = if object.is_spawned {
                 (Marks::default(), Some(index))
             } else {
-                (marks_of(&object.properties, outer), owner)
+                (marks_of(&object.properties, outer.marks), outer.owner)
             };
-            inherited.push((marks, owner));
+            let anchor = if range_of(&object.properties).is_some() { index } else { outer.anchor };
+            heritages.push(Heritage { marks, owner, anchor });
 
             let (pieces, from_world) = match owner {
                 Some(owner) => {
@@ -111,9 +129,17 @@ impl Space {
                 None => (&mut terrain, DAffine3::IDENTITY),
             };
             let place = from_world * skeleton.place(index);
+            let anchor = from_world.transform_point3(self.markers[anchor].position);
             let name: Arc<str> = node.name.as_str().into();
-            let piece =
-                |part| Piece { model: model.clone(), part, place, marks, name: name.clone(), object: Some(object.id) };
+            let piece = |part| Piece {
+                model: model.clone(),
+                part,
+                place,
+                marks,
+                anchor,
+                name: name.clone(),
+                object: Some(object.id),
+            };
             pieces.extend(node.parts.clone().map(piece));
         }
         let terrain = self.structure_of(terrain, fuel)?;

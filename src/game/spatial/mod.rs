@@ -24,7 +24,7 @@ use crate::error::Result;
 use crate::fuel::Fuel;
 use crate::physics::{self, EntityRef, Slot};
 use crate::space::{self, Hit, Marks, Meshes, Piece, Placed, Shape, Structure, Touching};
-use crate::video::{Model, Posture, Skeleton};
+use crate::video::{DrawRange, Model, Posture, Skeleton};
 
 /// What an entity in space has, beside all that any entity has.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +43,8 @@ pub struct Spatial {
     pub lamp_color: u32,
     /// How far its textures move in a tick.
     pub scroll: Option<DVec2>,
+    /// Out of this, it is as if it were not visible.
+    pub range: DrawRange,
 }
 
 impl Default for Spatial {
@@ -57,6 +59,7 @@ impl Default for Spatial {
             lamp: None,
             lamp_color: 0xffffff,
             scroll: None,
+            range: DrawRange::default(),
         }
     }
 }
@@ -120,10 +123,10 @@ fn pieces_of(name: &str, model: &Arc<Model>, place: DAffine3, marks: Marks, fuel
     fuel.spend(model.rig.work(Posture::default()), 1)?;
     let mut skeleton = Skeleton::default();
     skeleton.pose(&model.rig, Posture::default(), |_| false);
-    let name: Arc<str> = name.into();
+    let (name, anchor) = (Arc::<str>::from(name), place.translation);
     let pieces = model.instances(&skeleton).map(|instance| {
         let place = instance.place.map_or(place, |within| place * within);
-        Piece { model: model.clone(), part: instance.part, place, marks, name: name.clone(), object: None }
+        Piece { model: model.clone(), part: instance.part, place, marks, anchor, name: name.clone(), object: None }
     });
     Ok(pieces.collect())
 }

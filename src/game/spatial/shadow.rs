@@ -53,7 +53,7 @@ pub(super) fn draw_all(machine: &mut Machine, view: &View, frustum: &Frustum, fu
     scratch.census.update(state, fuel);
     let plain = view.surface().finish;
     let finish = Finish { filter: Filter::Bilinear, wrap: [Wrap::Clamp; 2], is_faded: true, depth_bias: 2, ..plain };
-    for (_, entity, spatial) in shown(state) {
+    for (_, entity, spatial) in shown(state, view) {
         let Some(radius) = radius_of(entity, spatial) else { continue };
         fuel.spend(1, 8)?;
         let body = &spatial.body;

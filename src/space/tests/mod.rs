@@ -96,8 +96,15 @@ fn structure(triangles: &[Corners]) -> Structure {
         ..ModelPart::default()
     };
     let model = Arc::new(Model::new(vec![part], Rig::default()));
-    let piece =
-        Piece { model, part: 0, place: DAffine3::IDENTITY, marks: Marks::default(), name: "".into(), object: None };
+    let piece = Piece {
+        model,
+        part: 0,
+        place: DAffine3::IDENTITY,
+        marks: Marks::default(),
+        anchor: DVec3::ZERO,
+        name: "".into(),
+        object: None,
+    };
     let mut structure = Structure::default();
     structure.add(piece, &mut Meshes::default(), &Fuel::unlimited()).unwrap();
     structure

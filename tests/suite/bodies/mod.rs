@@ -1,5 +1,6 @@
 //! Entities in space, as a game has them. The geometry has its own tests, in `src/space`.
 
+mod detail;
 mod entities;
 mod levels;
 mod senses;

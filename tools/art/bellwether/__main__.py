@@ -1,4 +1,4 @@
-"""Makes the art of roms/bellwether. In tools/art, with numpy and Pillow: python3 -m bellwether"""
+"""Makes the art of roms/bellwether. In tools/art, with numpy, Pillow and meshoptimizer: python3 -m bellwether"""
 
 from kit import ROMS, save
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from . import land, props
+from .detail import simplified
 from .land import ISLET, POND, Mesa
 from .light import Daylight
 from .palette import BLUE, GOLD, LEAF, MEADOW, RED, ROSE, SHALLOWS, STONE, TEAL
@@ -25,6 +26,10 @@ CLEARINGS += [(x, z, 5.5) for x, z, _, _ in COTTAGES] + [(-4 + 12.5 * np.sin(tur
 
 # The size of the squares into which it is cut, so that most can be left out of a view.
 CHUNK = 24
+# A square has all its detail while the camera is this near its middle.
+NEAR = 44
+# From this far away, its flowers would be specks.
+FLOWERS_END = 72
 
 
 def ground(x: float, z: float, above: float = 0) -> tuple[float, float, float]:
@@ -113,6 +118,24 @@ def chunks(meshes: list[Mesh], side: float) -> dict[tuple, list[Mesh]]:
     return groups
 
 
+def add_land(scene: Scene, meshes: list[Mesh]) -> None:
+    """Each square comes twice, about the same origin: as it is, and simpler for a camera that is far away."""
+    far = defaultdict(list)
+    for (role, column, row), pieces in chunks(meshes, CHUNK).items():
+        middle = (column * CHUNK, 0, row * CHUNK)
+        pieces = put(pieces, np.negative(middle))
+        if role == "thin":
+            scene.node("posts", pieces, middle, blocks_camera=False, visible_within=NEAR)
+        else:
+            scene.node("land" + role, pieces, middle, visible_within=NEAR)
+        for piece in map(simplified, pieces):
+            if len(piece.faces):
+                far[middle, piece.material == "flowers"].append(piece)
+    for (middle, are_flowers), pieces in far.items():
+        end = {"visible_within": FLOWERS_END} if are_flowers else {}
+        scene.node("distant-seen", pieces, middle, visible_beyond=NEAR, **end)
+
+
 def add_machines(scene: Scene, daylight: Daylight) -> None:
     def machine(name: str, meshes: list[Mesh], at: Vector, yaw: float = 0, **properties) -> None:
         scene.node(name, daylight.lit(meshes, has_shadows=False), at, yaw, **properties)
@@ -149,11 +172,7 @@ def level() -> bytes:
     scene = Scene(is_baked=True)
     meshes = [land.lowland(MESAS), *(mesh for mesa in MESAS for mesh in mesa.meshes()), *buildings(), *plants(), *far_islands()]
     daylight = Daylight(meshes)
-    for (role, _, _), pieces in chunks(daylight.lit(meshes), CHUNK).items():
-        if role == "thin":
-            scene.node("posts", pieces, blocks_camera=False)
-        else:
-            scene.node("land" + role, pieces)
+    add_land(scene, daylight.lit(meshes))
     add_water(scene)
     add_machines(scene, daylight)
     add_markers(scene)

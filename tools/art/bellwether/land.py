@@ -54,7 +54,7 @@ def turf(grid: np.ndarray) -> Mesh:
     colors = blend(colors, PATH, ease(1.9, 1.1, from_paths(x, z) + 0.3 * ripple(x, z, 0.9)))
     colors = blend(colors, SAND, ease(1.2, 1.0, y + 0.12 * ripple(x, z, 1.3)))
     mesh = sheet(grid, blend(colors, WET_SAND, ease(0.3, 0, y)), "turf")
-    return mesh.but(uvs=mesh.points[:, ::2] / 4)
+    return mesh.but(uvs=mesh.points[:, ::2] / 4, tolerance=0.25, has_neighbours=True)
 
 
 def lowland(mesas: list["Mesa"]) -> Mesh:
@@ -143,4 +143,4 @@ class Mesa:
         fringe = sheet([ring(rim + 0.22, self.top - 0.95), ring(rim + 0.25, self.top - 0.25), ring(rim, self.top)], GRASS, "fringe")
         # The picture's top and bottom must not wrap round into each other.
         fringe.uvs[:, 1] = np.repeat([0.97, 0.3, 0.06], len(turns))
-        return [turf(top), sheet(wall, strata, "rock", 5), fringe.but(role="-seen")]
+        return [turf(top), sheet(wall, strata, "rock", 5).but(tolerance=0.2, has_neighbours=True), fringe.but(role="-seen")]

@@ -9,7 +9,7 @@ from .shapes import Mesh, Vector, as_role, ball, box, lathe, put, quad, sheet, t
 def crown(at: Vector, radius: float, color: int) -> Mesh:
     sides = 9 if radius > 2 else 7 if radius > 0.8 else 6
     mesh = ball(at, (radius, radius * 0.8, radius), color, "leaves", sides, 0.16)
-    return mesh.but(colors=blend(color, CREAM, ease(0, 4 * radius, mesh.points[:, 1] - at[1] + radius / 2)), role="-seen")
+    return mesh.but(colors=blend(color, CREAM, ease(0, 4 * radius, mesh.points[:, 1] - at[1] + radius / 2)), role="-seen", tolerance=0.3)
 
 
 def tree(color: int) -> list[Mesh]:
@@ -26,10 +26,10 @@ def pine() -> list[Mesh]:
 def palm() -> list[Mesh]:
     rise = np.linspace(0, 1, 7)
     path = np.c_[1.6 * rise**2, 6.5 * rise - 0.4, 0 * rise]
-    trunk = tube(path, 0.36 - 0.17 * rise, WOOD, "planks").but(role="thin")
+    trunk = tube(path, 0.36 - 0.17 * rise, WOOD, "planks").but(role="thin", tolerance=0.12)
     frond = sheet([[(x, 2.4 * out - 3.2 * out**2 - 0.4 * abs(x), 3.6 * out) for x in (0.85, 0, -0.85)] for out in np.linspace(0, 1, 5)], WHITE, "frond", None)
-    fronds = [frond.put(path[-1], yaw=0.8 * number, pitch=-0.35 * (number % 2)) for number in range(8)]
-    nuts = [ball(path[-1] + (x, -0.3, z), 0.24, BARK, sides=5) for x, z in [(0.25, 0.15), (-0.2, 0.2)]]
+    fronds = [frond.but(tolerance=0.3).put(path[-1], yaw=0.8 * number, pitch=-0.35 * (number % 2)) for number in range(8)]
+    nuts = [ball(path[-1] + (x, -0.3, z), 0.24, BARK, sides=5).but(tolerance=0.3) for x, z in [(0.25, 0.15), (-0.2, 0.2)]]
     return [trunk, *as_role("-seen", fronds + nuts)]
 
 
@@ -38,7 +38,7 @@ def bush() -> list[Mesh]:
 
 
 def boulder() -> list[Mesh]:
-    return [ball((0, 0.2, 0), (1.2, 0.9, 1), 0xD8C8C0, "rock", 7, 0.22).but(role="thin")]
+    return [ball((0, 0.2, 0), (1.2, 0.9, 1), 0xD8C8C0, "rock", 7, 0.22).but(role="thin", tolerance=0.25)]
 
 
 def flowers() -> list[Mesh]:

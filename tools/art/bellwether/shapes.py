@@ -31,6 +31,10 @@ class Mesh:
     alphas: np.ndarray | float = 1.0
     # In a level: "" for terrain, "-seen", or "thin" for what the camera goes through.
     role: str = ""
+    # How far its surface may move when it is simplified. The usual is under a pixel, where that is drawn.
+    tolerance: float = 0.06
+    # Whether its border must meet that of another mesh, as the ground's does.
+    has_neighbours: bool = False
     # In a skin: each joint's weight at each point.
     weights: dict[str, np.ndarray | float] = field(default_factory=dict)
 

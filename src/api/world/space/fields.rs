@@ -25,6 +25,7 @@ fields! {
     Step = b"step", Model = b"model", Shape = b"shape",
     AnimationSpeed = b"animation_speed", AnimationFade = b"animation_fade", AnimationLoop = b"animation_loop",
     Animation = b"animation", Shadow = b"shadow", Lamp = b"lamp", LampColor = b"lamp_color", Scroll = b"scroll",
+    VisibleWithin = b"visible_within", VisibleBeyond = b"visible_beyond",
     Angle = b"angle", OnGround = b"on_ground", OnCeiling = b"on_ceiling", OnWall = b"on_wall",
 }
 
@@ -72,6 +73,8 @@ pub fn get<'a, 'f: 'a>(lua: &Stack<'f>, state: &'a State, subject: Subject, fiel
         Field::Lamp => spatial.lamp.map_or(Value::Nil, Value::Float),
         Field::LampColor => Value::Integer(spatial.lamp_color.into()),
         Field::Scroll => spatial.scroll.map_or(Value::Nil, |scroll| Value::Table(lua.new_list(scroll.to_array()))),
+        Field::VisibleWithin => spatial.range.within.map_or(Value::Nil, Value::Float),
+        Field::VisibleBeyond => spatial.range.beyond.map_or(Value::Nil, Value::Float),
         Field::Angle => Value::Nil,
         Field::OnGround => Value::Bool(touching().ground),
         Field::OnCeiling => Value::Bool(touching().ceiling),
@@ -117,6 +120,8 @@ pub fn set(lua: &Stack, state: &mut State, subject: Subject, field: Field, value
             let speeds = Option::<Table>::from_lua(value)?.map(|list| lua.numbers("scroll", list));
             spatial.scroll = speeds.transpose().map_err(cannot_be_set)?.map(DVec2::from);
         }
+        Field::VisibleWithin => spatial.range.within = size()?,
+        Field::VisibleBeyond => spatial.range.beyond = size()?,
         Field::Angle => return Err("is for entities in the plane. One in space has yaw, pitch and roll".into()),
         Field::OnGround | Field::OnCeiling | Field::OnWall => return Err(READ_ONLY.into()),
     }

@@ -8,9 +8,16 @@ use super::point;
 use crate::api::{Lua, assets, posture};
 use crate::error::Result;
 use crate::game::{Machine, Script, State};
-use crate::lua::Reply;
+use crate::lua::{Options, Reply};
 use crate::space::Marks;
-use crate::video::Model;
+use crate::video::{DrawRange, Model};
+
+fn distance(options: &mut Options, name: &'static str) -> Result<Option<f64>> {
+    match options.finite(name)? {
+        Some(distance @ ..0.0) => Err(format!("option \"{name}\" is a distance, from 0 up, not {distance}").into()),
+        distance => Ok(distance),
+    }
+}
 
 pub fn place(lua: &mut Lua) -> Result<Reply> {
     let (stack, Machine { state: State { library, space, .. }, .. }) = lua.split();
@@ -24,6 +31,10 @@ pub fn place(lua: &mut Lua) -> Result<Reply> {
             is_one_way: options.get("one_way")?.unwrap_or(usual.is_one_way),
             blocks_camera: options.get("blocks_camera")?.unwrap_or(usual.blocks_camera),
             scroll: options.get("scroll")?.map(|list| stack.numbers("scroll", list).map(DVec2::from)).transpose()?,
+            range: DrawRange {
+                within: distance(options, "visible_within")?,
+                beyond: distance(options, "visible_beyond")?,
+            },
         };
         Ok((posture::transform(options, at)?, marks))
     })?;

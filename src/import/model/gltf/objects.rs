@@ -14,6 +14,7 @@ use crate::wording::shortened;
 const SUFFIXES: [(&str, &str); 2] = [("-seen", "solid"), ("-solid", "visible")];
 
 const FLAGS: [&str; 4] = ["solid", "visible", "one_way", "blocks_camera"];
+const DISTANCES: [&str; 2] = ["visible_within", "visible_beyond"];
 
 /// One for each node of the scene, in the order of the model's rig, and the scene's own properties.
 pub fn read(document: &Document) -> Result<(Vec<Object>, Properties)> {
@@ -53,6 +54,10 @@ fn interpret(name: &str, properties: &mut Properties) -> std::result::Result<Str
             (Value::Bool(false), ..) | (_, Some(0.0), _) | (.., Some("false" | "False")) => Value::Bool(false),
             _ => return Err(format!("the property \"{name}\" must be true or false")),
         };
+    }
+    let is_distance = |value: &Value| value.as_number().is_some_and(|distance| distance >= 0.0);
+    if let Some(name) = DISTANCES.into_iter().find(|&name| !properties.get(name).is_none_or(is_distance)) {
+        return Err(format!("the property \"{name}\" must be a number from 0 up, as in 40"));
     }
     let is_pair = |value: &Value| matches!(value, Value::Table(items) if items.len() == 2 && items.iter().all(|(_, item)| item.as_number().is_some()));
     if !properties.get("scroll").is_none_or(is_pair) {

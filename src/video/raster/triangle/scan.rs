@@ -128,17 +128,21 @@ impl DepthTest {
     }
 
     /// Tests the strip at the start of some `pixels`, which are all inside. Its `totals` are at least 1.
+    /// It gives all bits for the lanes that pass, and none for the rest.
     #[inline(always)]
-    pub fn pass_strip<S: Simd>(&self, totals: [S::i32s; 2], depths: &mut [i32], pixels: Range<usize>) -> S::mask16s {
+    pub fn pass_strip<S: Simd>(&self, totals: [S::i32s; 2], depths: &mut [i32], pixels: Range<usize>) -> S::i16s {
         let (simd, half) = (totals[0].token(), S::i32s::LEN);
         let ends = &ENDS[usize::from(self.is_backdrop)][WIDEST - pixels.len().min(2 * half)..];
         let ends = [S::i32s::from_slice(simd, &ends[..half]), S::i32s::from_slice(simd, &ends[half..2 * half])];
-        if !self.reads {
-            return ends[0].saturating_narrow(ends[1]).simd_eq(0);
-        }
-        let (low, high) = depths[pixels.start..pixels.start + 2 * half].split_at_mut(half);
-        let low = self.compare::<S>((totals[0] >> self.shift) | ends[0], low);
-        low.saturating_narrow(self.compare::<S>((totals[1] >> self.shift) | ends[1], high)).simd_lt(0)
+        let (low, high) = if self.reads {
+            let (low, high) = depths[pixels.start..pixels.start + 2 * half].split_at_mut(half);
+            let low = self.compare::<S>((totals[0] >> self.shift) | ends[0], low);
+            (low, self.compare::<S>((totals[1] >> self.shift) | ends[1], high))
+        } else {
+            (!ends[0], !ends[1])
+        };
+        // The high halves have the signs. Narrowing would too, but for a browser that compiles to twenty instructions.
+        low.bitcast::<S::i16s>().unzip_high(high.bitcast::<S::i16s>()) >> 15
     }
 
     /// Goes down each column of vectors of a small triangle. No branch depends on the picture.

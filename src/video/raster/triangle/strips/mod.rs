@@ -41,7 +41,8 @@ static DITHER_ROWS: [[u16; WIDEST + 4]; 4] = {
 /// Some of its pixels have passed the depth test.
 #[derive(Clone, Copy)]
 struct Strip<S: Simd> {
-    passed: S::mask16s,
+    /// All bits for each of those.
+    passed: S::i16s,
     /// Of the second and third vertices, negated.
     weights: [S::i16s; 2],
     /// What is added before light is rounded down.
@@ -127,7 +128,7 @@ impl<'a> Striper<'a> {
                 (low, high) = (clamped::<S>(low), clamped::<S>(high));
             }
             let passed = test.pass_strip::<S>([low[0], high[0]], depths, offset..end);
-            if passed.any_true() {
+            if passed.simd_lt(0).any_true() {
                 let ([low_b, low_c], [high_b, high_c]) = (negated_weights::<S>(low), negated_weights::<S>(high));
                 let weights = [low_b.saturating_narrow(high_b), low_c.saturating_narrow(high_c)];
                 batch.push(Strip { passed, weights, dither, offset });

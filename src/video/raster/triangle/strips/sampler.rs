@@ -24,14 +24,24 @@ pub struct Sampler<'a> {
     fine_bits: u32,
 }
 
-/// Where the texels of a strip are.
+/// Where the texels of a batch are.
 pub struct Addresses<'a, S: Simd> {
     /// From the start of a level.
     words: &'a [u32],
+    strips: ArrayVec<Address<S>, BATCH>,
+}
+
+/// Where those of one strip are.
+struct Address<S: Simd> {
     /// None is past the last word but one.
     indices: [S::u32s; 2],
-    /// Across each quad, and down it.
-    pub fractions: [S::u16s; 2],
+    fractions: [S::u16s; 2],
+}
+
+/// The quads of one strip.
+pub struct StripQuads<'a, S: Simd> {
+    words: &'a [u32],
+    address: &'a Address<S>,
 }
 
 impl<'a> Sampler<'a> {
@@ -48,7 +58,7 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline(always)]
-    pub fn address<S: Simd>(&self, batch: &Batch<S>, level: u32, out: &mut ArrayVec<Addresses<'a, S>, BATCH>) {
+    pub fn address<S: Simd>(&self, batch: &Batch<S>, level: u32, out: &mut Addresses<'a, S>) {
         let addresser = Addresser::new(self.texture, self.filter, self.repeats, level);
         match (self.uv[0].is_steep() || self.uv[1].is_steep(), self.repeats == [true; 2]) {
             (false, true) => self.address_each::<S, false, false>(batch, addresser, out),
@@ -63,10 +73,11 @@ impl<'a> Sampler<'a> {
         &self,
         batch: &Batch<S>,
         Addresser { axes: [across, down], level, offset, stride, start, .. }: Addresser,
-        out: &mut ArrayVec<Addresses<'a, S>, BATCH>,
+        out: &mut Addresses<'a, S>,
     ) {
-        let words = &self.texture.colors[start as usize..];
-        let last = u32::try_from(words.len().checked_sub(2).expect("a level has a quad")).unwrap_or(u32::MAX);
+        out.words = &self.texture.colors[start as usize..];
+        out.strips.clear();
+        let last = u32::try_from(out.words.len().checked_sub(2).expect("a level has a quad")).unwrap_or(u32::MAX);
         let (shift, [along_u, along_v]) = ((self.fine_bits + level).min(u16::BITS - 1), self.uv);
         let narrow = |limit: i32| limit.min(u16::MAX.into()) as u16;
         for strip in batch {
@@ -81,19 +92,41 @@ impl<'a> Sampler<'a> {
             let steps = S::i32s::splat(u.token(), bytemuck::cast([1, stride as i16])).bitcast::<S::i16s>();
             let (low, high) = (u >> SUBTEXEL_BITS).cast_signed().interleave((v >> SUBTEXEL_BITS).cast_signed());
             let (low, high) = (low.pairwise_dot_product(steps), high.pairwise_dot_product(steps));
-            out.push(Addresses {
-                words,
+            let address = Address {
                 indices: [low.cast_unsigned().min(last), high.cast_unsigned().min(last)],
                 fractions: [u & (WHOLE - 1) as u16, v & (WHOLE - 1) as u16],
-            });
+            };
+            // `push` would keep a copy for its panic, and in a browser that copy is a tenth of shading.
+            assert!(out.strips.try_push(address).is_ok(), "there is room for a whole batch");
         }
     }
 }
 
+impl<S: Simd> Default for Addresses<'_, S> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { words: &[], strips: ArrayVec::new() }
+    }
+}
+
 impl<S: Simd> Addresses<'_, S> {
+    /// `None` if the batch has no texture.
+    #[inline(always)]
+    pub fn of_strip(&self, index: usize) -> Option<StripQuads<'_, S>> {
+        Some(StripQuads { words: self.words, address: self.strips.get(index)? })
+    }
+}
+
+impl<S: Simd> StripQuads<'_, S> {
+    /// Across each quad, and down it.
+    #[inline(always)]
+    pub fn fractions(&self) -> [S::u16s; 2] {
+        self.address.fractions
+    }
+
     #[inline(always)]
     fn quad(&self, lane: usize) -> u64 {
-        let index = self.indices[lane / S::u32s::LEN].as_slice()[lane % S::u32s::LEN] as usize;
+        let index = self.address.indices[lane / S::u32s::LEN].as_slice()[lane % S::u32s::LEN] as usize;
         #[expect(unsafe_code, reason = "a check of each lane is a large part of texturing")]
         // SAFETY: `address_each` has brought each index to the length of `words` less 2, or lower.
         let quad = unsafe { self.words.as_ptr().add(index).cast::<u64>().read_unaligned() };

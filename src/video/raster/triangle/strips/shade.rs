@@ -1,10 +1,9 @@
 //! Textures, lights, fogs and draws strips.
 
-use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 
 use super::mixer::Mixer;
-use super::sampler::Sampler;
+use super::sampler::{Addresses, Sampler};
 use super::{Batch, Strip};
 use crate::video::color::ONE;
 use crate::video::raster::ink::{Ink, each_channel};
@@ -47,7 +46,7 @@ impl<'a> Shader<'a> {
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut addresses = ArrayVec::new();
+                let mut addresses = Addresses::default();
                 if let Some(sampler) = &self.sampler {
                     sampler.address(batch, level, &mut addresses);
                 }
@@ -59,8 +58,8 @@ impl<'a> Shader<'a> {
                 let haze = Ink::<S::u16s>::solid(simd, shading.fog_color, Paint::PLAIN).channels;
                 for (index, strip) in batch.iter().enumerate() {
                     let mut ink = Ink::<S::u16s>::solid(simd, Color::WHITE, Paint::PLAIN);
-                    if let Some(addresses) = addresses.get(index) {
-                        ink.channels = filtered::<S>(addresses.texels(simd), shading.filter, addresses.fractions);
+                    if let Some(quads) = addresses.of_strip(index) {
+                        ink.channels = filtered::<S>(quads.texels(simd), shading.filter, quads.fractions());
                     }
                     let Strip { passed, weights, dither, offset } = *strip;
                     let dither = Dither::<S>::new(dither, shading.dithers);
@@ -72,7 +71,8 @@ impl<'a> Shader<'a> {
                         ink.channels = fogged(ink.channels, haze, fog.cast_unsigned(), dither);
                     }
                     let pixels = &mut screen[offset..offset + S::u16s::LEN];
-                    passed.select(ink.painted(paint).color(), S::u16s::from_slice(simd, pixels)).store_slice(pixels);
+                    let (old, passed) = (S::u16s::from_slice(simd, pixels), passed.cast_unsigned());
+                    ((ink.painted(paint).color() & passed) | (old & !passed)).store_slice(pixels);
                 }
                 batch.clear();
             },
