@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Print the times as one JSON object
     #[arg(long)]
     json: bool,
+    /// Print the milliseconds of every tick, one on each line
+    #[arg(long, conflicts_with = "json")]
+    each: bool,
 }
 
 impl Arguments {
@@ -49,6 +52,11 @@ impl Arguments {
             for ((_, peak), (_, meter)) in peaks.iter_mut().zip(console.meters().named()) {
                 peak.used = peak.used.max(meter.used);
             }
+        }
+        if self.each {
+            let [.., wholes] = times;
+            print(&wholes.iter().map(|time| format!("{time:.4}\n")).collect::<String>());
+            return Ok(());
         }
         let [script, raster, tick] = times.map(|mut times| {
             let middle = times.len() / 2;

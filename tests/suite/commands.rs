@@ -180,6 +180,14 @@ fn bench_prints_only_json() {
 }
 
 #[test]
+fn bench_lists_a_time_for_each_tick() {
+    let lines = Game::new("print(1)").command("bench . --ticks 5 --each", 0);
+    let times: Vec<f64> = lines.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(times.len(), 5);
+    assert!(times.iter().all(|&time| time > 0.0));
+}
+
+#[test]
 fn bad_calls_exit_with_2_and_a_remedy() {
     let game = Game::new("print('\\27[2J')").with("levels/x.txt", "");
     assert_has(&game.command("run . --headless", 2), &["--ticks"]);

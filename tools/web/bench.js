@@ -8,7 +8,7 @@ import { cartridgeOf, dreamtick, freshPath, launchChromium, pageOf, shippedModul
 /** @import { Browser } from "playwright-core" */
 
 /** Each game is timed at least this often, and for at least this many milliseconds. */
-const LEAST_RUNS = 3;
+const LEAST_RUNS = 5;
 const LEAST_TIME = 25_000;
 
 /** @typedef {{ folder: string, file: string, text: string, ticks: number }} Play */
@@ -40,23 +40,18 @@ function idlePlay(folder) {
 }
 
 /**
- * Mean milliseconds for script, frame and sound. A run of one tick is taken off, which is the start of the process.
+ * The milliseconds of each tick, for script, frame and sound.
  * @param {Play} play
  */
-function nativeTick({ folder, file, ticks }) {
-  const time = (/** @type {number} */ count) => {
-    const start = performance.now();
-    dreamtick("bench", folder, "--replay", file, "--ticks", count, "--json");
-    return performance.now() - start;
-  };
-  return (time(ticks) - Math.min(time(1), time(1), time(1))) / (ticks - 1);
+function nativeTicks({ folder, file }) {
+  return dreamtick("bench", folder, "--replay", file, "--each").trim().split("\n").map(Number);
 }
 
 /**
  * The same through the module's player, with no wait between ticks. This runs in the browser.
  * @param {{ script: string, files: string[], text: string, ticks: number }} play
  */
-async function browserTick({ script, files, text, ticks }) {
+async function browserTicks({ script, files, text, ticks }) {
   const { GameConsole } = await import(script);
   const [bytes, cartridge] = files.map((file) => Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0)));
   // It is kept from run to run, as in a long play, since the browser optimizes a function only once it is hot.
@@ -65,14 +60,35 @@ async function browserTick({ script, files, text, ticks }) {
   const host = { print() {}, warn() {}, play: (/** @type {Int16Array} */ samples) => samples.slice() };
   const machine = await GameConsole.open(tab.compiled, host, { cartridge, card: "", settings: "" });
   machine.call("follow", text);
-  machine.call("step", 1000 / 60);
-  const start = performance.now();
-  for (let tick = 2; tick <= ticks; tick++) machine.call("step", (tick * 1000) / 60);
-  return (performance.now() - start) / (ticks - 1);
+  // The clock is coarse, so each tick starts from the last one's reading, and sums lose nothing.
+  let clock = performance.now();
+  return Array.from({ length: ticks }, (_, index) => {
+    const start = clock;
+    machine.call("step", ((index + 1) * 1000) / 60);
+    clock = performance.now();
+    return clock - start;
+  });
+}
+
+/** @param {number[]} numbers */
+function mean(numbers) {
+  return numbers.reduce((sum, number) => sum + number) / numbers.length;
 }
 
 /**
- * The least time of each. They take turns, so that a busy minute of the machine falls on both.
+ * The mean tick of each second of a play, from whichever run was quickest in that second. A shared machine is seldom
+ * quiet for a whole run. The first tick loads the game, and is left out.
+ * @param {number[][]} runs
+ */
+function quietSeconds(runs) {
+  return Array.from({ length: Math.floor((runs[0].length - 1) / 60) }, (_, second) => {
+    const first = 1 + 60 * second;
+    return Math.min(...runs.map((ticks) => mean(ticks.slice(first, first + 60))));
+  });
+}
+
+/**
+ * The native console and the browser take turns, so that a busy minute of the machine falls on both.
  * @param {Browser} browser
  * @param {Play} play
  */
@@ -80,14 +96,14 @@ async function tickTimes(browser, play) {
   const tab = await browser.newPage();
   const script = `data:text/javascript,${encodeURIComponent(fs.readFileSync("src/web/page/console.js", "utf8"))}`;
   const files = [shippedModule(), cartridgeOf(play.folder)].map((bytes) => bytes.toString("base64"));
-  const least = { native: Infinity, web: Infinity };
+  const [native, web] = /** @type {number[][][]} */ ([[], []]);
   const start = performance.now();
-  for (let runs = 0; runs < LEAST_RUNS || performance.now() - start < LEAST_TIME; runs++) {
-    least.native = Math.min(least.native, nativeTick(play));
-    least.web = Math.min(least.web, await tab.evaluate(browserTick, { script, files, ...play }));
+  while (web.length < LEAST_RUNS || performance.now() - start < LEAST_TIME) {
+    native.push(nativeTicks(play));
+    web.push(await tab.evaluate(browserTicks, { script, files, ...play }));
   }
   await tab.close();
-  return least;
+  return { native: quietSeconds(native), web: quietSeconds(web) };
 }
 
 /**
@@ -130,14 +146,18 @@ async function realTime(browser, { folder, text, ticks }) {
 const ROWS = ["bellwether", "bellwether-title", "glimmerwood", "saltlight", "showcase", "sunspear"];
 
 const browser = await launchChromium();
-console.log("| Game | Native, ms | Chromium, ms | Times native | Frames a second | At worst | Gaps in the sound |");
-console.log("|---|---|---|---|---|---|---|");
+console.log(
+  "| Game | Native, ms | Chromium, ms | Times native | Heaviest second, ms | Frames a second | At worst | Gaps in the sound |",
+);
+console.log("|---|---|---|---|---|---|---|---|");
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : ROWS) {
   const folder = `roms/${name.replace(/-title$/, "")}`;
   const play = name.endsWith("-title") ? idlePlay(folder) : longestPlay(folder);
   const { native, web } = await tickTimes(browser, play);
   const { rate, slowest, gaps } = await realTime(browser, play);
-  const times = [native, web, web / native].map((number) => number.toFixed(2));
+  const times = [mean(native), mean(web), mean(web) / mean(native), Math.max(...web)].map((number) =>
+    number.toFixed(2),
+  );
   const cells = [name, ...times, rate.toFixed(1), slowest.toFixed(0), gaps];
   console.log(`| ${cells.join(" | ")} |`);
 }

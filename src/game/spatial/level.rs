@@ -67,8 +67,8 @@ struct Heritage {
     marks: Marks,
     /// The nearest node above it, or itself, that is spawned.
     owner: Option<usize>,
-    /// The nearest that has a range.
-    anchor: usize,
+    /// Where the nearest that has a range is, in the level.
+    anchor: DVec3,
 }
 
 impl Space {
@@ -115,7 +115,8 @@ impl Space {
             } else {
                 (marks_of(&object.properties, outer.marks), outer.owner)
             };
-            let anchor = if range_of(&object.properties).is_some() { index } else { outer.anchor };
+            let anchor =
+                if range_of(&object.properties).is_some() { self.markers[index].position } else { outer.anchor };
             heritages.push(Heritage { marks, owner, anchor });
 
             let (pieces, from_world) = match owner {
@@ -129,7 +130,7 @@ impl Space {
                 None => (&mut terrain, DAffine3::IDENTITY),
             };
             let place = from_world * skeleton.place(index);
-            let anchor = from_world.transform_point3(self.markers[anchor].position);
+            let anchor = from_world.transform_point3(anchor);
             let name: Arc<str> = node.name.as_str().into();
             let piece = |part| Piece {
                 model: model.clone(),

@@ -46,6 +46,14 @@ fn a_mesh_goes_by_the_origin_of_the_node_that_has_the_range() {
 }
 
 #[test]
+fn a_child_with_either_property_has_a_range_of_its_own() {
+    let far = with_extras(block("far", [0.0; 3], [4.0; 3]), json!({ "visible_beyond": 40 }));
+    let mut near = with_extras(block("near", [0.0, 200.0, 0.0], [2.0; 3]), json!({ "visible_within": 20 }));
+    near["children"] = json!([0]);
+    assert_eq!(colors_from(&[far, near], "", &[19.0, 30.0, 150.0]), [WHITE, 0, WHITE]);
+}
+
+#[test]
 fn a_mesh_that_goes_with_a_body_keeps_its_range() {
     let child = with_extras(block("trim", [0.0; 3], [4.0; 3]), json!({ "visible_within": 20 }));
     let mut parent = empty("cart", [70.0, 0.0, 0.0]);

@@ -14,8 +14,8 @@ use crate::video::triangle::{Plane, SUBPIXEL_BITS, Shading, Triangle};
 /// What the queue holds as a pixel's place.
 const PLACE: Plane = Plane { origin: 0, across: 1, down: 1 << 16 };
 
-/// What a strip's nearness is or-ed with, from any place in a row: all bits for the lanes past the end of its span.
-/// The second row is for a backdrop, whose nearness is 1.
+/// What a strip's nearness is or-ed with. Sliced at `WIDEST - length`, each has all bits for the lanes past that length.
+/// The second is for a backdrop, whose nearness is 1.
 static ENDS: [[i32; 2 * WIDEST]; 2] = {
     let (mut ends, mut lane) = ([[-1; 2 * WIDEST]; 2], 0);
     while lane < WIDEST {

@@ -23,7 +23,7 @@ pub struct Shader<'a> {
 }
 
 impl<'a> Shader<'a> {
-    /// `None` if the triangle's texels or its fog need more than 16 bits.
+    /// `None` if the triangle has a mapping, if its fog needs more than 16 bits, or if [`Sampler::new`] refuses it.
     #[inline(always)]
     pub fn new(run: &'a Run, triangle: &'a Triangle) -> Option<Self> {
         if triangle.mapping.is_some() {
