@@ -141,11 +141,16 @@ fn drawn_bounds(state: &State, entity: &Entity, fuel: &Fuel) -> Result<Option<Aa
         (None, None) => return Ok(None),
     };
     // Half the diagonal holds the picture at any angle, and the spare pixel is for its rounding to whole pixels.
-    let reach = size.as_dvec2().length() / 2.0 * look.scale.abs() + look.offset.length() + 1.0;
+    let reach = length(size.as_dvec2()) / 2.0 * look.scale.abs() + length(look.offset) + 1.0;
     let picture = Aabb::around(body.position, DVec2::splat(reach));
     if !has_hook {
         return Ok(Some(picture));
     }
     fuel.charge(body.shape_work());
     Ok(Some(picture.union(body.bounds().moved(body.position)).grown(look.margin)))
+}
+
+/// It has the same bits as glam's, whose root a browser works out in software.
+fn length(vector: DVec2) -> f64 {
+    vector.length_squared().sqrt()
 }

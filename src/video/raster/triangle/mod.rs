@@ -114,7 +114,11 @@ struct Pipeline<'a, S> {
 }
 
 #[inline(never)]
-pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, Workspace { depths, queue }: &mut Workspace, run: &Run) {
+pub fn draw<S: Simd>(simd: S, canvas: &mut Canvas, workspace: &mut Workspace, run: &Run) {
+    if workspace.depths.is_empty() {
+        workspace.clear_depth();
+    }
+    let Workspace { depths, queue } = workspace;
     let queue = queue.get_or_insert_with(bytemuck::zeroed_box);
     let is_opaque = run.paint.hides() && run.texture.is_none_or(|texture| texture.opacity == Opacity::Opaque);
     let reads_depth = run.shading.tests_depth || run.shading.is_backdrop;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use glam::IVec2;
 
-use super::strips::WIDEST;
 use super::{CAPACITY, LANE_NUMBERS, Queue, ROOM};
 use crate::video::Rect;
 use crate::video::raster::canvas::STRIDE;
@@ -13,17 +12,6 @@ use crate::video::triangle::{Plane, SUBPIXEL_BITS, Shading, Triangle};
 
 /// What the queue holds as a pixel's place.
 const PLACE: Plane = Plane { origin: 0, across: 1, down: 1 << 16 };
-
-/// What a strip's nearness is or-ed with. Sliced at `WIDEST - length`, each has all bits for the lanes past that length.
-/// The second is for a backdrop, whose nearness is 1.
-static ENDS: [[i32; 2 * WIDEST]; 2] = {
-    let (mut ends, mut lane) = ([[-1; 2 * WIDEST]; 2], 0);
-    while lane < WIDEST {
-        (ends[0][lane], ends[1][lane]) = (0, 1);
-        lane += 1;
-    }
-    ends
-};
 
 /// What becomes of the depth buffer.
 #[derive(Clone, Copy)]
@@ -127,19 +115,29 @@ impl DepthTest {
         stored - nearness
     }
 
-    /// Tests the strip at the start of some `pixels`, which are all inside. Its `totals` are at least 1.
-    /// It gives all bits for the lanes that pass, and none for the rest.
+    /// Whether it both reads and writes, as a solid mesh's does. A backdrop's never writes.
     #[inline(always)]
-    pub fn pass_strip<S: Simd>(&self, totals: [S::i32s; 2], depths: &mut [i32], pixels: Range<usize>) -> S::i16s {
-        let (simd, half) = (totals[0].token(), S::i32s::LEN);
-        let ends = &ENDS[usize::from(self.is_backdrop)][WIDEST - pixels.len().min(2 * half)..];
-        let ends = [S::i32s::from_slice(simd, &ends[..half]), S::i32s::from_slice(simd, &ends[half..2 * half])];
+    pub fn is_usual(&self) -> bool {
+        self.reads && self.writes
+    }
+
+    /// One that [`Self::is_usual`], in a form that shows the compiler so.
+    #[inline(always)]
+    pub fn as_usual(self) -> Self {
+        Self { reads: true, writes: true, is_backdrop: false, ..self }
+    }
+
+    /// Tests a strip against its `depths`. Its `totals` are at least 1, and `outside` has all bits for each lane that is
+    /// past the end of its span. It gives all bits for the lanes that pass, and none for the rest.
+    #[inline(always)]
+    pub fn pass_strip<S: Simd>(&self, totals: [S::i32s; 2], outside: [S::i32s; 2], depths: &mut [i32]) -> S::i16s {
         let (low, high) = if self.reads {
-            let (low, high) = depths[pixels.start..pixels.start + 2 * half].split_at_mut(half);
-            let low = self.compare::<S>((totals[0] >> self.shift) | ends[0], low);
-            (low, self.compare::<S>((totals[1] >> self.shift) | ends[1], high))
+            let (low, high) = depths.split_at_mut(S::i32s::LEN);
+            let least = i32::from(self.is_backdrop);
+            let low = self.compare::<S>((totals[0] >> self.shift) | outside[0] | least, low);
+            (low, self.compare::<S>((totals[1] >> self.shift) | outside[1] | least, high))
         } else {
-            (!ends[0], !ends[1])
+            (!outside[0], !outside[1])
         };
         // The high halves have the signs. Narrowing would too, but for a browser that compiles to twenty instructions.
         low.bitcast::<S::i16s>().unzip_high(high.bitcast::<S::i16s>()) >> 15

@@ -7,6 +7,8 @@ mod mixer;
 mod sampler;
 mod shade;
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use glam::IVec2;
@@ -36,6 +38,13 @@ static DITHER_ROWS: [[u16; WIDEST + 4]; 4] = {
         index += 1;
     }
     rows
+};
+
+/// From `STRIDE - length` on, it has all bits for each pixel that is past a span of that length.
+static OUTSIDE: [i32; STRIDE + WIDEST] = {
+    let mut outside = [0; STRIDE + WIDEST];
+    outside.split_at_mut(STRIDE).1.copy_from_slice(&[-1; WIDEST]);
+    outside
 };
 
 /// Some of its pixels have passed the depth test.
@@ -88,12 +97,18 @@ impl<'a> Striper<'a> {
             #[inline(always)]
             || {
                 let (mut batch, mut level) = (Batch::new(), 0);
-                for span in spans {
-                    if span.level != level && !batch.is_empty() {
-                        self.shader.shade(simd, &mut batch, level, screen);
+                for Span { y, mut columns, level: wanted } in spans {
+                    // A piece fits the batch, so its loop holds no call and keeps its vectors in registers.
+                    while !columns.is_empty() {
+                        let piece = columns.start..columns.end.min(columns.start + (BATCH * S::u16s::LEN) as i32);
+                        columns.start = piece.end;
+                        let fits = piece.len() <= batch.remaining_capacity() * S::u16s::LEN;
+                        if !fits || (wanted != level && !batch.is_empty()) {
+                            self.shader.shade(simd, &mut batch, level, screen);
+                        }
+                        level = wanted;
+                        self.scan(simd, (y, piece), &mut batch, depths);
                     }
-                    level = span.level;
-                    self.scan(simd, span, &mut batch, screen, depths);
                 }
                 if !batch.is_empty() {
                     self.shader.shade(simd, &mut batch, level, screen);
@@ -102,13 +117,32 @@ impl<'a> Striper<'a> {
         );
     }
 
-    /// Adds the strips of a span that show, and shades the batch whenever it is full.
+    /// Adds the strips that show in some columns of a row. The batch has room for them all.
     #[inline(always)]
-    fn scan<S: Simd>(&self, simd: S, span: Span, batch: &mut Batch<S>, screen: &mut [u16], depths: &mut [i32]) {
-        let (Span { y, columns, level }, [total, of_b, of_c], test) = (span, self.planes, self.test);
+    fn scan<S: Simd>(&self, simd: S, (y, columns): (i32, Range<i32>), batch: &mut Batch<S>, depths: &mut [i32]) {
+        let [total, of_b, of_c] = self.planes;
         // Planes are straight, so what has not strayed at either end has not strayed between.
         let strays_at = |x: i32| have_strayed([total.at(x, y), of_b.at(x, y), of_c.at(x, y)]);
         let strays = strays_at(columns.start) | strays_at(columns.end - 1);
+        // The browser's module is built for size, and its compiler would leave these tests inside the loop.
+        if self.test.is_usual() && !strays {
+            self.scan_with(simd, self.test.as_usual(), false, (y, columns), batch, depths);
+        } else {
+            self.scan_with(simd, self.test, strays, (y, columns), batch, depths);
+        }
+    }
+
+    #[inline(always)]
+    fn scan_with<S: Simd>(
+        &self,
+        simd: S,
+        test: DepthTest,
+        strays: bool,
+        (y, columns): (i32, Range<i32>),
+        batch: &mut Batch<S>,
+        depths: &mut [i32],
+    ) {
+        let [total, of_b, of_c] = self.planes;
         let start = IVec2::new(columns.start, y);
         let dither = match self.dithers {
             true => S::u16s::from_slice(simd, &DITHER_ROWS[y as usize % 4][start.x as usize % 4..][..S::u16s::LEN]),
@@ -119,22 +153,23 @@ impl<'a> Striper<'a> {
         let steps = [step(total), step(of_b), step(of_c)];
         let mut values = [along(simd, total, start), along(simd, of_b, start), along(simd, of_c, start)];
         let mut offset = usize::from(y as u16) * STRIDE + usize::from(start.x as u16);
-        let end = offset + columns.len();
-        while offset < end {
+        let length = columns.len().next_multiple_of(S::u16s::LEN);
+        let depths = depths[offset..][..length].chunks_exact_mut(S::u16s::LEN);
+        let outside = OUTSIDE[STRIDE - columns.len()..][..length].chunks_exact(S::u16s::LEN);
+        for (depths, outside) in depths.zip(outside) {
             let (mut low, mut high) = (values, stepped::<S>(values, steps));
             values = stepped::<S>(high, steps);
             if strays {
                 std::hint::cold_path();
                 (low, high) = (clamped::<S>(low), clamped::<S>(high));
             }
-            let passed = test.pass_strip::<S>([low[0], high[0]], depths, offset..end);
+            let (first, second) = outside.split_at(S::i32s::LEN);
+            let outside = [S::i32s::from_slice(simd, first), S::i32s::from_slice(simd, second)];
+            let passed = test.pass_strip::<S>([low[0], high[0]], outside, depths);
             if passed.simd_lt(0).any_true() {
                 let ([low_b, low_c], [high_b, high_c]) = (negated_weights::<S>(low), negated_weights::<S>(high));
                 let weights = [low_b.saturating_narrow(high_b), low_c.saturating_narrow(high_c)];
-                batch.push(Strip { passed, weights, dither, offset });
-                if batch.is_full() {
-                    self.shader.shade(simd, batch, level, screen);
-                }
+                assert!(batch.try_push(Strip { passed, weights, dither, offset }).is_ok(), "there is room for a piece");
             }
             offset += S::u16s::LEN;
         }
