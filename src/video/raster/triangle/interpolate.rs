@@ -161,12 +161,12 @@ impl Interpolator<'_> {
     }
 }
 
-/// One of a mapping's values.
+/// One of a mapping's values. Against a constant `max_precise` is one instruction, where a browser's `max` is eight.
 #[inline(always)]
 fn mapped<S: Simd>(mapping: &Mapping, plane: Vec3, [x, y]: [S::i32s; 2]) -> S::f32s {
     let (x, y) = (x.to_float::<S::f32s>(), y.to_float::<S::f32s>());
-    let divisor = (x * mapping.divisor.x + y * mapping.divisor.y + mapping.divisor.z).max(LEAST_DIVISOR);
-    ((x * plane.x + y * plane.y + plane.z) / divisor).max(-MOST_REPEATS).min(MOST_REPEATS)
+    let divisor = (x * mapping.divisor.x + y * mapping.divisor.y + mapping.divisor.z).max_precise(LEAST_DIVISOR);
+    ((x * plane.x + y * plane.y + plane.z) / divisor).max_precise(-MOST_REPEATS).min_precise(MOST_REPEATS)
 }
 
 /// Along one axis of a texture of that `size`, in sixteenths of a texel.
@@ -174,7 +174,7 @@ fn mapped<S: Simd>(mapping: &Mapping, plane: Vec3, [x, y]: [S::i32s; 2]) -> S::f
 fn subtexel<S: Simd>(mapping: &Mapping, axis: usize, size: i32, pixel: [S::i32s; 2]) -> S::i32s {
     let sizes = mapped::<S>(mapping, mapping.uv[axis], pixel);
     let within = match mapping.wrap[axis] {
-        Wrap::Clamp => sizes.max(0.0).min(1.0),
+        Wrap::Clamp => sizes.max_precise(0.0).min_precise(1.0),
         Wrap::Mirror => (sizes - (sizes * 0.5 + 0.5).floor() * 2.0).abs(),
         Wrap::Repeat | Wrap::AsNeeded => sizes - sizes.floor(),
     };
